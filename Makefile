@@ -20,7 +20,7 @@ endif
 
 COMMIT := $(shell git describe --always --dirty --exclude '*' 2>/dev/null)
 
-.PHONY: build install dist header bench race test vet lint lint-version clean
+.PHONY: build install dist header bench survey race test vet lint lint-version clean
 
 build: $(HEADER)
 	$(GO) build -ldflags "-X github.com/sworn-index/sworn/facade.commit=$(COMMIT)" -o bin/sworn ./cmd/sworn
@@ -65,6 +65,10 @@ race: $(HEADER)
 # Times sworn on copies of CHECKOUTS, beside codegraph if PEER names its binary.
 bench: build
 	$(GO) run ./internal/bench $(if $(PEER),-peer "$(PEER)") $(CHECKOUTS)
+
+# Runs the main job on each of CHECKOUTS, and fails on a crash, a hang or more than 2 GB.
+survey: build
+	$(GO) run ./internal/survey $(CHECKOUTS)
 
 vet: $(HEADER)
 	$(GO) vet ./...

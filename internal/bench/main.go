@@ -2,7 +2,7 @@
 //
 //	bench -sworn bin/sworn [-peer path/to/codegraph] [-runs 3] DIR...
 //
-// It imports nothing of the project: it runs both tools as a user would. Each figure is a median.
+// It imports only internal/rusage: it runs both tools as a user would. Each figure is a median.
 package main
 
 import (

@@ -8,10 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/rusage"
 )
 
 // tool says how to drive one program.
@@ -83,16 +83,7 @@ func (s session) run(args []string) outcome {
 	if err != nil {
 		log.Fatalf("%s: %v\n%s", cmd, err, out)
 	}
-	// By name, since not every system's usage has the field.
-	peak := reflect.Indirect(reflect.ValueOf(cmd.ProcessState.SysUsage())).FieldByName("Maxrss")
-	switch {
-	case !peak.IsValid():
-		return outcome{out: out}
-	case runtime.GOOS == "darwin":
-		return outcome{out, float64(peak.Int()) / (1 << 20)}
-	default:
-		return outcome{out, float64(peak.Int()) / (1 << 10)}
-	}
+	return outcome{out, rusage.PeakMegabytes(cmd.ProcessState)}
 }
 
 // server is an MCP server on its standard streams.
