@@ -145,10 +145,13 @@ func (s *scan) djangoField(m *model, d *ir.Decl) *field {
 	if !strings.HasSuffix(kind, "Field") && !isRelationField(kind) {
 		return nil
 	}
-	option := func(name string) bool { n := call.Arg(-1, name); return n != nil && n.Text != "false" }
+	option := func(name string) bool { n := call.Arg(-1, name); return isGiven(n) && n.Text != "false" }
 	f := &field{name: d.Name, column: d.Name, decl: d}
-	f.filled = slices.ContainsFunc([]string{"default", "db_default", "auto_now", "auto_now_add", "null"}, option) ||
-		among(strings.TrimSuffix(kind, "Field"), "Char Text Slug Email URL File Image FilePath Binary Auto BigAuto SmallAuto")
+	// Any default is one, False too. None is sent as NULL, even in place of a text field's empty string.
+	usual := call.Arg(-1, "default")
+	f.filled = isGiven(usual) || isGiven(call.Arg(-1, "db_default")) || slices.ContainsFunc([]string{"auto_now", "auto_now_add", "null"}, option) ||
+		usual == nil && among(strings.TrimSuffix(kind, "Field"), "Char Text Slug Email URL Binary") ||
+		among(strings.TrimSuffix(kind, "Field"), "File Image FilePath Auto BigAuto SmallAuto")
 	to := func() *model { return s.djangoTarget(m, call.Arg(0, "to")) }
 	switch {
 	case strings.HasSuffix(kind, "ManyToManyField"):
@@ -165,6 +168,9 @@ func (s *scan) djangoField(m *model, d *ir.Decl) *field {
 	}
 	return f
 }
+
+// isGiven reports whether an argument is there and is not None.
+func isGiven(argument *ir.Node) bool { return argument != nil && argument.Kind != ir.Null }
 
 func (s *scan) manyToMany(m *model, d *ir.Decl, to func() *model) *link {
 	l := &link{to: to, many: true}

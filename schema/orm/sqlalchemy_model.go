@@ -159,7 +159,7 @@ func (s *scan) alchemyField(m *model, d *ir.Decl, typed bool) *field {
 		if d.Type == nil || d.Type.ShortName() != "Mapped" && (!typed || d.Type.ShortName() == "ClassVar") {
 			return nil
 		}
-		return &field{name: d.Name, column: d.Name, decl: d, filled: call != nil}
+		return &field{name: d.Name, column: d.Name, decl: d, filled: isGiven(call)}
 	case among(call.ShortName(), "relationship Relationship"):
 		return &field{name: d.Name, decl: d, link: s.relationship(d)}
 	case among(call.ShortName(), "Column mapped_column") || typed && call.ShortName() == "Field":
@@ -177,8 +177,10 @@ func (s *scan) alchemyColumn(m *model, call *ir.Node, usual string) *field {
 		f.column = name.Text
 	}
 	f.name = s.text(call.Arg(-1, "key"), f.column)
-	f.filled = cmp.Or(call.Arg(-1, "default"), call.Arg(-1, "insert_default"), call.Arg(-1, "default_factory")) != nil
-	if call.Arg(-1, "onupdate") != nil {
+	// SQLModel's Field takes its default first.
+	f.filled = call.ShortName() == "Field" && isGiven(call.Arg(0, "")) ||
+		isGiven(call.Arg(-1, "default")) || isGiven(call.Arg(-1, "insert_default")) || isGiven(call.Arg(-1, "default_factory"))
+	if isGiven(call.Arg(-1, "onupdate")) {
 		m.updated = add(m.updated, f.column)
 	}
 	if key := call.Arg(-1, "primary_key"); key != nil && key.Text == "true" {
