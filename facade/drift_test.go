@@ -267,3 +267,35 @@ def view(): orders.archive()
 	}
 	wantPlaces(t, "affected", p.must("impact", args{"diff": "HEAD"}).facts(), "shop/views.py:2")
 }
+
+func TestANamesakeChangesNothingOfTheFirst(t *testing.T) {
+	const orders = "CREATE TABLE orders (id serial PRIMARY KEY);\n"
+	const app = "const app = require('express')();\napp.get('/health', function %s(req, res) { res.end() });\napp.listen(1);\n"
+	for name, c := range map[string]struct{ first, second, firstText, secondText, kind, item string }{
+		"migrations":           {"migrations/001_a.up.sql", "billing/migrations/001_a.up.sql", orders, orders, "table", "orders (billing/migrations)"},
+		"a schema file":        {"db/schema.sql", "billing/migrations/001_a.up.sql", orders, orders, "table", "orders"},
+		"another table":        {"db/schema.sql", "billing/migrations/001_a.up.sql", orders, "CREATE TABLE bills (id serial);\n", "table", "bills"},
+		"an app that is first": {"shop/app.js", "admin/app.js", fmt.Sprintf(app, "shop"), fmt.Sprintf(app, "admin"), "route", "GET /health"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, "-- "+c.first+" --\n"+c.firstText)
+			p.must("reindex", nil)
+			p.write(c.second, c.secondText)
+			want := func(a args, change string) {
+				t.Helper()
+				a["kind"] = []string{c.kind}
+				if facts := p.must("drift_report", a).facts(); len(facts) != 1 || facts[0]["change"] != change || facts[0]["name"] != c.item || facts[0]["path"] != c.second {
+					t.Errorf("want only %s %s in %s, got %v", change, c.item, c.second, facts)
+				}
+			}
+			want(args{}, "added")
+			p.wantChanges(args{"change": []string{"removed", "signature"}}, "")
+			p.must("reindex", nil)
+			if err := os.Remove(p.root + "/" + c.second); err != nil {
+				t.Fatal(err)
+			}
+			want(args{}, "removed")
+			p.wantChanges(args{"change": []string{"added", "signature"}}, "")
+		})
+	}
+}

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/analysis"
@@ -29,13 +31,16 @@ func export(index analysis.Index, row func(any)) {
 	}
 }
 
-// track lists the tables and columns of the best sources. A name carries its source only when several have the table.
+// track lists the tables and columns of all sources, those that are not the best on standby.
+// A name carries its source only when another of the best has the table.
 func track(index analysis.Index) (tracked []analysis.Tracked) {
-	best := Best(Sources(index))
-	for _, s := range best {
+	all := Sources(index)
+	best := Best(all)
+	for _, s := range all {
+		first := len(tracked)
 		for _, t := range s.Catalog.Tables {
 			suffix := ""
-			if len(keep(best, func(other *Source) bool { return other.Catalog.Table(t.Name) != nil })) > 1 {
+			if slices.ContainsFunc(best, func(other *Source) bool { return other != s && other.Catalog.Table(t.Name) != nil }) {
 				suffix = " (" + s.Path + ")"
 			}
 			doubt := ""
@@ -46,6 +51,9 @@ func track(index analysis.Index) (tracked []analysis.Tracked) {
 			for _, c := range t.Columns {
 				tracked = append(tracked, analysis.Tracked{Kind: "column", Name: t.String() + "." + c.Name + suffix, State: c.Describe(), Path: c.At.Path, Line: c.At.Line, Doubt: doubt})
 			}
+		}
+		for i := first; i < len(tracked); i++ {
+			tracked[i].Scope, tracked[i].Standby = cmp.Or(s.Path, "."), !slices.Contains(best, s)
 		}
 	}
 	return tracked

@@ -47,8 +47,11 @@ type Index interface {
 
 // Tracked is something other than a symbol whose history is kept: a table, column, route or policy.
 type Tracked struct {
-	// Kind and Name identify it.
-	Kind, Name string
+	// Kind and Name identify it within its Scope, such as a schema. To tell it from a namesake,
+	// Name may end in the scope or a number between parentheses; that is no part of its identity.
+	Kind, Name, Scope string
+	// Standby is set when its scope is outranked by another. Its changes count only if that is not so in the other state.
+	Standby bool
 	// State describes it; when that differs between revisions, it has changed.
 	State string
 	Path  string

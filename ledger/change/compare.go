@@ -55,7 +55,11 @@ func Compare(files []File) []Change {
 				doubts[it] = doubt
 			}
 		}
-		m.matchInPlace()
+		if IsAnalysis(f.Path) {
+			m.matchTracked()
+		} else {
+			m.matchInPlace()
+		}
 		all.old, all.now, all.changes = append(all.old, m.old...), append(all.now, m.now...), append(all.changes, m.changes...)
 	}
 	all.matchMoves()

@@ -26,7 +26,8 @@ type Item struct {
 	Kind string
 	// SymbolKind is function, class and so on, for a symbol.
 	SymbolKind string
-	// Name is qualified. Local is a symbol's name without its package, module or namespace.
+	// Name is qualified. Local is a symbol's name without its package, module or namespace,
+	// and the scope of anything else.
 	Name, Local string
 	// Signature is a symbol's header, or the state of anything else.
 	Signature string
@@ -83,7 +84,10 @@ func OfFile(text []byte, symbols []graph.Symbol) *Outline {
 func OfTracked(tracked []analysis.Tracked) *Outline {
 	o := &Outline{Items: make([]Item, len(tracked))}
 	for i, t := range tracked {
-		o.Items[i] = Item{Kind: t.Kind, Name: t.Name, Signature: t.State, Path: t.Path, Line: max(t.Line, 1), Protects: t.Protects, Doubt: t.Doubt}
+		o.Items[i] = Item{Kind: t.Kind, Name: t.Name, Local: t.Scope, Signature: t.State, Path: t.Path, Line: max(t.Line, 1), Protects: t.Protects, Doubt: t.Doubt}
+		if t.Standby {
+			o.Items[i].shape = standby
+		}
 	}
 	return o
 }
