@@ -107,14 +107,21 @@ type root struct {
 	folder string
 	// sure is set when the importing file itself, or the corpus's layout, shows that it is.
 	sure bool
+	// packaged is what the importing file's own project installs, from this folder or others.
+	packaged []packaged
 }
 
 // rootsFor lists the folders that a file's imports may start from, the likeliest first.
 func rootsFor(r *resolve.Resolver, file string) []root {
 	var roots []root
+	var own []packaged
+	projects := projectsOf(r.Program)
+	if i := slices.IndexFunc(projects, func(p project) bool { return p.packaged != nil && within(file, p.folder) }); i >= 0 {
+		own = projects[i].packaged
+	}
 	add := func(folder string, sure bool) {
 		if !slices.ContainsFunc(roots, func(have root) bool { return have.folder == folder }) {
-			roots = append(roots, root{folder, sure || folder == "."})
+			roots = append(roots, root{folder, sure || folder == ".", own})
 		}
 	}
 	folder := path.Dir(file)
@@ -122,7 +129,6 @@ func rootsFor(r *resolve.Resolver, file string) []root {
 		folder = path.Dir(folder)
 	}
 	add(folder, folder != path.Dir(file))
-	projects := projectsOf(r.Program)
 	for _, encloses := range [...]bool{true, false} {
 		for _, p := range projects {
 			if within(file, p.folder) == encloses {
@@ -158,14 +164,15 @@ func absolute(r *resolve.Resolver, from *ir.File, name string) resolve.Value {
 	}
 	for _, root := range roots {
 		if v := descend(r, moduleOrFolder(r, path.Join(root.folder, names[0]), names[0]), names[1:]); v.Kind == resolve.Module && v.Decl != from.Root() {
-			return v.Doubted(root.doubt())
+			return v.Doubted(root.doubt(names[0]))
 		}
 	}
 	return stray(r, name, namesakes)
 }
 
-func (at root) doubt() *graph.Doubt {
-	if at.sure {
+// doubt says why a top-level module may not be imported from the root.
+func (at root) doubt(name string) *graph.Doubt {
+	if at.sure || slices.ContainsFunc(at.packaged, func(p packaged) bool { return p.root == at.folder && p.has(name) }) {
 		return nil
 	}
 	return onSourceRoot
@@ -187,7 +194,7 @@ func topModule(r *resolve.Resolver, from *ir.File, roots []root, name string) (f
 		case within(from.Path, at):
 			return v // the file's own package
 		default:
-			found = v.Doubted(root.doubt())
+			found = v.Doubted(root.doubt(name))
 		}
 	}
 	return found

@@ -25,6 +25,8 @@ func isManifest(file string) bool {
 type project struct {
 	folder string
 	roots  []string
+	// packaged is what installing the project makes importable.
+	packaged []packaged
 }
 
 type projectsKey struct{}
@@ -32,21 +34,30 @@ type projectsKey struct{}
 // projectsOf lists the projects, the deepest first. The corpus's root, ".", is always one.
 func projectsOf(p *resolve.Program) []project {
 	return resolve.Shared(p, projectsKey{}, func() []project {
-		named := map[string][]string{".": nil}
+		named, texts := map[string][]string{".": nil}, map[string]map[string][]byte{}
 		for _, file := range p.Source().Paths() {
 			if isManifest(file) {
-				named[path.Dir(file)] = append(named[path.Dir(file)], rootsIn(path.Base(file), p.Source().Text(file))...)
+				folder, name, text := path.Dir(file), path.Base(file), p.Source().Text(file)
+				if named[folder] = append(named[folder], rootsIn(name, text)...); texts[folder] == nil {
+					texts[folder] = map[string][]byte{}
+				}
+				texts[folder][name] = text
 			}
 		}
 		var projects []project
 		for _, folder := range slices.Backward(slices.Sorted(maps.Keys(named))) {
 			var roots []string
+			installed := packagedBy(texts[folder])
+			for i := range installed {
+				named[folder] = append(named[folder], installed[i].root)
+				installed[i].root = path.Join(folder, installed[i].root)
+			}
 			for _, root := range append(named[folder], ".", "src") {
 				if root = path.Join(folder, root); !slices.Contains(roots, root) && !strings.HasPrefix(root, "..") {
 					roots = append(roots, root)
 				}
 			}
-			projects = append(projects, project{folder, roots})
+			projects = append(projects, project{folder, roots, installed})
 		}
 		return projects
 	})
