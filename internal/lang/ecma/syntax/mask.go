@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
@@ -46,8 +48,6 @@ var masks = sync.OnceValue(func() []mask {
 		m(`\b(?:abstract|declare|static|public|protected|private)\s+(override)\s`, blank),
 		m(`@[\w$.]+(<[^()\n]*>)\(`, blank),
 		m(`(?:[\w\])}'"]|[^=]>|\*/)[ \t\r]*\n\s*([ \t])<\s*(?:const\s)?[A-Z]\w*(?:\s+extends\s|\s*[,=]|\s*>\()`, semicolon),
-		m(`(&+)\w*[^\w&;=\s]*[^;<>{}()\n&]*</`, identifier),
-		m(`=["'][^"'\n<>]*(&)`, identifier),
 		m(`(\x00)`, identifier),
 	}
 })
@@ -100,7 +100,16 @@ func parse(text []byte, markup bool) (*cst.Tree, error) {
 		tree.Close()
 		return kept
 	}
-	kept, all := text, text
+	kept := text
+	if markup && bytes.Contains(text, []byte("&")) {
+		if masked := maskAmpersands(text); masked != nil && try(masked) {
+			kept = masked
+		}
+		if !best.Root().Broken() {
+			return best, nil
+		}
+	}
+	all := kept
 	for _, m := range masks() {
 		masked := m.apply(kept)
 		if masked == nil {
@@ -120,6 +129,31 @@ func parse(text []byte, markup bool) (*cst.Tree, error) {
 		try(all)
 	}
 	return best, nil
+}
+
+// maskAmpersands hides each & in JSX text and attribute strings, where the grammar takes only entities. To find
+// those, it parses the code with | for &, which is valid wherever & is. It returns nil if there are none.
+func maskAmpersands(text []byte) (masked []byte) {
+	tree, err := markupGrammar.Parse(bytes.ReplaceAll(text, []byte("&"), []byte("|")), text)
+	if err != nil {
+		return nil
+	}
+	defer tree.Close()
+	var visit func(cst.Node)
+	visit = func(n cst.Node) {
+		for child := range n.Children() {
+			if child.Kind() != "jsx_text" && (child.Kind() != "string" || n.Kind() != "jsx_attribute") {
+				visit(child)
+			} else if strings.Contains(child.Text(), "&") {
+				if masked == nil {
+					masked = slices.Clone(text)
+				}
+				copy(masked[child.Span().Pos:], strings.ReplaceAll(child.Text(), "&", "_"))
+			}
+		}
+	}
+	visit(tree.Root())
+	return masked
 }
 
 func damagedLines(tree *cst.Tree) (lines int32) {

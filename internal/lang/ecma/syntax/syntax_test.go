@@ -92,6 +92,8 @@ func TestGrammarGapsLeaveNoDamage(t *testing.T) {
 		"let as; interface.on(1)",
 		"[a as B] = c",
 		"<p title='a&b'>x && y</p>",
+		"<h1>\n  Q & A\n</h1>",
+		"type T = A<B> & C<D>; <p>R&D (new); {a && b} & <b href='?a=1&b=2&c'>x</b> &</p>",
 	} {
 		if f := lower(t, "a.tsx", code); len(f.Damage) > 0 {
 			t.Errorf("damage in %q", code)
