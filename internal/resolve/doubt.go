@@ -15,5 +15,6 @@ var (
 	NameOnly       = &graph.Doubt{Reason: "receiver unknown; the only method of this name", Confidence: 0.7}
 	NamedNotCalled = &graph.Doubt{Reason: "named as a callable, to be called elsewhere", Confidence: 0.9}
 	ByFramework    = &graph.Doubt{Reason: "called by a framework or the runtime", Confidence: 0.9}
+	LoadedByTests  = &graph.Doubt{Reason: "declared in a file that only tests load", Confidence: 0.3}
 	SyntaxError    = &graph.Doubt{Reason: "the code around it has a syntax error", Confidence: 0.6}
 )

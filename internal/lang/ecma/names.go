@@ -173,7 +173,7 @@ func global(r *resolve.Resolver, from *ir.Node, name string, in space) resolve.V
 		return v
 	}
 	var options []resolve.Value
-	for _, d := range r.Find(ir.TypeScript, name) {
+	for _, d := range globals(r, name) {
 		isType := d.Kind == ir.Interface || d.Kind == ir.Alias
 		if in == values && isType || in == types && !d.Kind.IsType() || d.Kind == ir.Interface && len(options) > 0 {
 			continue
@@ -184,6 +184,9 @@ func global(r *resolve.Resolver, from *ir.Node, name string, in space) resolve.V
 		v := r.OfDecl(d)
 		if d.File.Lang != ir.TypeScript || from.File().Lang == ir.JavaScript || d.Kind == ir.Method {
 			v = v.ReachedWith(globalName)
+		}
+		if onlyTestsLoad(d, from.File()) {
+			v = v.ReachedWith(resolve.LoadedByTests)
 		}
 		options = append(options, v)
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -22,7 +23,7 @@ func nearestClass(f *ir.File, found []*ir.Decl) resolve.Value {
 		itsModule, itsSet := moduleOf(root)
 		rank := sharedFolders(home, root)
 		switch {
-		case set == "main" && itsSet == "test":
+		case set == "main" && (strings.HasPrefix(itsSet, "test") || strings.HasSuffix(itsSet, "Test") || itsSet == "it"):
 			continue
 		case root == home:
 			rank = ownSet
@@ -38,6 +39,8 @@ func nearestClass(f *ir.File, found []*ir.Decl) resolve.Value {
 	switch {
 	case best == nil:
 		return resolve.Value{}
+	case corpus.IsTest(sourceRoot(best.File)+"/") && !corpus.IsTest(f.Path):
+		return classValue(best).ReachedWith(resolve.LoadedByTests)
 	case seen > 1 && (ties > 0 || bestRank < ownModule):
 		return classValue(best).ReachedWith(nearestModule)
 	default:

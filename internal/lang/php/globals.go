@@ -10,10 +10,28 @@ import (
 // global evaluates the full name of a class, function or constant, as the flags of a Name describe it, in a file.
 func global(r *resolve.Resolver, in *ir.File, name string, flags ir.NodeFlags) resolve.Value {
 	found := declarations(r, name, flags)
-	if len(found) == 0 && flags&FallsBack != 0 {
-		name = ir.LastSegment(name)
-		found = declarations(r, name, flags)
+	short := ir.LastSegment(name)
+	hides := flags&FallsBack != 0 && short != name
+	if len(found) == 0 && hides {
+		return global(r, in, short, flags)
 	}
+	v := oneOf(r, in, name, flags, found)
+	if len(found) == 0 || slices.ContainsFunc(found, func(d *ir.Decl) bool { return !isStandIn(r, in, d, hides) }) {
+		return v
+	}
+	// Without the tests, the name means the global one, or something outside the corpus.
+	switch v = v.ReachedWith(resolve.LoadedByTests); {
+	case flags&ir.FunctionName == 0:
+		return v
+	case hides:
+		return r.Join(v, global(r, in, short, flags))
+	default:
+		return r.Join(v, resolve.Outside(name))
+	}
+}
+
+// oneOf evaluates a name, given its declarations.
+func oneOf(r *resolve.Resolver, in *ir.File, name string, flags ir.NodeFlags, found []*ir.Decl) resolve.Value {
 	switch len(found) {
 	case 0:
 		if v := aliased(r, name, flags); v.Kind == resolve.Class {

@@ -29,7 +29,7 @@ import (
 
 // Language is PHP.
 var Language = &frontend.Language{
-	Name: ir.PHP, Extensions: []string{".php", ".phtml"}, Recognises: recognises, Lower: lower, Rules: rules,
+	Name: ir.PHP, Extensions: []string{".php", ".phtml"}, Recognises: recognises, Lower: lower, Rules: rules, IsManifest: isManifest,
 }
 
 // The node flags that are PHP's own.
