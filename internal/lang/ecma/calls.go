@@ -85,7 +85,7 @@ func isUndeclaredImport(r *resolve.Resolver, v *ir.Variable) bool {
 	if from.Kind == ir.Member {
 		from = from.Kids[0]
 	}
-	return from.Kind == ir.Load && modules.Find(r.Program, from.File().Path, from.Text, from.Is(syntax.Required)).Undeclared
+	return from.Kind == ir.Load && modules.Find(r.Program, from).Undeclared
 }
 
 // reflected returns the function in f.call(...), f.apply(...) or f.bind(...), and which of those it is.

@@ -13,7 +13,7 @@ import (
 
 // load evaluates a Load.
 func load(r *resolve.Resolver, n *ir.Node) resolve.Value {
-	m := modules.Find(r.Program, n.File().Path, n.Text, n.Is(syntax.Required))
+	m := modules.Find(r.Program, n)
 	for _, k := range m.Reads {
 		r.Depend(k)
 	}
@@ -98,9 +98,11 @@ func merged(r *resolve.Resolver, d *ir.Decl) []*ir.Decl {
 	case d.Is(syntax.Ambient) || d.Kind >= ir.Closure:
 		return []*ir.Decl{d}
 	case d.File.Library:
-		return append([]*ir.Decl{d}, slices.DeleteFunc(slices.Clone(r.Find(ir.TypeScript, d.Qualified)), func(other *ir.Decl) bool { return other.Kind != ir.Interface })...)
+		return append([]*ir.Decl{d}, slices.DeleteFunc(slices.Clone(r.Find(ir.TypeScript, d.Qualified)), func(other *ir.Decl) bool {
+			return other.Kind != ir.Interface || onlyTestsLoad(other, d.File)
+		})...)
 	case published(d) != "":
-		return r.Find(ir.TypeScript, d.Name)
+		return slices.DeleteFunc(globals(r, d.Name), func(other *ir.Decl) bool { return onlyTestsLoad(other, d.File) })
 	case d.Is(ir.Conditional):
 		return []*ir.Decl{d}
 	default:
@@ -148,7 +150,7 @@ func (b *barrel) walk(p *resolve.Program, f *ir.File, doubt *graph.Doubt) {
 		if e.Name != "*" {
 			continue
 		}
-		m := modules.Find(p, f.Path, e.Value.Text, false)
+		m := modules.Find(p, e.Value)
 		b.reads = append(b.reads, m.Reads...)
 		if _, seen := b.reached[m.Path]; seen {
 			continue

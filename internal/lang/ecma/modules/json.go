@@ -14,6 +14,7 @@ type value struct {
 	items   []value
 	entries []entry
 	present bool
+	isFalse bool
 }
 
 type entry struct {
@@ -54,7 +55,7 @@ func convert(parsed hujson.Value) value {
 	v := value{present: true}
 	switch parsed := parsed.Value.(type) {
 	case hujson.Literal:
-		if parsed.Kind() == '"' {
+		if v.isFalse = parsed.Kind() == 'f'; parsed.Kind() == '"' {
 			v.text = parsed.String()
 		}
 	case *hujson.Array:

@@ -1,7 +1,9 @@
 // Package modules finds the file that a JavaScript or TypeScript import names, as Node, the
 // TypeScript compiler and bundlers do, with nothing installed or built.
 //
-// It imports internal/resolve, graph and key. An answer is shared by all work on a program, and
+// It imports internal/resolve, ir, graph, key and the flags of ecma/syntax.
+// A setting or condition that may lead to another file, and is not known to hold, gives a doubt.
+// An answer is shared by all work on a program, and
 // lists what it read so that each user can depend on that.
 package modules
 
@@ -11,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -21,6 +24,9 @@ var (
 	bySameName   = &graph.Doubt{Reason: "a package of this name is in the corpus, but no workspace links it", Confidence: 0.85}
 	byBuild      = &graph.Doubt{Reason: "the package names built files; its sources were found by convention", Confidence: 0.9}
 	byCondition  = &graph.Doubt{Reason: "the package exports other files under other conditions", Confidence: 0.8}
+	byPlatform   = &graph.Doubt{Reason: "another file takes this one's place on some platforms", Confidence: 0.8}
+	bySetting    = &graph.Doubt{Reason: "a setting of tsconfig or package.json that is not followed may lead to another file", Confidence: 0.8}
+	byRootDirs   = &graph.Doubt{Reason: "found in a folder that rootDirs merges with this one", Confidence: 0.9}
 )
 
 // Module is what a specifier names. With neither Path nor Outside, that is not known.
@@ -47,19 +53,25 @@ func IsManifest(file string) bool {
 type request struct {
 	folder, specifier string
 	config            *config
-	required, typed   bool
+	// format is "import" or "require", or "" if it may be either.
+	format string
+	typed  bool
 }
 
-// Find resolves a specifier in a file; required tells require from import.
-func Find(p *resolve.Program, from, specifier string, required bool) Module {
-	q := request{folder: path.Dir(from), specifier: specifier, required: required, typed: !strings.Contains(path.Ext(from), "js")}
+// Find resolves the specifier of a Load.
+func Find(p *resolve.Program, load *ir.Node) Module {
+	from := load.File().Path
+	q := request{folder: path.Dir(from), specifier: load.Text, typed: !strings.Contains(path.Ext(from), "js")}
 	var reads []key.Key
-	if !isRelative(specifier) {
-		q.config, reads = configOf(p, from)
+	if q.config, reads = configOf(p, from); !isRelative(q.specifier) {
+		q.format = formatOf(p, load, q.config)
 	}
 	m := resolve.Shared(p, q, func() Module {
 		s := &search{program: p, request: q}
 		m := s.find()
+		if m.Path != "" {
+			m.Doubt = m.Doubt.Weaker(s.rivalled(m.Path))
+		}
 		m.Reads = slices.Clip(s.reads)
 		return m
 	})
@@ -86,16 +98,20 @@ func (s *search) find() Module {
 	case strings.Contains(name, "?"): // a bundler makes something else of it
 		return Module{Outside: name}
 	case isRelative(name):
-		if file := s.module(path.Join(s.folder, name), strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".")); file != "" || !isAsset(name) {
-			return Module{Path: file}
+		onlyFolder := strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".")
+		if m := s.module(path.Join(s.folder, name), onlyFolder); m.Path != "" {
+			return m
+		}
+		if !isAsset(name) {
+			return Module{Path: s.inOtherRoot(onlyFolder), Doubt: byRootDirs}
 		}
 		return Module{Outside: name}
 	case strings.Contains(name, ":"):
 		return Module{Outside: strings.TrimPrefix(name, "node:")}
 	}
-	file, aliased := s.aliased()
-	if file != "" && (aliased || !isBuiltIn(name)) {
-		return Module{Path: file}
+	found, aliased := s.aliased()
+	if found.Path != "" && (aliased || !isBuiltIn(name)) {
+		return found
 	}
 	if m, ok := s.packaged(); ok {
 		return m
@@ -113,9 +129,9 @@ func (s *search) find() Module {
 }
 
 // aliased applies tsconfig's paths and baseUrl. It also reports whether a pattern other than "*" matched.
-func (s *search) aliased() (file string, matched bool) {
+func (s *search) aliased() (m Module, matched bool) {
 	if s.config == nil {
-		return "", false
+		return Module{}, false
 	}
 	pattern, star := bestMatch(s.config.paths, s.specifier)
 	base := s.config.baseURL
@@ -123,14 +139,14 @@ func (s *search) aliased() (file string, matched bool) {
 		base = s.config.pathsBase
 	}
 	for _, target := range pattern.value.items {
-		if file := s.module(s.config.locate(base, strings.Replace(target.text, "*", star, 1)), false); file != "" {
-			return file, pattern.name != "*"
+		if m := s.module(s.config.locate(base, strings.Replace(target.text, "*", star, 1)), false); m.Path != "" {
+			return m, pattern.name != "*"
 		}
 	}
 	if s.config.baseURL != "" {
-		file = s.module(path.Join(base, s.specifier), false)
+		m = s.module(path.Join(base, s.specifier), false)
 	}
-	return file, pattern.name != "" && pattern.name != "*"
+	return m, pattern.name != "" && pattern.name != "*"
 }
 
 // bestMatch returns the entry whose key is name, or else has the longest prefix before a "*" that fits, and what the star stands for.
@@ -165,26 +181,26 @@ func (s *search) conventional() string {
 		root = own.folder
 	}
 	for _, folder := range [...]string{"src", ".", "app", "resources/js"} {
-		if file := s.module(path.Join(root, folder, name), false); file != "" {
+		if file := s.module(path.Join(root, folder, name), false).Path; file != "" {
 			return file
 		}
 	}
 	return ""
 }
 
-// module returns the file that a path names as a file or as a folder, or "".
-func (s *search) module(name string, onlyFolder bool) string {
+// module returns the file that a path names as a file or as a folder, if there is one.
+func (s *search) module(name string, onlyFolder bool) Module {
 	if !onlyFolder {
 		if file := s.file(name); file != "" {
-			return file
+			return Module{Path: file}
 		}
 	}
 	if p := packagesOf(s.program).at[name]; p != nil {
-		if file := s.main(p).Path; file != "" {
-			return file
+		if m := s.main(p); m.Path != "" {
+			return m
 		}
 	}
-	return s.file(path.Join(name, "index"))
+	return Module{Path: s.file(path.Join(name, "index"))}
 }
 
 // file tries the extensions. TypeScript prefers a declaration file to the JavaScript beside it, as its compiler does.
@@ -209,10 +225,16 @@ func (s *search) file(name string) string {
 			endings = []string{".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".vue", ".d.ts"}
 		}
 	}
+	suffixes := s.config.option("moduleSuffixes").items
+	if len(suffixes) == 0 || !s.typed { // JavaScript runs as it is written
+		suffixes = []value{{}}
+	}
 	for _, ending := range endings {
-		s.reads = append(s.reads, key.Exists(stem+ending))
-		if exists(s.program, stem+ending) {
-			return stem + ending
+		for _, suffix := range suffixes {
+			file := stem + suffix.text + ending
+			if s.reads = append(s.reads, key.Exists(file)); exists(s.program, file) {
+				return file
+			}
 		}
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"go.yaml.in/yaml/v3"
 )
@@ -170,98 +171,81 @@ func sameMajor(wanted, version string) bool {
 	return !plain || version == "" || strings.Trim(major, "0123456789") != "" || strings.Contains(wanted, "||") || strings.HasPrefix(version, major+".")
 }
 
+// enter resolves a subpath of a package. Node follows "exports" even where the compiler is set not to.
 func (s *search) enter(p *pkg, subpath string) Module {
-	exports := p.json.get("exports")
-	switch {
+	var m Module
+	switch exports := p.json.get("exports"); {
 	case len(exports.entries) > 0 && strings.HasPrefix(exports.entries[0].name, "."):
 		pattern, star := bestMatch(exports, subpath)
-		return s.conditional(p, pattern.value, star)
-	case subpath != ".":
-		return s.target(p, subpath)
-	case exports.present:
-		return s.conditional(p, exports, "")
+		m = s.conditional(p, pattern.value, star)
+	case exports.present && subpath == ".":
+		m = s.conditional(p, exports, "")
 	default:
-		return s.main(p)
+		return s.withoutExports(p, subpath)
 	}
+	if s.typed && s.config.ignoresExports() {
+		if other := s.withoutExports(p, subpath); other.rivals(m) {
+			m.Doubt = m.Doubt.Weaker(bySetting)
+		}
+	}
+	return m
 }
 
-// main resolves a package by its older fields.
+// rivals reports whether m is code that is known to be meant, and not the file of other.
+func (m Module) rivals(other Module) bool {
+	return m.Path != "" && m.Path != other.Path && m.Doubt != byBuild && !isDeclaration(m.Path)
+}
+
+func (s *search) withoutExports(p *pkg, subpath string) Module {
+	if subpath == "." {
+		return s.main(p)
+	}
+	m := s.target(p, subpath)
+	m.Doubt = m.Doubt.Weaker(s.versioned(p))
+	return m
+}
+
+// versioned returns a doubt if a package gives the compiler other files, by its version.
+func (s *search) versioned(p *pkg) *graph.Doubt {
+	if s.typed && p.json.get("typesVersions").present {
+		return bySetting
+	}
+	return nil
+}
+
+// main resolves a package by its older fields, among which tools choose differently.
 func (s *search) main(p *pkg) Module {
-	var found []Module
-	for _, field := range [...]string{"main", "module", "source", "types", "typings"} {
-		if name := p.json.get(field).text; name != "" {
-			if m := s.target(p, name); m.Path != "" {
-				found = append(found, m)
+	var found, taken []Module
+	for _, field := range [...]string{"main", "module", "source", "types", "typings", "browser", "react-native"} {
+		name := p.json.get(field).text
+		if field == "main" && name == "" && s.file(path.Join(p.folder, "index")) != "" {
+			name = "index"
+		}
+		if name == "" {
+			continue
+		}
+		if m := s.target(p, name); m.Path != "" {
+			if m.Doubt == nil && (field == "browser" || field == "react-native") {
+				m.Doubt = byPlatform
+			}
+			if found = append(found, m); field != "source" {
+				taken = append(taken, m)
 			}
 		}
 	}
 	if len(found) == 0 {
-		return s.target(p, "index")
+		found = append(found, s.target(p, "index"))
 	}
-	if i := slices.IndexFunc(found, func(m Module) bool { return m.Doubt == nil && !isDeclaration(m.Path) }); i >= 0 {
-		return found[i]
+	best := found[max(0, slices.IndexFunc(found, func(m Module) bool { return m.Doubt == nil && !isDeclaration(m.Path) }))]
+	if slices.ContainsFunc(taken, func(other Module) bool { return other.rivals(best) }) {
+		best.Doubt = best.Doubt.Weaker(byCondition)
 	}
-	return found[0]
+	best.Doubt = best.Doubt.Weaker(s.versioned(p))
+	return best
 }
 
 func isDeclaration(file string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d")
-}
-
-// conditional resolves an entry of "exports" or "imports".
-func (s *search) conditional(p *pkg, target value, star string) Module {
-	var found []Module
-	s.targets(target, func(name string) bool {
-		name = strings.ReplaceAll(name, "*", star)
-		m := Module{Outside: strings.TrimPrefix(name, "node:")}
-		if isRelative(name) {
-			m = s.target(p, name)
-		}
-		if m.Path == "" && m.Outside == "" {
-			return false
-		}
-		found = append(found, m)
-		return true
-	})
-	code := slices.DeleteFunc(slices.Clone(found), func(m Module) bool { return isDeclaration(m.Path) })
-	if len(code) > 0 {
-		found = code
-	}
-	if len(found) == 0 {
-		return Module{}
-	}
-	best := found[0]
-	for _, other := range found[1:] {
-		if other.Path == best.Path && other.Doubt == nil && best.Doubt != byCondition {
-			best.Doubt = nil
-		} else if other.Path != best.Path && other.Doubt == nil {
-			best.Doubt = byCondition
-		}
-	}
-	return best
-}
-
-// targets offers each path that some environment may pick, in order, until try takes one that all would.
-func (s *search) targets(target value, try func(string) bool) (settled bool) {
-	if target.text != "" {
-		return try(target.text)
-	}
-	for _, item := range target.items {
-		if s.targets(item, try) {
-			return true
-		}
-	}
-	for _, e := range target.entries {
-		switch e.name {
-		case "import", "require", "default":
-			if (e.name == "default" || s.required == (e.name == "require")) && s.targets(e.value, try) {
-				return true
-			}
-		default:
-			s.targets(e.value, try)
-		}
-	}
-	return false
 }
 
 // target finds a file that a package names. One that only a build makes is traced to its source.

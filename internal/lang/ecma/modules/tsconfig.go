@@ -15,6 +15,9 @@ type config struct {
 	folder                              string
 	baseURL, pathsBase, outDir, rootDir string
 	paths                               value
+	// options holds all compilerOptions as written, the overriding ones last.
+	options  value
+	rootDirs []string
 	// files, include and exclude are nil unless they are set.
 	files, include, exclude []string
 	references              []string
@@ -58,6 +61,13 @@ func (c *config) read(p *resolve.Program, file string, seen map[string]bool) val
 	for name, setting := range map[string]*string{"baseUrl": &c.baseURL, "outDir": &c.outDir, "rootDir": &c.rootDir} {
 		if v := options.get(name); v.present {
 			*setting = c.locate(folder, v.text)
+		}
+	}
+	c.options.entries = append(c.options.entries, options.entries...)
+	if roots := options.get("rootDirs"); roots.present {
+		c.rootDirs = nil
+		for _, root := range roots.texts() {
+			c.rootDirs = append(c.rootDirs, c.locate(folder, root))
 		}
 	}
 	if paths := options.get("paths"); paths.present {
@@ -164,4 +174,52 @@ func configOf(p *resolve.Program, file string) (*config, []key.Key) {
 	return g.config, g.reads
 }
 
-func (c *config) hasAliases() bool { return c.paths.present || c.baseURL != "" }
+func (c *config) hasAliases() bool {
+	return c.paths.present || c.baseURL != "" || c.option("moduleSuffixes").present
+}
+
+// option returns one of the compilerOptions. Like the methods below it, it takes a nil configuration for an empty one.
+func (c *config) option(name string) value {
+	if c == nil {
+		return value{}
+	}
+	return c.options.get(name)
+}
+
+func (c *config) resolution() string { return strings.ToLower(c.option("moduleResolution").text) }
+
+// moduleKind returns the option "module" in lower case, or what moduleResolution implies of it, or "".
+func (c *config) moduleKind() string {
+	switch module, resolution := strings.ToLower(c.option("module").text), c.resolution(); {
+	case resolution == "node16" || resolution == "nodenext":
+		return resolution
+	case module == "" && resolution == "bundler":
+		return "preserve"
+	default:
+		return module
+	}
+}
+
+// ignoresExports reports whether the compiler may resolve packages without their "exports".
+func (c *config) ignoresExports() bool {
+	modern := c.resolution() == "bundler" || c.moduleKind() == "preserve" || strings.HasPrefix(c.moduleKind(), "node")
+	return c != nil && (!modern || c.option("resolvePackageJsonExports").isFalse)
+}
+
+// hasUnknownResolution reports whether an option bears on resolution in a way that is not followed.
+func (c *config) hasUnknownResolution(relative bool) bool {
+	if c == nil {
+		return false
+	}
+	for _, e := range c.options.entries {
+		switch name := strings.ToLower(e.name); name {
+		case "moduleresolution", "modulesuffixes", "customconditions", "resolvejsonmodule", "resolvepackagejsonexports",
+			"resolvepackagejsonimports", "traceresolution":
+		default:
+			if !e.value.isFalse && (strings.Contains(name, "resol") || strings.Contains(name, "condition") || strings.Contains(name, "suffix")) {
+				return true
+			}
+		}
+	}
+	return !relative && !slices.Contains([]string{"", "node", "node10", "node16", "nodenext", "bundler"}, c.resolution())
+}

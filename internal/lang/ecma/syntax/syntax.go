@@ -20,6 +20,7 @@
 package syntax
 
 import (
+	"bytes"
 	"path"
 	"strings"
 
@@ -71,6 +72,8 @@ const (
 const (
 	// ScriptAttr is on a file that is no module, and whose top-level names are therefore global.
 	ScriptAttr = "script"
+	// ModeAttr is on a file that may choose between "import" and "require" with a resolution-mode attribute.
+	ModeAttr = "resolution-mode"
 	// OwnerAttr is on a function that is assigned to a property of the variable that it names,
 	// or, unless the function is static, of that variable's prototype.
 	OwnerAttr = "owner"
@@ -119,6 +122,9 @@ func Lower(file string, text []byte) (*ir.File, error) {
 	l.markRewrites()
 	if !l.module {
 		l.File.Attrs = append(l.File.Attrs, ir.Attr{Key: ScriptAttr, Value: "true"})
+	}
+	if bytes.Contains(text, []byte(ModeAttr)) {
+		l.File.Attrs = append(l.File.Attrs, ir.Attr{Key: ModeAttr, Value: "true"})
 	}
 	return l.Finish(), nil
 }
