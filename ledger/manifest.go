@@ -18,7 +18,8 @@ type File struct {
 	// Entry's Skip is why the file was not read, or "".
 	corpus.Entry
 	Hash uint64
-	// Young is set when the file was read so soon after a write that another could have left its times unchanged.
+	// Young is set when unchanged times do not vouch for the file, so that each comparison reads it again: it could not
+	// be read, or was read so soon after a write that another could have left its times unchanged.
 	Young bool
 	// Lang is set when the file was parsed. Fault says why code was not parsed or resolved.
 	Lang   ir.Lang

@@ -81,6 +81,8 @@ func (s suspect) examine(c *corpus.Corpus) (now *File, text []byte, changed bool
 			return nil, nil, s.old.counts()
 		}
 		now.Stat, now.Skip, now.Hash, now.Young, text = content.Stat, content.Skip, content.Hash, young(content.Stat, started), content.Text
+		// A failure to read may pass without any change to the file: too many open files, a network drive, another user.
+		now.Young = now.Young || now.Skip == corpus.SkipUnreadable
 	}
 	if s.old != nil && s.old.Skip == now.Skip && s.old.Hash == now.Hash {
 		same := *s.old

@@ -18,6 +18,8 @@ typedef struct header { size_t class; struct header *next_free; } header;
 
 static _Thread_local struct {
   int open;
+  uint64_t work, most_work;
+  size_t exhausted;
   chunk *chunks;
   char *at, *end;
   header *freed[CLASSES];
@@ -40,7 +42,7 @@ static size_t class_of(size_t size) {
 }
 
 // As tree-sitter's own allocator does, this ends the program when memory runs out: the parser checks for nothing.
-static void *checked(void *memory, size_t size) {
+void *cst_checked(void *memory, size_t size) {
   if (memory == NULL && size > 0) {
     fputs("sworn: out of memory while parsing\n", stderr);
     abort();
@@ -52,15 +54,22 @@ static char *new_chunk(size_t size) {
   pthread_mutex_lock(&spare_lock);
   chunk *c = size == CHUNK && spares > 0 ? spare[--spares] : NULL;
   pthread_mutex_unlock(&spare_lock);
-  if (c == NULL) c = checked(malloc(sizeof(chunk) + size), 1);
+  if (c == NULL) c = cst_checked(malloc(sizeof(chunk) + size), 1);
   c->size = size;
   c->next = arena.chunks;
   arena.chunks = c;
   return (char *)(c + 1);
 }
 
+const size_t *cst_spend(uint64_t work) {
+  arena.work += work;
+  arena.exhausted = arena.work > arena.most_work;
+  return &arena.exhausted;
+}
+
 static void *arena_malloc(size_t size) {
-  if (!arena.open) return checked(malloc(size), size);
+  if (!arena.open) return cst_checked(malloc(size), size);
+  cst_spend(size);
   size_t class = class_of(size), need = sizeof(header) + class_size(class);
   header *h = arena.freed[class];
   if (h != NULL) {
@@ -94,7 +103,7 @@ static void *arena_calloc(size_t count, size_t size) {
 }
 
 static void *arena_realloc(void *memory, size_t size) {
-  if (!arena.open) return checked(realloc(memory, size), size);
+  if (!arena.open) return cst_checked(realloc(memory, size), size);
   if (memory == NULL) return arena_malloc(size);
   size_t room = class_size(((header *)memory - 1)->class);
   if (size <= room) return memory;
@@ -107,7 +116,10 @@ __attribute__((constructor)) static void install(void) {
   ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free);
 }
 
-void cst_arena_begin(void) { arena.open = 1; }
+void cst_arena_begin(uint64_t most_work) {
+  arena.open = 1;
+  arena.most_work = most_work;
+}
 
 void cst_arena_end(void) {
   pthread_mutex_lock(&spare_lock);

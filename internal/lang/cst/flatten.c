@@ -9,12 +9,13 @@
 typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; } TSInput;
 
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void ts_parser_set_timeout_micros(void *, uint64_t);
-void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
+void ts_parser_set_cancellation_flag(void *, const size_t *);
+void *ts_parser_parse(void *, const void *, TSInput);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
@@ -82,25 +83,33 @@ done:
   ts_tree_cursor_delete(&cursor);
 }
 
-cst_result cst_parse(const void *language, const char *source, uint32_t size, uint64_t micros, uint32_t max_depth) {
+typedef struct { const char *bytes; uint32_t size; } text;
+
+// The lexer gets the text in small pieces, so that reading it over and over counts as work.
+static const char *read_piece(void *payload, uint32_t at, TSPoint point, uint32_t *size) {
+  enum { PIECE = 256, WORK_PER_BYTE = 8 };
+  const text *source = payload;
+  *size = at < source->size ? source->size - at : 0;
+  if (*size > PIECE) *size = PIECE;
+  if (*cst_spend(*size * WORK_PER_BYTE)) *size = 0;
+  return *size == 0 ? "" : source->bytes + at;
+}
+
+cst_result cst_parse(const void *language, const char *source, uint32_t size, uint64_t most_work, uint32_t max_depth) {
   cst_result out = {0};
-  cst_arena_begin();
+  cst_arena_begin(most_work);
+  const size_t *exhausted = cst_spend(0);
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
-  ts_parser_set_timeout_micros(parser, micros);
-  void *tree = ts_parser_parse_string(parser, NULL, source, size);
+  ts_parser_set_cancellation_flag(parser, exhausted);
+  void *tree = ts_parser_parse(parser, NULL, (TSInput){.payload = &(text){source, size}, .read = read_piece});
   ts_parser_delete(parser); // the grammar's scanner has memory of its own
-  if (tree == NULL) {
-    cst_arena_end();
-    out.status = CST_TOO_SLOW;
-    return out;
-  }
-  TSNode root = ts_tree_root_node(tree);
-  uint32_t room = ts_node_descendant_count(root) + 1;
-  out.nodes = malloc((size_t)room * sizeof(cst_node));
-  if (out.nodes == NULL) {
-    out.status = CST_NO_MEMORY;
+  if (tree == NULL || *exhausted) {
+    out.status = CST_TOO_COSTLY;
   } else {
+    TSNode root = ts_tree_root_node(tree);
+    uint32_t room = ts_node_descendant_count(root) + 1;
+    out.nodes = cst_checked(malloc((size_t)room * sizeof(cst_node)), 1);
     flatten(root, room, max_depth, &out);
   }
   cst_arena_end(); // and the tree with it

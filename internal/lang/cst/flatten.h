@@ -8,7 +8,7 @@ typedef struct {
 } cst_node;
 
 enum { CST_NAMED = 1, CST_EXTRA = 2, CST_BROKEN = 4 };
-enum { CST_OK, CST_TOO_SLOW, CST_TOO_DEEP, CST_NO_MEMORY };
+enum { CST_OK, CST_TOO_COSTLY, CST_TOO_DEEP };
 
 typedef struct {
   cst_node *nodes; // from malloc
@@ -16,5 +16,5 @@ typedef struct {
   int status;
 } cst_result;
 
-cst_result cst_parse(const void *language, const char *source, uint32_t size, uint64_t micros, uint32_t max_depth);
+cst_result cst_parse(const void *language, const char *source, uint32_t size, uint64_t most_work, uint32_t max_depth);
 const char *cst_symbol_name(const void *language, uint16_t symbol);

@@ -12,22 +12,22 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
 
-// The limits past which a file is not parsed.
+// The limits past which a file is not parsed. Neither depends on the machine or the moment, so the outcome can be stored.
 const (
 	MaxDepth = 2000
-	MaxTime  = 20 * time.Second
+	// MaxWork is counted in the bytes that the parser reads and allocates, so it bounds its memory too.
+	MaxWork = 1 << 30
 )
 
 // The reasons for which Parse gives up.
 var (
-	ErrTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
-	ErrTooSlow = fmt.Errorf("not parsed within %s", MaxTime)
+	ErrTooDeep   = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	ErrTooCostly = errors.New("too much work to parse")
 )
 
 // Grammar is a tree-sitter language, loaded on first use.
@@ -65,24 +65,20 @@ type Tree struct {
 
 // Parse parses masked, and reads the text of nodes from source. The two are equally long:
 // masking swaps syntax that a grammar lacks for syntax that it has.
-func (g Grammar) Parse(masked, source []byte) (*Tree, error) { return g.parse(masked, source, MaxTime) }
+func (g Grammar) Parse(masked, source []byte) (*Tree, error) { return g.parse(masked, source, MaxWork) }
 
-func (g Grammar) parse(masked, source []byte, limit time.Duration) (*Tree, error) {
+func (g Grammar) parse(masked, source []byte, mostWork uint64) (*Tree, error) {
 	t := g.load()
 	text := (*C.char)(unsafe.Pointer(unsafe.SliceData(masked)))
-	out := C.cst_parse(t.language, text, C.uint32_t(len(masked)), C.uint64_t(limit.Microseconds()), MaxDepth)
+	out := C.cst_parse(t.language, text, C.uint32_t(len(masked)), C.uint64_t(mostWork), MaxDepth)
 	if out.status == C.CST_OK {
 		return &Tree{t, unsafe.Slice(out.nodes, out.count), string(source)}, nil
 	}
 	C.free(unsafe.Pointer(out.nodes))
-	switch out.status {
-	case C.CST_TOO_SLOW:
-		return nil, ErrTooSlow
-	case C.CST_TOO_DEEP:
+	if out.status == C.CST_TOO_DEEP {
 		return nil, ErrTooDeep
-	default:
-		return nil, errors.New("out of memory while parsing")
 	}
+	return nil, ErrTooCostly
 }
 
 // Close frees the tree.
