@@ -87,6 +87,29 @@ func TestAFullDiskLeavesTheLastRevision(t *testing.T) {
 	p.checkRecovers("after a full disk")
 }
 
+func TestQueriesAnswerOnAFullDisk(t *testing.T) {
+	p, _ := withHistory(t)
+	full := func(args ...string) outcome {
+		cmd := p.command(args...)
+		limited := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 0 && exec "$@"`, "sh"}, cmd.Args...)...)
+		limited.Env = cmd.Env
+		return p.finish(limited)
+	}
+	for drift := range 2 {
+		for _, args := range [][]string{{"callers", "audit_log"}, {"search", "later"}, {"drift_report", "--from", "rev-0001"}} {
+			got := full(append([]string{"query", "--json"}, args...)...)
+			if e := decode[envelope](t, got.stdout); got.status != 0 || e.IndexRev != "rev-0002" || e.Drift.Files != drift || !strings.Contains(got.stdout, "later.php") {
+				t.Errorf("%s with %d changed files: %+v", args[0], drift, got)
+			}
+		}
+		p.write("last.php", "<?php function last() {}")
+	}
+	if got := full("index"); got.status != 3 || !strings.Contains(got.stderr, "free space") {
+		t.Errorf("%+v", got)
+	}
+	p.checkRecovers("after a full disk")
+}
+
 func TestAReadOnlyStore(t *testing.T) {
 	p, store := withHistory(t)
 	user := os.Getuid()

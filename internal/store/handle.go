@@ -4,9 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
 	"sync"
 )
 
@@ -50,15 +48,6 @@ func (h *Handle) closeLocked() error {
 		return nil
 	}
 	return db.Close()
-}
-
-// OpenDatabase opens an SQLite file that exists, with the settings that all of a store's files share.
-func OpenDatabase(path string) (*sql.DB, error) {
-	location := url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true, RawQuery: "mode=rw&_busy_timeout=10000&_sync=NORMAL"}
-	if frozen(path) {
-		location.RawQuery = "mode=ro&immutable=1"
-	}
-	return sql.Open("sqlite3", location.String())
 }
 
 // CreatePrivate makes an empty file that only its owner can read, unless one is there. SQLite gives its journals the same mode.
