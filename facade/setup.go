@@ -1,20 +1,15 @@
 package facade
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/sworn-index/sworn/internal/mcpconfig"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
-	"github.com/tailscale/hujson"
 )
 
 // Registration is how one MCP client is told of sworn.
@@ -30,18 +25,12 @@ type Registration struct {
 
 	// section is the key under which the file lists servers.
 	section string
-	server  mcpServer
-}
-
-type mcpServer struct {
-	Type    string   `json:"type,omitempty" toml:"-"`
-	Command string   `json:"command" toml:"command"`
-	Args    []string `json:"args" toml:"args"`
+	server  mcpconfig.Server
 }
 
 // Registrations returns, for each client that sworn knows, what makes it run command as a server for the first project.
 func (c *Client) Registrations(command string) []Registration {
-	server := mcpServer{Command: command, Args: []string{"mcp", "--root", c.projects[0].root, "--on-stale", ops.Refresh}}
+	server := mcpconfig.Server{Command: command, Args: []string{"mcp", "--root", c.projects[0].root, "--on-stale", ops.Refresh}}
 	for _, option := range [][2]string{{"--store", c.store}, {"--config", c.corpus.Config}} {
 		if option[1] != "" {
 			server.Args = append(server.Args, option[0], realPath(option[1]))
@@ -57,14 +46,14 @@ func (c *Client) Registrations(command string) []Registration {
 		{Client: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", Then: "trust the folder", section: "mcpServers", server: server},
 	}
 	for i := range all {
-		text, _ := all[i].addTo(nil) // there is nothing to be wrong in an empty file
+		text, _ := all[i].addTo(nil, "") // there is nothing to be wrong in an empty file
 		all[i].Text = string(text)
 	}
 	return all
 }
 
-// Register writes a registration into the project, and keeps all else in its file. It is the
-// only write into a corpus, and no operation makes it.
+// Register writes a registration into the project, and keeps all else in its file, with what the user has added to
+// sworn's own entry. It is the only write into a corpus, and no operation makes it.
 func (c *Client) Register(r Registration) error {
 	root, err := os.OpenRoot(c.projects[0].root)
 	if err != nil {
@@ -73,7 +62,7 @@ func (c *Client) Register(r Registration) error {
 	defer root.Close()
 	text, err := root.ReadFile(r.File)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		text, err = r.addTo(text)
+		text, err = r.addTo(text, root.Name())
 	}
 	if err == nil {
 		err = replaceFile(root, r.File, text)
@@ -84,60 +73,33 @@ func (c *Client) Register(r Registration) error {
 	return nil
 }
 
+func (r *Registration) addTo(text []byte, root string) ([]byte, error) {
+	return mcpconfig.File{Name: r.File, Root: root, Section: r.section}.Set(text, r.server)
+}
+
+// replaceFile swaps a file's text in one step. The file keeps its permissions, and a symlink to it stays one.
 func replaceFile(root *os.Root, name string, text []byte) error {
+	info, missing := root.Stat(name)
 	mode := fs.FileMode(0o644)
-	if info, err := root.Stat(name); err == nil {
-		mode = info.Mode().Perm()
+	if missing == nil {
+		target, err := filepath.Rel(realPath(root.Name()), realPath(filepath.Join(root.Name(), name)))
+		if err != nil {
+			return err
+		}
+		name, mode = target, info.Mode().Perm()
 	}
 	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
 	aside := name + ".sworn-new"
-	if err := root.WriteFile(aside, text, mode); err != nil {
+	err := root.WriteFile(aside, text, mode)
+	if err == nil && missing == nil {
+		err = root.Chmod(aside, mode) // the umask may have narrowed it
+	}
+	if err != nil {
 		return errors.Join(err, root.Remove(aside))
 	}
 	return root.Rename(aside, name)
-}
-
-func (r *Registration) addTo(text []byte) ([]byte, error) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if strings.HasSuffix(r.File, ".toml") {
-		return r.addToTOML(text)
-	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		server, err := json.Marshal(r.server)
-		return fmt.Appendf(nil, "{\n  %q: {\n    \"sworn\": %s\n  }\n}\n", r.section, server), err
-	}
-	settings, err := hujson.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	var patch []map[string]any
-	if settings.Find("/"+r.section) == nil {
-		patch = append(patch, map[string]any{"op": "add", "path": "/" + r.section, "value": struct{}{}})
-	}
-	encoded, err := json.Marshal(append(patch, map[string]any{"op": "add", "path": "/" + r.section + "/sworn", "value": r.server}))
-	if err == nil {
-		err = settings.Patch(encoded)
-	}
-	return settings.Pack(), err
-}
-
-func (r *Registration) addToTOML(text []byte) ([]byte, error) {
-	entry, err := toml.Marshal(r.server)
-	if err != nil {
-		return nil, err
-	}
-	table := fmt.Appendf(nil, "[%s.sworn]\n%s", r.section, entry)
-	if bytes.Contains(text, table) {
-		return text, nil
-	}
-	if len(text) > 0 {
-		text = append(bytes.TrimRight(text, "\n"), "\n\n"...)
-	}
-	text = append(text, table...)
-	// Reading it back also refuses a second table of this name.
-	return text, toml.Unmarshal(text, new(map[string]any))
 }
 
 // Detected is what a corpus is made of.

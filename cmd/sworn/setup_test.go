@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -37,6 +38,29 @@ func TestInitWritesOnlyWhenAsked(t *testing.T) {
 		if !strings.Contains(string(text), kept) || strings.Count(string(text), "--on-stale") != 1 {
 			t.Errorf("%s holds %s", file, text)
 		}
+	}
+}
+
+func TestInitKeepsWhatTheUserAdded(t *testing.T) {
+	p := newProject(t)
+	p.write(".mcp.json", `{"mcpServers": {"sworn": {"command": "sworn", "args": ["mcp", "--tools", "schema"], "env": {"MINE": "1"}}}}`)
+	p.write(".codex/config.toml", "[mcp_servers.sworn]\ncommand = 'sworn'\nargs = ['mcp', '--tools', 'schema']\nenv = { MINE = '1' }\n")
+	link := filepath.Join(p.root, ".cursor", "mcp.json")
+	must(t, errors.Join(os.Mkdir(filepath.Dir(link), 0o755), os.Symlink("../.mcp.json", link), os.Chmod(link, 0o660)))
+	if got := p.run("init", "--write", "--client", "cursor,codex"); got.status != 0 {
+		t.Fatalf("%+v", got)
+	}
+	for _, file := range []string{".mcp.json", ".codex/config.toml"} {
+		text, err := os.ReadFile(filepath.Join(p.root, file))
+		must(t, err)
+		for _, want := range []string{"--tools", "schema", "MINE", p.root} {
+			if !strings.Contains(string(text), want) {
+				t.Errorf("%s lacks %s: %s", file, want, text)
+			}
+		}
+	}
+	if info, err := os.Stat(link); err != nil || info.Mode().Perm() != 0o660 {
+		t.Errorf("the permissions changed: %v, %v", info, err)
 	}
 }
 
