@@ -57,7 +57,8 @@ var UsageStats = define(Spec[UsageStatsArgs, UsageStatsResult]{
 		Doc:     "Sums up the local log of calls, which holds hashes of arguments and never their values. It also counts the calls of symbol with live.",
 		Example: "--since 7d",
 		Limits: []string{
-			"the log is bounded, so the oldest calls drop out; calls of usage_stats itself are not recorded",
+			"the oldest calls are kept only as totals: with them, distinct is a lower bound and percentiles may be 6% low",
+			"calls of usage_stats itself are not recorded",
 			"tokens are estimated as a quarter of the JSON's bytes; latency leaves out the start of the process",
 		},
 	},
@@ -73,10 +74,18 @@ func usageStats(e *Env, args *UsageStatsArgs) (*UsageStatsResult, error) {
 	if err != nil {
 		return nil, StoreError(e.Ledger, err)
 	}
-	calls := slices.DeleteFunc(log.Calls, func(c telemetry.Call) bool { return c.Time < since.UnixMilli() })
-	result := &UsageStatsResult{Enabled: e.recording(), Summary: telemetry.Summarise(calls)}
-	if len(calls) > 0 {
-		result.From = time.UnixMilli(calls[0].Time).UTC()
+	log.Calls = slices.DeleteFunc(log.Calls, func(c telemetry.Call) bool { return c.Time < since.UnixMilli() })
+	if trimmed := log.Trimmed; trimmed.First < since.UnixMilli() {
+		if log.Trimmed = (telemetry.Totals{}); trimmed.Last >= since.UnixMilli() {
+			e.NoteCount(answer.Unsupported, trimmed.Calls(), nil, fmt.Sprintf("calls up to %s are kept only as totals, which since cannot divide, "+
+				"and are not counted; ask without since", time.UnixMilli(trimmed.Last).UTC().Format(time.RFC3339)))
+		}
+	}
+	result := &UsageStatsResult{Enabled: e.recording(), Summary: log.Summarise()}
+	if log.Trimmed.Calls() > 0 {
+		result.From = time.UnixMilli(log.Trimmed.First).UTC()
+	} else if len(log.Calls) > 0 {
+		result.From = time.UnixMilli(log.Calls[0].Time).UTC()
 	}
 	e.NoteCount(answer.ParseError, log.Unreadable, nil, "lines of the log are garbled, and their calls are not counted")
 	return result, nil

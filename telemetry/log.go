@@ -1,8 +1,8 @@
 // Package telemetry keeps a local log of calls, and sums it up.
 //
 // It imports internal/store. The log never leaves the store's folder, holds hashes of arguments
-// and never their values, and is bounded in size. Recording is one append to a file, with no
-// fsync and no waiting for a lock; a call that cannot be recorded is dropped.
+// and never their values, and is bounded in size: the calls that it drops stay in its totals.
+// Recording is one append to a file, with no fsync and no waiting for a lock; a call that cannot be recorded is dropped.
 package telemetry
 
 import (
@@ -17,11 +17,13 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// The log's files in the store's folder. When File has half the allowed size, it becomes OlderFile.
+// The log's files in the store's folder. When File has half the allowed size, it becomes OlderFile, whose calls are
+// first added to TotalsFile.
 const (
-	File      = "telemetry.jsonl"
-	OlderFile = "telemetry.1.jsonl"
-	lockFile  = "telemetry.lock"
+	File       = "telemetry.jsonl"
+	OlderFile  = "telemetry.1.jsonl"
+	TotalsFile = "telemetry.totals.json"
+	lockFile   = "telemetry.lock"
 )
 
 // Call is one line of the log. Its JSON is the stored format.
@@ -91,7 +93,7 @@ func Record(dir string, maxBytes int64, call Call) error {
 	return err
 }
 
-// rotate drops the older half of the log, unless another process is doing so or has just done it.
+// rotate reduces the older half of the log to totals, unless another process is doing so or has just done it.
 func rotate(dir string, full os.FileInfo) error {
 	lock := flock.New(filepath.Join(dir, lockFile))
 	if held, err := lock.TryLock(); !held {
@@ -101,7 +103,7 @@ func rotate(dir string, full os.FileInfo) error {
 	if now, err := os.Stat(filepath.Join(dir, File)); err != nil || !os.SameFile(now, full) {
 		return nil
 	}
-	if err := refuseNewer(dir, OlderFile); err != nil {
+	if err := foldOlder(dir); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(dir, File), filepath.Join(dir, OlderFile))

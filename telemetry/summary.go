@@ -2,6 +2,7 @@ package telemetry
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -44,49 +45,32 @@ type Summary struct {
 	Bypasses   Bypasses `json:"live_bypasses"`
 }
 
-// Summarise sums up calls.
-func Summarise(calls []Call) Summary {
-	s := Summary{Total: usage("", calls), Bypasses: Bypasses{Reasons: map[string]int{}}}
-	byOp := map[string][]Call{}
-	for _, call := range calls {
-		byOp[call.Op] = append(byOp[call.Op], call)
-		if s.Bypasses.Calls += count(call.Bypass); call.Bypass && call.Reason != "" {
-			s.Bypasses.WithReason++
-			s.Bypasses.Reasons[call.Reason]++
-		}
+// Summarise sums up the calls of a log, with those that were trimmed.
+func (l *Log) Summarise() Summary {
+	totals := l.Trimmed.with(l.Calls)
+	s := Summary{Bypasses: totals.Bypasses}
+	var all tally
+	for op, own := range totals.Operations {
+		all, s.Operations = all.plus(own), append(s.Operations, own.usage(op))
 	}
-	for op, own := range byOp {
-		s.Operations = append(s.Operations, usage(op, own))
-	}
+	s.Total = all.usage("")
 	slices.SortFunc(s.Operations, func(a, b Usage) int { return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Op, b.Op)) })
 	return s
 }
 
-func count(set bool) int {
-	if set {
-		return 1
+func (t tally) usage(op string) Usage {
+	times := slices.Sorted(maps.Keys(t.Micros))
+	percentile := func(p int) float64 {
+		rank := (t.Calls*p + 99) / 100
+		for _, micros := range times {
+			if rank -= t.Micros[micros]; rank <= 0 {
+				return float64(micros) / 1000
+			}
+		}
+		return 0
 	}
-	return 0
-}
-
-func usage(op string, calls []Call) Usage {
-	const bytesPerToken = 4
-	u := Usage{Op: op, Calls: len(calls)}
-	if len(calls) == 0 {
-		return u
+	return Usage{
+		Op: op, Calls: t.Calls, Errors: t.Errors, Distinct: t.Distinct, Stale: t.Stale, Partial: t.Partial, Facts: t.Facts, Spans: t.Spans,
+		EstimatedTokens: t.Tokens, Latency: Latency{percentile(50), percentile(95), float64(t.Longest) / 1000},
 	}
-	questions, times := map[[2]string]bool{}, make([]int64, len(calls))
-	for i, call := range calls {
-		questions[[2]string{call.Op, call.Args}], times[i] = true, call.Micros
-		u.Errors += count(call.Error != "")
-		u.Stale += count(call.Stale)
-		u.Partial += count(call.Partial)
-		u.Facts += call.Facts
-		u.Spans += call.Spans
-		u.EstimatedTokens += (call.Bytes + bytesPerToken - 1) / bytesPerToken
-	}
-	slices.Sort(times)
-	percentile := func(p int) float64 { return float64(times[(len(times)*p+99)/100-1]) / 1000 }
-	u.Distinct, u.Latency = len(questions), Latency{percentile(50), percentile(95), percentile(100)}
-	return u
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -34,6 +36,33 @@ func TestConcurrentWritersStayWholeAndBounded(t *testing.T) {
 	newer, _ := os.ReadFile(filepath.Join(dir, File))
 	if size := len(older) + len(newer); err != nil || log.Unreadable > 0 || size > room || size < room/2 {
 		t.Errorf("%d bytes, %+v, %v", size, log.Unreadable, err)
+	}
+}
+
+func TestTotalsOutliveTrimming(t *testing.T) {
+	dir, whole := t.TempDir(), &Log{}
+	for i := range 600 {
+		call := Call{
+			Op: []string{"callers", "symbol"}[i%3/2], Time: int64(1000 + i), Micros: int64(i%16) << 10, Args: strconv.Itoa(i % 5), Facts: i, Spans: 2, Bytes: i,
+			Error: []string{"", "bad_arguments"}[i%7/6], Stale: i%2 == 0, Partial: i%4 == 0, Bypass: i%3 == 2, Reason: "r",
+		}
+		if whole.Calls = append(whole.Calls, call); Record(dir, 8192, call) != nil {
+			t.Fatal("not recorded")
+		}
+	}
+	check := func(when string) {
+		log, err := Read(dir)
+		if err != nil || len(log.Calls) > 100 || log.Trimmed.First != 1000 || !reflect.DeepEqual(log.Summarise(), whole.Summarise()) {
+			t.Fatalf("%s: %v\n got %+v\nwant %+v", when, err, log.Summarise(), whole.Summarise())
+		}
+	}
+	check("after trimming")
+	older, _ := os.ReadFile(filepath.Join(dir, OlderFile))
+	for range 2 {
+		if err := errors.Join(foldOlder(dir), os.WriteFile(filepath.Join(dir, OlderFile), older, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		check("after a writer died in the middle of it")
 	}
 }
 
@@ -73,7 +102,7 @@ func TestSummarise(t *testing.T) {
 	for i := range int64(100) {
 		calls = append(calls, Call{Op: "callers", Micros: (i + 1) * 1000, Facts: 2, Spans: 1, Bytes: 40})
 	}
-	s := Summarise(calls)
+	s := (&Log{Calls: calls}).Summarise()
 	want := Usage{Op: "callers", Calls: 100, Distinct: 1, Facts: 200, Spans: 100, EstimatedTokens: 1000, Latency: Latency{50, 95, 100}}
 	if s.Operations[0] != want || s.Total.Calls != 101 || s.Total.Errors != 1 || s.Bypasses.Reasons["r"] != 1 {
 		t.Errorf("%+v", s)

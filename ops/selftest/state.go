@@ -67,8 +67,8 @@ func exerciseTelemetry(mini *Subject) error {
 	if err != nil {
 		return err
 	}
-	if n := len(log.Calls); n == 0 || n == calls || log.Calls[n-1].Time != calls-1 || log.Unreadable > 0 {
-		return fmt.Errorf("a log with room for the last few of %d calls holds %d", calls, n)
+	if n := len(log.Calls); n == 0 || n == calls || log.Calls[n-1].Time != calls-1 || log.Unreadable > 0 || n+log.Trimmed.Calls() != calls {
+		return fmt.Errorf("a log with room for the last few of %d calls holds %d, and the totals of %d", calls, n, log.Trimmed.Calls())
 	}
 	return nil
 }
