@@ -83,8 +83,11 @@ func TestHistoryOutlivesTheIndex(t *testing.T) {
 			p.wantHealth("index", "failed", "sworn index --full")
 		},
 		"of another version": func(p *project) {
-			p.alter(store.IndexFile, `UPDATE records SET data = ? WHERE id = ? << 59`, []byte(store.Pack([]byte(`{"Format":9999}`))), store.Head)
+			p.alter(store.IndexFile, `UPDATE records SET data = ? WHERE id = ? << 59`, []byte(store.Pack([]byte(`{"Format":2}`))), store.Head)
 			p.wantHealth("index", "degraded", "another version")
+			if r := p.must("index_status", nil); r.Result["state"] != "missing" || r.Result["revisions"] != 2.0 {
+				p.t.Errorf("index_status: %s", r)
+			}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

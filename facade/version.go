@@ -28,6 +28,7 @@ type Build struct {
 
 // Formats are the versions of the files that a build writes in a store.
 type Formats struct {
+	// Index is derived from the build, and has no order: builds with the same number can read each other's indexes.
 	Index     int `json:"index"`
 	Archive   int `json:"archive"`
 	Telemetry int `json:"telemetry"`
@@ -39,5 +40,5 @@ func ThisBuild() Build {
 	if info, ok := debug.ReadBuildInfo(); ok && built == "" && info.Main.Path == "github.com/sworn-index/sworn" && info.Main.Version != "(devel)" {
 		built = info.Main.Version
 	}
-	return Build{Version, cmp.Or(built, "unknown"), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, Formats{ledger.IndexFormat, archive.Format, telemetry.Format}}
+	return Build{Version, cmp.Or(built, "unknown"), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, Formats{ledger.IndexFormat(), archive.Format, telemetry.Format}}
 }

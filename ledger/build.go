@@ -211,7 +211,7 @@ func (b *build) run(ctx context.Context, suspects []suspect) (*View, error) {
 	if b.previous != nil && b.previous.Err() != nil {
 		return nil, b.previous.Err()
 	}
-	next.Revision = Revision{Format: IndexFormat, Tree: next.Manifest.tree(), Settings: b.settings}
+	next.Revision = Revision{Format: IndexFormat(), Tree: next.Manifest.tree(), Settings: b.settings}
 	defer b.endStage("postings")
 	return next, cmp.Or(next.Err(), b.tx.Flush())
 }

@@ -15,13 +15,17 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sworn-index/sworn"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
 )
 
-// IndexFormat is raised whenever the index's layout, or what the analysers make of the same
-// files, changes. An index of another format is rebuilt.
-const IndexFormat = 2
+// IndexFormat returns the format of this build's indexes. It is derived from the build, so it differs whenever the
+// index's layout, or what the analysers make of the same files, may. An index of another format is rebuilt.
+func IndexFormat() int { return indexFormat() }
+
+// The format fits an int on any platform. Its top bit keeps it apart from the small numbers of release 0.1.0.
+var indexFormat = sync.OnceValue(func() int { return int(sworn.Digest()>>34) | 1<<30 })
 
 // ErrOtherFormat means that the index was written by another version of sworn.
 var ErrOtherFormat = errors.New("the index was written by another version of sworn")
@@ -105,7 +109,7 @@ func (l *Ledger) View() (*View, error) {
 
 func load(snapshot *store.Snapshot, header []byte) (*View, error) {
 	v := newView(header)
-	if err := json.Unmarshal(header, &v.Revision); err != nil || v.Format != IndexFormat {
+	if err := json.Unmarshal(header, &v.Revision); err != nil || v.Format != IndexFormat() {
 		return nil, ErrOtherFormat
 	}
 	record, err := snapshot.Get(store.Head, manifestUnit)

@@ -12,7 +12,7 @@ import (
 // searchFile names a file's state by all that its entries come from.
 func searchFile(f *File, settings uint64) search.File {
 	sum := xxh3.HashStringSeed(f.Path, f.Hash) ^ settings
-	for _, n := range [...]int{IndexFormat, f.Symbols, f.Entries} {
+	for _, n := range [...]int{IndexFormat(), f.Symbols, f.Entries} {
 		sum = xxh3.HashStringSeed(string(f.Lang), sum+uint64(n))
 	}
 	return search.File{Path: f.Path, Key: sum}

@@ -206,7 +206,7 @@ func (s *span) state(at end) (state change.State, err error) {
 	case at.Kind == atRevision && s.Index != nil && at.number == s.Index.Number:
 		return s.Index, nil
 	case at.Kind == atRevision:
-		if r, ok := s.archived(at.number); ok && r.Analyser != ledger.IndexFormat {
+		if r, ok := s.archived(at.number); ok && r.Analyser != ledger.IndexFormat() {
 			s.Limits = append(s.Limits, at.Revision+" was indexed by another version of sworn, which may have described the same code otherwise")
 		}
 		return s.history.At(at.number), nil

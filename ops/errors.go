@@ -26,3 +26,14 @@ func StoreError(l *ledger.Ledger, err error) error {
 		return answer.Errorf(answer.StoreFailure, "the store in %s cannot be used (%v); check its permissions and the free space, or name another with --store", l.Store.Dir, err)
 	}
 }
+
+// indexFailure is for operations that describe the index and build none. To them, the index of another build is missing,
+// which is no failure: every upgrade leaves one.
+func (e *Env) indexFailure() error {
+	if errors.Is(e.IndexErr, ledger.ErrOtherFormat) {
+		e.Limits = append(e.Limits, e.IndexErr.Error()+"; `sworn index`, or the first query that needs it, builds it anew")
+	} else if e.IndexErr != nil {
+		return StoreError(e.Ledger, e.IndexErr)
+	}
+	return nil
+}

@@ -88,7 +88,7 @@ var healthChecks = []struct {
 func health(e *Env, _ *NoArgs) (*HealthResult, error) {
 	r := &HealthResult{
 		OK: true, Status: healthy, Store: e.Ledger.Store.Dir,
-		Formats: map[string]int{"index": ledger.IndexFormat, "archive": archive.Format, "telemetry": telemetry.Format},
+		Formats: map[string]int{"index": ledger.IndexFormat(), "archive": archive.Format, "telemetry": telemetry.Format},
 	}
 	for _, check := range healthChecks {
 		c := HealthCheck{Name: check.name}

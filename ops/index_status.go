@@ -78,8 +78,8 @@ var IndexStatus = define(Spec[NoArgs, IndexStatusResult]{
 })
 
 func indexStatus(e *Env, args *NoArgs) (*IndexStatusResult, error) {
-	if e.IndexErr != nil {
-		return nil, StoreError(e.Ledger, e.IndexErr)
+	if err := e.indexFailure(); err != nil {
+		return nil, err
 	}
 	r := &IndexStatusResult{State: "missing", SkippedByReason: map[string]int{}, Unsupported: map[string]int{}}
 	history, revisions, err := e.Ledger.History(e.Index)

@@ -38,8 +38,8 @@ var Status = define(Spec[NoArgs, StatusResult]{
 })
 
 func status(e *Env, _ *NoArgs) (*StatusResult, error) {
-	if e.IndexErr != nil {
-		return nil, StoreError(e.Ledger, e.IndexErr)
+	if err := e.indexFailure(); err != nil {
+		return nil, err
 	}
 	result := &StatusResult{Root: e.Corpus.Root, Store: e.Ledger.Store.Dir, Languages: map[string]int{}}
 	if result.Capability, _ = e.Capability(); e.Index == nil {

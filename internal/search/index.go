@@ -15,7 +15,7 @@ import (
 // TextFile is the name of the text index in the store's folder. Builds with different engines each keep their own.
 const TextFile = "text-" + Engine + ".db"
 
-// textFormat is raised whenever the same file would give other entries, cards or terms.
+// textFormat is raised whenever the tables change. What fills them is covered by the Key of each File.
 const textFormat = 2
 
 // Each state of a file owns a run of rows in terms, one for each entry.
