@@ -149,6 +149,9 @@ func (c *Client) policy(call *call) string {
 
 // openIndex gives an Env its revision and drift, building or refusing as the policy says.
 func openIndex(env *ops.Env, need ops.Need, policy string) error {
+	if err := env.Ledger.Purge(env.Ctx, env.Corpus); err != nil {
+		return ops.StoreError(env.Ledger, err)
+	}
 	if err := look(env); err != nil {
 		return err
 	}

@@ -62,6 +62,8 @@ type build struct {
 	previous, base *View
 	stages         []Stage
 	stageStart     time.Time
+	// originals has the true text of the files with masks, once all files have been read.
+	originals *originals
 	// holdsCode is set when all the code that is parsed stays in lowered form.
 	holdsCode bool
 
@@ -96,6 +98,9 @@ func (l *Ledger) Update(ctx context.Context, c *corpus.Corpus, request Request) 
 		return nil, err
 	}
 	defer unlock()
+	if err := l.purge(ctx, c); err != nil {
+		return nil, err
+	}
 	const mostRepairs = 2 // one for each file
 	for repairs := 0; ; repairs++ {
 		outcome, err := l.update(ctx, c, request)
@@ -174,7 +179,7 @@ func (b *build) update(ctx context.Context, l *Ledger, history *archive.Archive)
 	return b.commit(ctx, next, history)
 }
 
-// requested keeps the suspects that lie under the request's paths.
+// requested keeps the suspects that lie under the request's paths, and those with masks, whose earlier text is lost.
 func (b *build) requested(suspects []suspect) []suspect {
 	if b.base == nil || len(b.Paths) == 0 {
 		return suspects
@@ -187,7 +192,7 @@ func (b *build) requested(suspects []suspect) []suspect {
 		}
 	}
 	return slices.DeleteFunc(suspects, func(s suspect) bool {
-		return !slices.ContainsFunc(b.Paths, func(path string) bool { return under(s.path(), path) })
+		return !b.base.IsMasked(s.path()) && !slices.ContainsFunc(b.Paths, func(path string) bool { return under(s.path(), path) })
 	})
 }
 

@@ -125,7 +125,8 @@ func find(c *corpus.Corpus, v *View, s suspect, known findings, parses *atomic.I
 	var symbols []graph.Symbol
 	var entries []search.Entry
 	if now != nil && now.Skip == "" {
-		_, symbols, entries = lower(now, text)
+		l := lower(now, text)
+		symbols, entries = l.symbols, l.entries
 	}
 	f.symbols = countChanges(v, path, outline(now, text, symbols))
 	f.entries = search.Differing(v.Searchable().Entries(path), entries)

@@ -8,6 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/parallel"
+	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger/change"
 )
 
@@ -50,7 +51,7 @@ func countChanges(old *View, path string, now *change.Outline) (counts SymbolCou
 // SyntaxErrors is the doubt of an outline whose file was parsed only in part.
 const SyntaxErrors = "the file has syntax errors"
 
-// outline returns nil for a file that bears on no answer.
+// outline returns nil for a file that bears on no answer. It takes the true text, so that a change of a secret is a change.
 func outline(f *File, text []byte, symbols []graph.Symbol) *change.Outline {
 	if !f.counts() {
 		return nil
@@ -74,6 +75,9 @@ func (v *View) outlineOf(path string) *change.Outline {
 	if f == nil || f.Lang == "" {
 		return outline(f, nil, nil)
 	}
+	if v.IsMasked(path) {
+		return decoded(v, store.Outline, unitOf(path), change.Decode)
+	}
 	return outline(f, v.Text(path), v.Graph().SymbolsIn(path))
 }
 
@@ -83,8 +87,7 @@ func outlineText(path string, text []byte) *change.Outline {
 		return nil
 	}
 	f := &File{Entry: corpus.Entry{Path: path}}
-	_, symbols, _ := lower(f, text)
-	return outline(f, text, symbols)
+	return outline(f, text, lower(f, text).symbols)
 }
 
 // track outlines what each analysis found.

@@ -29,10 +29,11 @@ func fitsBudget(suspects []suspect) bool {
 	return size <= codeBudget
 }
 
-// overlay is the corpus as a build sees it: the files that it has read, laid over the base revision.
+// overlay is the corpus as a build sees it: the files that it has read, laid over the base revision, and none masked.
 type overlay struct {
 	// next has every file's text and code, and as yet none of the new postings.
 	base, next *View
+	originals  *originals
 	// fresh holds the files that changed; nil for one that is gone.
 	fresh  map[string]*parsed
 	listed map[key.Key][]string
@@ -54,6 +55,8 @@ func (b *build) overlay(next *View) *overlay {
 			p.listed = nil
 		}
 	}
+	o.originals = newOriginals(b.corpus, next, o.Providers(secretsKey), b.fresh, next.fail)
+	b.originals = o.originals
 	return o
 }
 
@@ -92,6 +95,9 @@ func (e *epoch) File(path string) *ir.File {
 			return nil
 		}
 		e.unpacked.Add(f.Stat.Size)
+		if code := e.originals.code(path); code != nil {
+			return code
+		}
 		return decoded(e.next, store.Code, unitOf(path), ir.Decode)
 	})
 }
@@ -105,7 +111,12 @@ func (o *overlay) Header(path string) *ir.File {
 
 func (o *overlay) Paths() []string { return o.next.Paths() }
 
-func (o *overlay) Text(path string) []byte { return o.next.Text(path) }
+func (o *overlay) Text(path string) []byte {
+	if text := o.originals.text(path); text != nil {
+		return text
+	}
+	return o.next.Text(path)
+}
 
 func (o *overlay) Providers(k key.Key) []string {
 	if o.base == nil {

@@ -1,13 +1,16 @@
 package ledger
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
+	"github.com/sworn-index/sworn/internal/redact"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
@@ -19,28 +22,49 @@ import (
 type parsed struct {
 	// code is the lowered code, if it is code, if the build holds that.
 	code *ir.File
+	// original is the true text, if something in it is masked.
+	original []byte
 	// listed holds the keys that the file is found by.
 	listed []key.Key
 }
 
 var writers = sync.Pool{New: func() any { return new(wire.Writer) }}
 
-// lower parses a file, and fills in what that tells of it. Code that cannot be parsed stays as text.
-func lower(f *File, text []byte) (*ir.File, []graph.Symbol, []search.Entry) {
+// lowered is what a file's text comes to. All but code and secrets may be stored and shown.
+type lowered struct {
+	code *ir.File
+	// secrets is nil unless something was masked.
+	secrets redact.Values
+
+	maskedText []byte
+	maskedCode *ir.File
+	symbols    []graph.Symbol
+	entries    []search.Entry
+}
+
+// lower parses a file's true text, and fills in what that tells of it. Code that cannot be parsed stays as text.
+func lower(f *File, text []byte) lowered {
+	l := lowered{maskedText: corpus.Mask(f.Path, text)}
 	code, err := lang.Lower(f.Path, text)
+	if l.maskedCode = code; !bytes.Equal(l.maskedText, text) {
+		if l.secrets = redact.ValuesOf(text, l.maskedText); code != nil {
+			l.maskedCode, err = lang.Lower(f.Path, l.maskedText)
+		}
+	}
 	if err != nil {
 		f.Fault = err.Error()
 	}
-	var symbols []graph.Symbol
-	if code != nil {
-		symbols = graph.SymbolsOf(code)
-		f.Lang, f.Damage, f.Symbols = code.Lang, code.Damage, len(symbols)
+	if l.maskedCode != nil {
+		if l.code, l.symbols = code, graph.SymbolsOf(code); l.secrets != nil {
+			maskSymbols(l.symbols, l.maskedCode, l.secrets)
+		}
+		f.Lang, f.Damage, f.Symbols = code.Lang, code.Damage, len(l.symbols)
 	} else if flaw := lang.CheckManifest(f.Path, text); flaw != nil {
 		f.Damage = []ir.Region{{From: int32(flaw.Line), To: int32(flaw.Line)}}
 	}
-	entries := search.Entries(f.Path, text, symbols)
-	f.Entries = len(entries)
-	return code, symbols, entries
+	l.entries = search.Entries(f.Path, l.maskedText, l.symbols)
+	f.Entries = len(l.entries)
+	return l
 }
 
 // take reads a suspect and, if it has changed, writes all that depends on the file alone.
@@ -65,6 +89,11 @@ func (b *build) take(s suspect) {
 		if counts = countChanges(b.previous, path, o); o != nil {
 			packed = archive.Pack(o)
 		}
+		if p != nil && p.original != nil {
+			b.tx.Put(store.Outline, unitOf(path), packed)
+		} else if b.base != nil {
+			b.tx.Delete(unitOf(path), store.Outline)
+		}
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -81,17 +110,18 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 	w := writers.Get().(*wire.Writer)
 	defer writers.Put(w)
 	unit := unitOf(f.Path)
-	code, symbols, entries := lower(f, text)
-	b.text.Add(searchFile(f, b.settings), entries)
+	l := lower(f, text)
+	code, symbols := l.code, l.symbols
+	b.text.Add(searchFile(f, b.settings), l.entries)
 	p := &parsed{}
-	b.tx.Put(store.Text, unit, store.Pack(text))
+	b.tx.Put(store.Text, unit, store.Pack(l.maskedText))
 	var rules *resolve.Rules
 	if code != nil {
 		rules = lang.Rules(code.Lang)
 		if b.holdsCode {
 			p.code = code
 		}
-		b.tx.Put(store.Code, unit, store.Pack(ir.Encode(w, code)))
+		b.tx.Put(store.Code, unit, store.Pack(ir.Encode(w, l.maskedCode)))
 		b.tx.Put(store.Symbols, unit, store.Pack(graph.EncodeSymbols(w, symbols)))
 	}
 	var marks []string
@@ -101,8 +131,11 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 		}
 	}
 	provided := resolve.Provides(f.Path, f.Hash, code, rules, marks)
+	if l.secrets != nil {
+		p.original, provided = text, append(provided, provideSecrets(l.secrets))
+	}
 	p.listed = listedKeys(provided)
-	for _, k := range mentionKeys(graph.SymbolKeys(symbols), f.Path, text, code) {
+	for _, k := range mentionKeys(graph.SymbolKeys(symbols), f.Path, l.maskedText, l.maskedCode) {
 		provided = append(provided, key.Provision{Key: k, Listed: true})
 	}
 	return p, symbols, key.Merge(provided)

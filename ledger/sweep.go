@@ -66,7 +66,7 @@ func suspectsAmong(entries []corpus.Entry, known Manifest) []suspect {
 	return suspects
 }
 
-// examine reads a suspect. It returns the file as it is now, nil if it is gone, and its text if that is new.
+// examine reads a suspect. It returns the file as it is now, nil if it is gone, and its true text if that is new.
 func (s suspect) examine(c *corpus.Corpus) (now *File, text []byte, changed bool) {
 	if s.entry == nil {
 		return nil, nil, s.old.counts()
@@ -76,7 +76,7 @@ func (s suspect) examine(c *corpus.Corpus) (now *File, text []byte, changed bool
 		now.Hash, text = xxh3.Hash(s.text), s.text
 	} else if now.Skip == "" {
 		started := time.Now()
-		content, err := c.Read(now.Path)
+		content, err := c.ReadUnmasked(now.Path)
 		if err != nil {
 			return nil, nil, s.old.counts()
 		}

@@ -147,10 +147,10 @@ func (v *View) Paths() []string { return v.paths() }
 // PathOf returns the path of a file, or "".
 func (v *View) PathOf(file graph.FileID) string { return v.pathOf()[file] }
 
-// Text returns a file as it was indexed, or nil.
+// Text returns a file as it was indexed, with its secrets masked, or nil.
 func (v *View) Text(path string) []byte { return v.record(store.Text, unitOf(path)) }
 
-// File returns a file's lowered code, or nil.
+// File returns the lowered code of a file's Text, or nil.
 func (v *View) File(path string) *ir.File {
 	if f := v.Manifest.Find(path); f == nil || f.Lang == "" {
 		return nil

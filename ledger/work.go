@@ -63,12 +63,12 @@ func guarded(what string, work func()) (fault string) {
 }
 
 func (b *build) analyse(program *resolve.Program, a *analysis.Analysis) {
-	pass := &analysis.Pass{Resolver: program.For(nil), Settings: b.corpus.Settings}
+	pass := &analysis.Pass{Resolver: program.For(nil), Settings: b.corpus.Settings, Conceal: b.originals.concealText}
 	if fault := guarded("the "+a.Name+" analysis", func() { a.Whole(pass) }); fault != "" {
 		pass.Facts = nil
 		Faults.Emit(pass, fault, a.Name)
 	}
-	b.record(analysisUnit(a), pass, nil)
+	b.record(analysisUnit(a), pass, b.originals.conceal(pass.Facts, nil))
 }
 
 func (b *build) resolve(program *resolve.Program, f *File) {
@@ -94,10 +94,11 @@ func (b *build) resolve(program *resolve.Program, f *File) {
 			f.Edges++
 		}
 	}
+	read := b.originals.conceal(pass.Facts, edges)
 	w := writers.Get().(*wire.Writer)
 	b.tx.Put(store.Edges, unitOf(f.Path), store.Pack(graph.EncodeEdges(w, f.Path, edges)))
 	writers.Put(w)
-	b.record(unitOf(f.Path), pass, graph.EdgeKeys(nil, graph.FileOf(f.Path), edges))
+	b.record(unitOf(f.Path), pass, graph.EdgeKeys(read, graph.FileOf(f.Path), edges))
 }
 
 func unresolvedCalls(code *ir.File) []graph.Edge {

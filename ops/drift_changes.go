@@ -193,6 +193,8 @@ func side(what change.What, it *change.Item) string {
 		return fmt.Sprintf("%s:%d", it.Path, it.Line)
 	case what == change.Renamed:
 		return it.Name
+	case it.Kind == change.Symbol: // an earlier version may have archived what it did not know for a secret
+		return string(corpus.Mask(it.Path, []byte(it.Signature)))
 	}
 	return it.Signature
 }

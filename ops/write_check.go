@@ -123,6 +123,7 @@ type writeChecker struct {
 	// all are the corpus's sources, and candidates those that the arguments allow.
 	all, candidates []*schema.Source
 	entries         *entryFinder
+	unmasked        *ledger.Unmasked
 	result          *WriteCheckResult
 }
 
@@ -131,7 +132,7 @@ func writeCheck(e *Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 		return nil, err
 	}
 	w := &writeChecker{
-		Env: e, all: schema.Sources(e.Index), entries: e.entryFinder(e.Corpus.Settings.Limits.MaxDepth),
+		Env: e, unmasked: e.Index.Unmasked(e.Corpus), all: schema.Sources(e.Index), entries: e.entryFinder(e.Corpus.Settings.Limits.MaxDepth),
 		result: &WriteCheckResult{Counts: map[string]int{"error": 0, "unknown": 0, "warning": 0, "waived": 0}, Sources: []string{}},
 	}
 	var err error
@@ -148,6 +149,12 @@ func writeCheck(e *Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 	}
 	w.entries.noteHidden()
 	r := w.result
+	for _, f := range slices.Concat(r.Stated, r.Derived) {
+		f.Message, f.Reason = w.unmasked.Conceal(f.Message), w.unmasked.Conceal(f.Reason)
+		for i, s := range f.Suggestions {
+			f.Suggestions[i] = w.unmasked.Conceal(s)
+		}
+	}
 	r.Sort(func(f *Finding) int {
 		return strings.Index("error unknown warning", f.Severity) + min(len(f.Waived), 1)*100
 	})

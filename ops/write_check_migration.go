@@ -51,7 +51,7 @@ func (w *writeChecker) migrationFile(given string) (migrate.File, error) {
 	if err != nil {
 		return migrate.File{}, err
 	}
-	content, err := w.Corpus.Read(rel)
+	content, err := w.Corpus.ReadUnmasked(rel)
 	if err != nil {
 		return migrate.File{}, answer.Errorf(answer.NotFound, "the migration %s cannot be read (%v); give a file's path from the root", rel, err)
 	}
@@ -150,7 +150,7 @@ func blockAt(text []byte, line int) []byte {
 func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 	var m check.Migration
 	trial.Observe = m.Observe
-	outcome, err := s.Try(w.Index.Program(), w.Corpus.Settings, trial)
+	outcome, err := s.Try(w.unmasked.Program(), w.Corpus.Settings, trial)
 	if err != nil {
 		return answer.Errorf(answer.StaleIndex, "%v", err)
 	}

@@ -85,6 +85,9 @@ func store(pass *analysis.Pass, traces []Trace) {
 				keys = append(keys, throughKey(step.code))
 			}
 		}
+		if pass.Conceal != nil && pass.Conceal(t.Route.Route) != t.Route.Route {
+			t.Doubt = t.Doubt.Weaker(&graph.Doubt{Reason: "a secret in its path is masked", Confidence: 0.9})
+		}
 		routeFacts.Emit(pass, t.Route, keys...)
 		chainFacts.Emit(pass, steps)
 	}

@@ -36,6 +36,8 @@ type Pass struct {
 	*resolve.Resolver
 	Settings *corpus.Settings
 	Facts    []Fact
+	// Conceal, if set, returns a text as it will be stored: with any secret that has reached it masked.
+	Conceal func(string) string
 }
 
 // Index is a revision that facts are read from.

@@ -69,6 +69,9 @@ func Open(root string, o Options) (*Corpus, error) {
 	}
 	c.exclude = compileRules(c.Settings.Exclude)
 	c.secrets = compileRules(lowerAll(c.Settings.SecretsExclude))
+	if err := c.checkSecretPaths(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 

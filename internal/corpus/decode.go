@@ -14,14 +14,8 @@ import (
 // sniffBytes is how much of a file's start decides its encoding, and whether it is text.
 const sniffBytes = 8 << 10
 
-// Decode does to a file's bytes what Read does: it returns them as UTF-8 with LF and no BOM, and with their secrets
-// masked, or the reason for skipping them. The size limit is the caller's to apply. It leaves raw as it is, and text may share its memory.
-func Decode(path string, raw []byte) (text []byte, skip string) {
-	if text, skip = decode(path, raw); skip != "" {
-		return nil, skip
-	}
-	return redact.Text(text, styleOf(path)), ""
-}
+// Mask returns a file's text as it may be stored and shown. If it holds no secret, that is the text itself.
+func Mask(path string, text []byte) []byte { return redact.Text(text, styleOf(path)) }
 
 // styleOf tells how a file spells the values of settings.
 func styleOf(path string) redact.Style {
@@ -50,7 +44,9 @@ func isTranslation(path string) bool {
 	return false
 }
 
-func decode(path string, raw []byte) (text []byte, skip string) {
+// Decode does to a file's bytes what ReadUnmasked does: it returns them as UTF-8 with LF and no BOM, or the reason for
+// skipping them. The size limit is the caller's to apply. It leaves raw as it is, and text may share its memory.
+func Decode(path string, raw []byte) (text []byte, skip string) {
 	if skip := skipByName(baseName(path)); skip != "" {
 		return nil, skip
 	}

@@ -15,7 +15,7 @@ import (
 // Content is a file as it was read. With a Skip, it has no Text and no Hash.
 type Content struct {
 	Text []byte // UTF-8 with LF and no BOM; each line has the number it has on disk
-	Hash uint64 // xxh3 of Text
+	Hash uint64 // xxh3 of Text before any masking
 	Stat Stat   // taken before reading, so that a write during the read shows as a change afterwards
 	Skip string
 }
@@ -24,7 +24,15 @@ var errSymlink = errors.New("the path leads through a symlink")
 
 // Read returns the text of a file, given from the root, or the reason why there is none. Ignore rules do not bind it;
 // secrets do. It fails only for a file that is gone, with fs.ErrNotExist.
+// The secrets in the text are masked, so it can be shown.
 func (c *Corpus) Read(path string) (Content, error) {
+	content, err := c.ReadUnmasked(path)
+	content.Text = Mask(filepath.ToSlash(filepath.Clean(path)), content.Text)
+	return content, err
+}
+
+// ReadUnmasked is Read for analyses, which need the true text. That must be neither stored nor shown.
+func (c *Corpus) ReadUnmasked(path string) (Content, error) {
 	if !filepath.IsLocal(filepath.FromSlash(path)) {
 		return Content{Skip: SkipOutside}, nil
 	}

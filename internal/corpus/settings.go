@@ -77,7 +77,7 @@ func (s *Settings) validate() error {
 	if err := validatePatterns("exclude", s.Exclude); err != nil {
 		return err
 	}
-	if err := validatePatterns("secrets_exclude", s.SecretsExclude); err != nil {
+	if err := validateSecrets(s.SecretsExclude); err != nil {
 		return err
 	}
 	for _, section := range s.sections() {

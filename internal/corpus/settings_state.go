@@ -1,12 +1,10 @@
 package corpus
 
-// Archive is the [archive] section: how much history is kept. 0 sets no limit.
+// Archive is the [archive] section: how much history is kept. 0, the default, sets no limit.
 type Archive struct {
 	KeepDays      int `toml:"keep_days"`
 	KeepRevisions int `toml:"keep_revisions"`
 }
-
-func (a *Archive) setDefaults() { *a = Archive{KeepDays: 180, KeepRevisions: 10000} }
 
 func (a *Archive) validate() error {
 	const century = 36500

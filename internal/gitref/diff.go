@@ -51,7 +51,7 @@ func (r *Repo) DiffDisk(ctx context.Context, c *corpus.Corpus, commit string) ([
 		if e.Skip != "" || ctx.Err() != nil {
 			continue
 		}
-		switch content, err := c.Read(e.Path); {
+		switch content, err := c.ReadUnmasked(e.Path); {
 		case err != nil || content.Skip != "":
 		case names(ids[e.Path], content.Text):
 			same[e.Path] = true

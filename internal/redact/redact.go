@@ -2,8 +2,8 @@
 // in URLs, and the values of password-like settings.
 //
 // It imports nothing of the project. A mask is as long as what it hides and made of letters and
-// underscores, so offsets, lines and syntax stay as they were. Text is masked as it is read,
-// before anything is parsed, stored or searched.
+// underscores, so offsets, lines and syntax stay as they were. Analyses read the true text;
+// what is stored, shown or searched is masked.
 package redact
 
 import (

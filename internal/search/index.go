@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -15,8 +17,8 @@ import (
 // TextFile is the name of the text index in the store's folder. Builds with different engines each keep their own.
 const TextFile = "text-" + Engine + ".db"
 
-// textFormat is raised whenever the tables change. What fills them is covered by the Key of each File.
-const textFormat = 2
+// textFormat is raised whenever the tables change, or old files must go. What fills them is covered by the Key of each File.
+const textFormat = 3
 
 // Each state of a file owns a run of rows in terms, one for each entry.
 const textSchema = termsSchema + `;
@@ -69,6 +71,25 @@ func InMemory() *Index {
 
 // Close releases the files.
 func (x *Index) Close() error { return errors.Join(x.text.close(), x.spare.close(), x.vectors.close()) }
+
+// Discard deletes the text index, that of another engine too, and the vectors.
+func (x *Index) Discard(ctx context.Context) error {
+	other := &cache{path: filepath.Join(filepath.Dir(x.text.path), map[string]string{"fts4": "text-fts5.db", "fts5": "text-fts4.db"}[Engine])}
+	for _, c := range [...]*cache{&x.text, other, &x.spare, &x.vectors} {
+		if _, err := os.Stat(c.path); c.path != "" && errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		unlock, err := c.lock(ctx)
+		if err != nil {
+			return err
+		}
+		err = c.discard()
+		if unlock(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // readText runs use on a snapshot that holds all of a revision, after adding whatever is missing or damaged.
 func (x *Index) readText(ctx context.Context, src Source, use func(*sql.Tx, *layout) error) error {

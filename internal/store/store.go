@@ -37,7 +37,7 @@ type Part uint8
 
 // The parts.
 const (
-	Text     Part = iota // the file as it was read
+	Text     Part = iota // the file as it was read, with its secrets masked
 	Code                 // its IR
 	Symbols              // its symbols
 	Provided             // the keys that it answers to
@@ -45,6 +45,7 @@ const (
 	Facts                // what the analyses found
 	Worked               // the keys under which its edges, facts and reads are posted
 	Head                 // the revision's own records
+	Outline              // of a file that has masks, with the fingerprints of its true text
 	postings
 )
 

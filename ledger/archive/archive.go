@@ -1,7 +1,7 @@
 // Package archive keeps the history of a corpus: its revisions, and for each the outlines of
 // the files that it changed. A file's state at a revision is its last outline up to there.
 //
-// It imports ledger/change and internal/store. Unlike the index, the archive cannot be built
+// It imports ledger/change, internal/redact and internal/store. Unlike the index, the archive cannot be built
 // again: its format is migrated, a newer one is refused, and a damaged file is set aside and
 // never deleted. A revision enters it before the index commits, so it holds every revision
 // that ever answered, and no number is given twice.

@@ -82,14 +82,7 @@ func (s state) Outline(path string) (*change.Outline, error) {
 	if record == nil || err != nil {
 		return nil, err
 	}
-	if record, err = store.Record(record).Unpack(); err != nil {
-		return nil, explain("reading", err)
-	}
-	outline, err := change.Decode(record)
-	if err != nil {
-		return nil, explain("reading", store.ErrDamaged)
-	}
-	return outline, nil
+	return unpack(record)
 }
 
 // Step returns, by path, the files and analyses that one revision changed.

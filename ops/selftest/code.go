@@ -44,7 +44,7 @@ func checkParsers(own *Subject) (string, error) {
 			return "", fmt.Errorf("%s no longer parses (%w); %s", f.Path, err, rebuild)
 		}
 		same := func(a, b graph.Symbol) bool { return a.ID == b.ID && a.Line == b.Line && a.Signature == b.Signature }
-		if !slices.EqualFunc(graph.SymbolsOf(code), own.Index.Graph().SymbolsIn(f.Path), same) {
+		if !own.Index.IsMasked(f.Path) && !slices.EqualFunc(graph.SymbolsOf(code), own.Index.Graph().SymbolsIn(f.Path), same) {
 			return "", fmt.Errorf("%s has other symbols than the index holds; %s", f.Path, rebuild)
 		}
 	}

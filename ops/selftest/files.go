@@ -75,7 +75,7 @@ func checkStore(own *Subject) (string, error) {
 		return "", fmt.Errorf("%w; %s", err, rebuild)
 	}
 	for _, path := range own.Index.Paths() {
-		if xxh3.Hash(own.Index.Text(path)) != own.Index.Manifest.Find(path).Hash {
+		if text := own.Index.Text(path); xxh3.Hash(text) != own.Index.Manifest.Find(path).Hash && (text == nil || !own.Index.IsMasked(path)) {
 			return "", fmt.Errorf("the index has lost the text of %s; %s", path, rebuild)
 		}
 	}
