@@ -54,7 +54,7 @@ func readSettingsFile(file string) ([]byte, error) {
 
 // ParseSettings decodes and checks the bytes of a settings file. Errors begin with name and the line at fault.
 func ParseSettings(name string, raw []byte) (*Settings, error) {
-	text, skip := decode(SettingsFile, raw)
+	text, skip := Decode(SettingsFile, raw)
 	if skip != "" {
 		return nil, fmt.Errorf("%s is not text: save it as TOML in UTF-8", name)
 	}

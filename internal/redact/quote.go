@@ -9,7 +9,7 @@ func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 // stringEnd returns where the string around i ends, as far as its line shows; -1 if i is in none.
 func (m *masker) stringEnd(i int) int {
-	last := m.run(i, func(c byte) bool { return c != '\n' })
+	last := m.run(i, inLine)
 	for at := i - len(m.lineBefore(i)); at < i; {
 		if !isQuote(m.text[at]) {
 			at++
@@ -37,10 +37,10 @@ func (m *masker) stringEnd(i int) int {
 }
 
 // joinsStrings reports whether what seems a quoted value is code between two strings, as in "password="+read()+"&".
-// The name starts at start, and the quote before the value is at open.
-func (m *masker) joinsStrings(start, open int, value []byte) bool {
+// The quote before the value is at open.
+func (m *masker) joinsStrings(open int, value []byte) bool {
 	if len(value) == 0 || !bytes.ContainsAny(value[:1], ".+,;:?)]}") {
 		return false
 	}
-	return m.stringEnd(start) == open || bytes.ContainsAny(value[len(value)-1:], ".+,([") && bytes.ContainsAny(value, "$([")
+	return m.stringEnd(open) == open || !isDense(value) && bytes.ContainsAny(value[len(value)-1:], ".+,([") && bytes.ContainsAny(value, "$([")
 }

@@ -74,28 +74,22 @@ func (m *masker) word(start, end int) int {
 		return m.privateKey(start, end)
 	case m.at(end, "://"):
 		m.urlPassword(end + len("://"))
+	case m.at(start-1, "@") && (m.at(start, "tcp(") || m.at(start, "tcp6(") || m.at(start, "unix(")), m.at(start-2, "@/"):
+		m.mysqlPassword(start)
+	case m.at(start, "oracle:thin:"), m.at(start, "oracle:oci:"):
+		m.oraclePassword(end)
+	case len(word) == 10 && hasSuffixFold(word, "identified"):
+		m.identifiedBy(end)
 	default:
 		if from, to := m.token(start, end); to > 0 {
 			m.hide(from, to)
 			return to
 		}
 		if strength := secretName(word); strength != none && m.style != Labels {
-			m.setting(start, end, strength)
+			setting{m, start, end, strength}.hideValue()
 		}
 	}
 	return end
-}
-
-func (m *masker) at(i int, text string) bool {
-	return i >= 0 && i+len(text) <= len(m.text) && string(m.text[i:i+len(text)]) == text
-}
-
-// run returns the end of the bytes from i on that fit, of which it takes at most 4096.
-func (m *masker) run(i int, fits func(byte) bool) int {
-	for last := min(i+4096, len(m.text)); i < last && fits(m.text[i]); {
-		i++
-	}
-	return i
 }
 
 func (m *masker) hide(from, to int) {
@@ -139,23 +133,4 @@ func (m *masker) privateKey(start, end int) int {
 		i = max(i, to-1)
 	}
 	return end
-}
-
-// urlPassword masks the password in user:password@host.
-func (m *masker) urlPassword(i int) {
-	end := m.run(i, func(c byte) bool { return c > ' ' && c != '/' && c != '"' && c != '\'' && c != '`' && c != '\\' })
-	authority := m.text[i:end]
-	colon, at := bytes.IndexByte(authority, ':'), bytes.LastIndexByte(authority, '@')
-	if colon >= 0 && colon+1 < at && !isPlaceholder(authority[colon+1:at]) {
-		m.hide(i+colon+1, i+at)
-	}
-}
-
-// isPlaceholder reports whether a value only stands for one that is filled in later.
-func isPlaceholder(value []byte) bool {
-	switch value[0] {
-	case '$', '%', '{', '<', '?':
-		return true
-	}
-	return slices.ContainsFunc([]string{"${", "{$", "{{", "#{", "$("}, func(opening string) bool { return bytes.Contains(value, []byte(opening)) })
 }

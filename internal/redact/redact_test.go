@@ -28,7 +28,26 @@ var samples = map[redact.Style][]string{
 		`// gh` + `p_«` + strings.Repeat("a1B", 12) + `»`,
 		`Bearer ey` + `J«hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0.c2lnbmF0dXJl»`,
 		`"-----BEGIN RSA PRIVATE` + ` KEY-----\n«` + strings.Repeat("MIIE", 16) + `»\n" + "«QUJD+A==»\n-----END RSA PRIVATE KEY-----"`,
+		`define( 'DB_PASSWORD', '«hunter2»' ); define( 'DB_NAME', 'shop' );`,
+		"define( 'NONCE_KEY',  '«<q ${7|`~Zr+;@x^ Lm!c&9#T*w=d%Ke»' );\ndefine( 'AUTH_SALT', '«.q8 {$7|~Zr+;@x^Lm!c&9#T*w=d%Ke(»' );",
+		`const s = process.env.JWT_SECRET || '«fallback»', t = env["API_TOKEN"] ?? "«a1b2c3d4e5»"`,
+		"const password = process.env.PW\n  || '«hunter2»'; const host = process.env.HOST || 'db'",
+		`os.environ.get("X_SECRET", "«fallback»"); os.getenv("X_SECRET") or "«other»"; config("SECRET_KEY", default="«third»")`,
+		`'password' => env('DB_PW', '«hunter2»'), 'host' => env('DB_HOST', 'db'), getenv('X_PASSWORD') ?: '«hunter2»'`,
+		`@Value("${app.jwt.secret:«hunter2»}") props.setProperty("db.password", "«letmein»");`,
+		"SECRET_KEY = (\n    \"«first»\"\n    \"«second»\"\n)\nNAME = 'shop'",
+		"const password =\n  '«hunter2»';\nSECRET = \"\"\"«one1»\n«two»\"\"\"",
+		`secret = "«/k8Zq2Lm9xT4vB7n»"; STRIPE_KEY = '«Zq7xT4mVb9Lw2Rk8»'; PASSPHRASE = "«correct horse battery»"`,
+		`password: Optional[str] = "«hunter2»"; var secret []byte = []byte("«hunter2»"); char password[] = "«abcdef»"`,
+		`ds.setPassword("«hunter2»"); builder().username("shop").password("«hunter2»"); SECRET = b"«abcdef»"`,
+		`sql.Open("mysql", "shop:«p@ss»@tcp(db:3306)/shop"); dsn := "root:«hunter2»@/shop"`,
+		`"jdbc:mysql://db/shop?user=a&password=«hunter2»&ssl=1"; "jdbc:oracle:thin:shop/«tiger»@db:1521:x"`,
+		`"Pwd=«hunter2»;Uid=a"; "Server=db;Password = «hunter2»;"; "host=db password='«two words»'"`,
+		`{ name: 'DB_PASSWORD', value: '«hunter2»' }, { name: 'DB_HOST', value: 'db' }`,
+		`CREATE USER a IDENTIFIED BY '«hunter2»'; CREATE ROLE b LOGIN PASSWORD '«hunter2»';`,
 
+		`Route::get('reset-password', 'AuthController@reset'); $t->string('password', 'x'); getSecret("billing")`,
+		`resetPassword: '/api/v1/resetPassword', cacheKey = 'users:v1:12345'; import a from '@/lib/a'; Sprintf("%s:%s@tcp(%s)/x")`,
 		`$sql = "UPDATE users SET password = '" . $hash . "' WHERE id = 1";`,
 		`q := "UPDATE users SET password='"+hash+"'"`,
 		`$args = ['--password='.$db['password'], 'APP_KEY='.seal('k')];`,
@@ -48,6 +67,7 @@ var samples = map[redact.Style][]string{
 	},
 	redact.Shell: {
 		`export DB_PASSWORD=«hunter2» OTHER=1`,
+		`: "${DB_PASSWORD:-«hunter2»}" "${DB_HOST:-db}" "${API_SECRET:?must be set}"`,
 		`PASSWORD=$1; the password: never share it`,
 		"-----BEGIN OPENSSH PRIVATE" + " KEY-----\n«" + strings.Repeat("b3Bl", 17) + "»\n«AAAAbc==»\n-----END OPENSSH PRIVATE KEY-----",
 	},
@@ -57,6 +77,14 @@ var samples = map[redact.Style][]string{
 		"  - MYSQL_ROOT_PASSWORD=«root»",
 		`{"client_secret": "«two words»", "id": "shop"}`,
 		`<password>«hunter2»</password> <add key="password" value="«hunter2»"/>`,
+		"- name: DB_PASSWORD\n  value: «hunter2»\n- name: API_SECRET\n  value: \"«two words»\"\n- name: DB_HOST\n  value: db",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password",
+		`[{"name": "DB_PASSWORD", "value": "«hunter2»"}, {"ParameterKey": "DbPassword", "ParameterValue": "«hunter2»"}]`,
+		"password: |\n  «hunter2»\n  «more»\nsecret: >-\n  «abcdef»\napi_key:\n  «abcdef»\nhost: db",
+		"password: ${PW:«hunter2»}\nurl: ${DB_PASSWORD:-«hunter2»}\nsecret: «/k8Zq2Lm9xT4vB7n»\napi_key: /run/secrets/key",
+		"<db:password type=\"plain\">\n  «hunter2»\n</db:password><secret><![CDATA[«abcdef»]]></secret>",
+		"<property name=\"db.password\">«hunter2»</property><name>db.password</name>\n<value>«hunter2»</value><a password=\"«abc»\" user=\"shop\"/>",
+		`{"Default": "Server=db;User Id=sa;Password=«hunter2»;Encrypt=true"}`,
 		"ENV API_KEY «abcdef»",
 		"APP_KEY=«base64:c2VjcmV0»\nDB_CONNECTION=mysql\nDB_PASSWORD=\nMAIL_PASSWORD=null",
 		"token: ${{ secrets.TOKEN }}\nid-token: write\npassword:\n  type: string",
@@ -76,6 +104,37 @@ func TestSecretsAndNothingElseAreMasked(t *testing.T) {
 			if got := string(redact.Text([]byte(text), style)); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
+		}
+	}
+}
+
+func TestAnyPartOfASampleKeepsItsLengthAndLines(t *testing.T) {
+	for _, list := range samples {
+		for _, sample := range list {
+			text := []byte(strings.NewReplacer("«", "", "»", "").Replace(sample))
+			for i := range text {
+				for style := range redact.Labels {
+					for _, part := range [...][]byte{text[:i:i], text[i:]} {
+						got := redact.Text(part, style)
+						if redact.ValuesOf(part, got); len(got) != len(part) || bytes.Count(got, []byte("\n")) != bytes.Count(part, []byte("\n")) {
+							t.Fatalf("%q gave %q", part, got)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAValueIsConcealedWhereItIsNoName(t *testing.T) {
+	text := []byte(`password = "hunter2"; secret = "admin"; apiKey = "RE7xT4mVb9Lw2Rk8"; appKey = "keys_v2"`)
+	values := redact.ValuesOf(text, redact.Text(text, redact.Quoted))
+	for given, want := range map[string]string{
+		"DEFAULT 'hunter2'": "DEFAULT 'REDACTE'", "/hook/RE7xT4mVb9Lw2Rk8": "/hook/REDACTED________", "auth({password: 'word'})": "auth({password: 'REDA'})",
+		"/admin": "/admin", "DEFAULT 'admin'": "DEFAULT 'admin'", "keys_v2": "keys_v2",
+	} {
+		if got := redact.Conceal(given, func() redact.Values { return values }); got != want {
+			t.Errorf("%s became %s, not %s", given, got, want)
 		}
 	}
 }
