@@ -35,7 +35,7 @@ func (s setting) hideDefault(i int) {
 	if s.at(i, "-") || s.at(i, "=") {
 		i++
 	}
-	if to := s.run(i, func(c byte) bool { return c != '}' && c != '\n' }); s.at(to, "}") && !s.at(i, "+") && !s.hideLiteral(i) {
+	if to := s.run(i, func(c byte) bool { return c != '}' && c != '\n' }); s.at(to, "}") && !s.at(i, "+") && !s.at(i, "?") && !s.hideLiteral(i) {
 		s.hideBare(i, to)
 	}
 }
