@@ -40,8 +40,8 @@ environment:
 	}
 }
 
-// stored returns the bytes of every file of the store, and each record in them unpacked, by where they lie.
-func (p *project) stored() map[string][]byte {
+// unpackedStore returns the bytes of every file of the store, and each record in them unpacked, by where they lie.
+func (p *project) unpackedStore() map[string][]byte {
 	p.t.Helper()
 	check := func(err error) {
 		if p.t.Helper(); err != nil {
@@ -81,7 +81,7 @@ func (p *project) stored() map[string][]byte {
 
 // whereStored returns a place in the store that holds a value in any letter case, or "".
 func (p *project) whereStored(value string) string {
-	for place, content := range p.stored() {
+	for place, content := range p.unpackedStore() {
 		if bytes.Contains(bytes.ToLower(content), bytes.ToLower([]byte(value))) {
 			return place
 		}
