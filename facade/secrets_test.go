@@ -91,7 +91,7 @@ func (p *project) whereStored(value string) string {
 
 const withSecrets = `
 -- package.json --
-{"dependencies": {"express": "^4.19.0", "knex": "^3.0.0", "pg": "^8.0.0"}}
+{"dependencies": {"express": "^4.19.0", "node-pg-migrate": "^7.0.0", "pg": "^8.0.0"}}
 -- names.js --
 /** Signs in with password = 'docword' by default. */
 export function signIn(password = 'paramword') { return password; }
@@ -114,17 +114,15 @@ app.get('/admin', (req, res, next) => {
 }, (req, res) => res.end());
 export const seed = (db) => db.query("UPDATE " + TABLES.apiKey + " SET label = '" + FIRST_PASSWORD + "'");
 app.listen(3000);
--- knexfile.js --
-export default { client: 'pg' };
 -- migrations/001_keys.js --
 import { FIRST_PASSWORD, TABLES } from '../names.js';
-export function up(knex) {
-  return knex.schema.createTable(TABLES.apiKey, (t) => { t.increments(); t.string('label').defaultTo(FIRST_PASSWORD); });
+export function up(pgm) {
+  pgm.createTable(TABLES.apiKey, { id: 'id', label: { type: 'text', default: FIRST_PASSWORD } });
 }
--- migrations/002_drop.js --
+-- migrations/002_note.js --
 const OLD = { apiKey: 'client_keys' };
-export function up(knex) {
-  return knex.schema.alterTable(OLD.apiKey, (t) => { t.string('note'); });
+export function up(pgm) {
+  pgm.addColumns(OLD.apiKey, { note: { type: 'text' } });
 }
 -- deploy.yaml --
 env:
@@ -139,7 +137,7 @@ func TestNoMaskedValueIsStoredOrShown(t *testing.T) {
 	for op, a := range map[string]args{
 		"symbol": {"name": "signIn"}, "members": {"name": "names.js"}, "slice": {"name": "seed"}, "routes": {}, "policy_trace": {"route": "/admin"},
 		"schema": {}, "table_usage": {"table": "client_keys"}, "search": {"query": "password secret", "with_text": true}, "live_grep": {"pattern": "."},
-		"drift_report": {"from": "rev-0000"}, "write_check": {"migration": []string{"migrations/002_drop.js"}}, "references": {"name": "signIn"},
+		"drift_report": {"from": "rev-0000"}, "write_check": {"migration": []string{"migrations/002_note.js"}}, "references": {"name": "signIn"},
 	} {
 		shown += p.must(op, a).String()
 	}
@@ -154,7 +152,7 @@ func TestNoMaskedValueIsStoredOrShown(t *testing.T) {
 	if r := p.must("routes", args{"match": "hook"}); len(r.Result["derived"].([]any)) != 1 {
 		t.Errorf("a route with a masked path is not derived: %s", r)
 	}
-	if r := p.must("write_check", args{"migration": []string{"migrations/002_drop.js"}}); r.Result["verdict"] != "ok" {
+	if r := p.must("write_check", args{"migration": []string{"migrations/002_note.js"}}); r.Result["verdict"] != "ok" {
 		t.Errorf("a migration was not tried as it is written: %s", r)
 	}
 }

@@ -48,6 +48,7 @@ func lower(f *File, text []byte) lowered {
 	code, err := lang.Lower(f.Path, text)
 	if l.maskedCode = code; !bytes.Equal(l.maskedText, text) {
 		if l.secrets = redact.ValuesOf(text, l.maskedText); code != nil {
+			markSecrets(code, text, l.maskedText)
 			l.maskedCode, err = lang.Lower(f.Path, l.maskedText)
 		}
 	}

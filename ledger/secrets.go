@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -88,8 +89,20 @@ func (o *originals) code(path string) *ir.File {
 	code, err := lang.Lower(path, text)
 	if err != nil {
 		o.lost(fmt.Errorf("parsing %s again: %w", path, err))
+	} else if code != nil {
+		markSecrets(code, text, o.view.Text(path))
 	}
 	return code
+}
+
+// markSecrets flags the strings of a file's true code that are masked, so that an analysis can leave them out of its facts.
+func markSecrets(code *ir.File, text, masked []byte) {
+	code.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.String && 0 <= n.Pos && n.Pos <= n.End && int(n.End) <= len(masked) && !bytes.Equal(text[n.Pos:n.End], masked[n.Pos:n.End]) {
+			n.With(ir.Secret)
+		}
+		return true
+	})
 }
 
 func (o *originals) concealText(text string) string { return redact.Conceal(text, o.values) }

@@ -73,7 +73,7 @@ const (
 )
 
 // NodeFlags refine a node.
-type NodeFlags uint16
+type NodeFlags uint32
 
 // The node flags. Bits from FirstOwnNodeFlag up are left to each language.
 const (
@@ -87,6 +87,7 @@ const (
 	FallsThrough                       // Case: runs on into the next unless it breaks
 	FunctionName                       // Name: lies in the name space of functions, where that is apart
 	ClassName                          // Name: lies in the name space of types, where that is apart
+	Secret                             // String: it is masked in what is stored and shown. The ledger sets it, not a front end
 	FirstOwnNodeFlag
 )
 

@@ -193,7 +193,7 @@ func (h digest) tree(n *ir.Node) digest {
 	if n == nil {
 		return h.number(0)
 	}
-	h = h.number(uint64(n.Kind)<<48 | uint64(n.Flags)<<32 | uint64(len(n.Kids))).text(n.Text)
+	h = h.number(uint64(n.Kind)<<56 | uint64(n.Flags)<<32 | uint64(len(n.Kids))).text(n.Text)
 	if n.Kind == ir.Declared && !n.In.Within(n.Decl()) {
 		h = h.header(n.Decl())
 	}

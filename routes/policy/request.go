@@ -274,7 +274,7 @@ func equal(a, b fact) fact {
 	}
 	if a.about == caller {
 		holds, isConstant := b.truth()
-		if a.holds = isConstant && !holds; b.about != caller {
+		if a.holds = isConstant && !holds; b.about != caller && !b.isMasked() {
 			a.asks = union(a.asks, slices.DeleteFunc(b.names(), func(name string) bool { return isSecret(a, name) }))
 		}
 		return a
@@ -298,6 +298,14 @@ func isSecret(credential fact, text string) bool {
 	return credential.secret || len(text) > 40 || isAny(text, "bearer", "basic") || isAny(text, "true", "false", "0", "1")
 }
 
+// isMasked reports whether the value may be, or list, a string that is masked as a secret.
+func (v fact) isMasked() bool {
+	masked := func(value eval.Value) bool { return value.Node != nil && value.Node.Is(ir.Secret) }
+	return slices.ContainsFunc(v.value.Options(), func(option eval.Value) bool {
+		return masked(option) || option.Kind == eval.List && slices.ContainsFunc(option.Items(), masked)
+	})
+}
+
 // mayBe reports whether a text with holes can come out as another.
 func mayBe(holed, text string) bool {
 	literals := strings.Split(holed, eval.Hole)
@@ -314,7 +322,7 @@ func mayBe(holed, text string) bool {
 func (w *walk) among(item, list fact) fact {
 	items, whole := list.items()
 	if v := mixed(item, list); v.about == caller || !whole {
-		if !item.secret {
+		if !item.secret && !list.isMasked() {
 			v.asks = union(v.asks, union(item.names(), list.names()))
 		}
 		return v
