@@ -150,8 +150,8 @@ func (s *scan) djangoField(m *model, d *ir.Decl) *field {
 	// Any default is one, False too. None is sent as NULL, even in place of a text field's empty string.
 	usual := call.Arg(-1, "default")
 	f.filled = isGiven(usual) || isGiven(call.Arg(-1, "db_default")) || slices.ContainsFunc([]string{"auto_now", "auto_now_add", "null"}, option) ||
-		usual == nil && among(strings.TrimSuffix(kind, "Field"), "Char Text Slug Email URL Binary") ||
-		among(strings.TrimSuffix(kind, "Field"), "File Image FilePath Auto BigAuto SmallAuto")
+		usual == nil && among(strings.TrimSuffix(kind, "Field"), "Char Text Slug Email URL FilePath Binary") ||
+		among(strings.TrimSuffix(kind, "Field"), "File Image Auto BigAuto SmallAuto")
 	to := func() *model { return s.djangoTarget(m, call.Arg(0, "to")) }
 	switch {
 	case strings.HasSuffix(kind, "ManyToManyField"):
