@@ -48,6 +48,8 @@ var masks = sync.OnceValue(func() []mask {
 		m(`\b(?:abstract|declare|static|public|protected|private)\s+(override)\s`, blank),
 		m(`@[\w$.]+(<[^()\n]*>)\(`, blank),
 		m(`(?:[\w\])}'"]|[^=]>|\*/)[ \t\r]*\n\s*([ \t])<\s*(?:const\s)?[A-Z]\w*(?:\s+extends\s|\s*[,=]|\s*>\()`, semicolon),
+		m(`\\([ux])[[:xdigit:]]?[^[:xdigit:]{]`, identifier), // a tagged template may hold what is no escape
+		m(`\\(u)[[:xdigit:]]{2,3}[^[:xdigit:]]`, identifier),
 		m(`(\x00)`, identifier),
 	}
 })

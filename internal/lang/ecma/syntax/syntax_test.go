@@ -92,6 +92,7 @@ func TestGrammarGapsLeaveNoDamage(t *testing.T) {
 		"let as; interface.on(1)",
 		"[a as B] = c",
 		"<p title='a&b'>x && y</p>",
+		"String.raw`C:\\users\\xavier \\u00 `",
 		"<h1>\n  Q & A\n</h1>",
 		"type T = A<B> & C<D>; <p>R&D (new); {a && b} & <b href='?a=1&b=2&c'>x</b> &</p>",
 	} {
