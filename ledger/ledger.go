@@ -75,7 +75,10 @@ type Ledger struct {
 }
 
 // Open returns the ledger in a store's folder. It creates nothing.
-func Open(dir string) *Ledger { return &Ledger{Store: store.New(dir), Search: search.Open(dir)} }
+func Open(dir string) *Ledger {
+	go IndexFormat() // it takes a millisecond or two, which the first View need not wait for
+	return &Ledger{Store: store.New(dir), Search: search.Open(dir)}
+}
 
 // Close releases the store.
 func (l *Ledger) Close() error { return errors.Join(l.Store.Close(), l.Search.Close()) }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -36,6 +37,10 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 		return c.open(readAlone)
 	}
 	conn, err := c.open(readWrite)
+	if err == nil && makeshifts.Load() > 0 {
+		makeshifts.Add(1)
+		return makeshift{conn.(*sqlite3.SQLiteConn)}, nil
+	}
 	if e := (sqlite3.Error{}); !errors.As(err, &e) || e.Code != sqlite3.ErrIoErr && e.Code != sqlite3.ErrFull && e.Code != sqlite3.ErrCantOpen {
 		return conn, err
 	}
@@ -43,9 +48,11 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if c.size("-shm") < 0 && c.size("-wal") <= 0 && c.size("-journal") <= 0 { // there is no room even for an empty file
 		way = readAlone
 	}
+	makeshifts.Add(1)
 	if conn, failed := c.open(way); failed == nil {
 		return makeshift{conn.(*sqlite3.SQLiteConn)}, nil
 	}
+	makeshifts.Add(-1)
 	return nil, err
 }
 
@@ -63,8 +70,18 @@ func (c connector) size(suffix string) int64 {
 	return info.Size()
 }
 
-// makeshift is a connection that cannot write. It is used once, so that a server writes again as soon as there is room.
+// makeshift is a connection that may be unable to write. It is used once, so that a server writes again when there is room.
 type makeshift struct{ *sqlite3.SQLiteConn }
+
+// makeshifts counts those that are open. SQLite opens an -shm file once for the whole process, so a connection that is
+// made meanwhile may get it read-only too, and would keep it so for as long as it stayed in the pool.
+var makeshifts atomic.Int32
 
 // IsValid implements driver.Validator.
 func (makeshift) IsValid() bool { return false }
+
+// Close implements driver.Conn.
+func (m makeshift) Close() error {
+	defer makeshifts.Add(-1)
+	return m.SQLiteConn.Close()
+}
