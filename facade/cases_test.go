@@ -73,8 +73,37 @@ var expectations = map[string]expectation{
 		r := p.ask("table_usage", args{"table": w[0]})
 		return !slices.Contains(places(r.stated()), w[1]), r
 	},
-	"accept": verdictIs("ok"),
-	"reject": verdictIs("rejected"),
+	"accept": func(p *project, sql string, _ []string) (bool, reply) { return writeIs(p, "ok", args{"sql": sql}) },
+	"reject": func(p *project, sql string, _ []string) (bool, reply) {
+		return writeIs(p, "rejected", args{"sql": sql})
+	},
+	"write": func(p *project, text string, w []string) (bool, reply) {
+		return writeIs(p, w[0], args{"sql": strings.TrimPrefix(text, w[0]+" ")})
+	},
+	"migration": func(p *project, _ string, w []string) (bool, reply) {
+		return writeIs(p, w[1], args{"migration": w[:1]})
+	},
+	"breaks":    findingIs(true, breaksAt),
+	"nobreak":   findingIs(false, breaksAt),
+	"finding":   findingIs(true, hasCode),
+	"nofinding": findingIs(false, hasCode),
+	"verdict": func(p *project, _ string, w []string) (bool, reply) {
+		r := p.ask("policy_trace", args{"method": w[0], "route": w[1]})
+		traced := list(r.Result["routes"])
+		return len(traced) > 0 && !slices.ContainsFunc(traced, func(route fact) bool { return !verdictIs(route["verdict"], w[2]) }), r
+	},
+	"hidden": func(p *project, text string, w []string) (bool, reply) {
+		secret := strings.TrimPrefix(text, w[0]+" ")
+		if r := p.ask("live_read", args{"path": w[0]}); strings.Contains(fmt.Sprint(r.Result), secret) {
+			return false, r
+		}
+		r := p.ask("live_grep", args{"pattern": ".", "glob": w[0], "limit": 1000})
+		return !strings.Contains(fmt.Sprint(r.Result), secret), r
+	},
+	"shown": func(p *project, text string, w []string) (bool, reply) {
+		r := p.must("live_read", args{"path": w[0]})
+		return strings.Contains(fmt.Sprint(r.Result), strings.TrimPrefix(text, w[0]+" ")), r
+	},
 	"route": func(p *project, _ string, w []string) (bool, reply) {
 		r := p.must("routes", args{"limit": 1000})
 		return slices.ContainsFunc(r.facts(), func(f fact) bool { return f["method"] == w[0] && f["route"] == w[1] && f["handler_at"] == w[3] }), r
@@ -111,10 +140,27 @@ func columnsHold(p *project, _ string, w []string) (bool, reply) {
 	return slices.Equal(slices.Sorted(maps.Keys(have)), slices.Sorted(strings.SplitSeq(strings.ToLower(w[1]), ","))), r
 }
 
-func verdictIs(want string) expectation {
-	return func(p *project, sql string, _ []string) (bool, reply) {
-		r := p.ask("write_check", args{"sql": sql})
-		return r.Result["verdict"] == want, r
+// verdictIs compares a verdict with the one wanted; "!ok" takes any but "ok".
+func verdictIs(got any, want string) bool {
+	other, negated := strings.CutPrefix(want, "!")
+	return got != nil && (got == other) != negated
+}
+
+func writeIs(p *project, want string, a args) (bool, reply) {
+	r := p.ask("write_check", a)
+	return verdictIs(r.Result["verdict"], want), r
+}
+
+func breaksAt(f fact, site string) bool {
+	return strings.HasPrefix(fmt.Sprint(f["code"]), "breaks_") && f.place() == site
+}
+
+func hasCode(f fact, code string) bool { return f["code"] == code }
+
+func findingIs(want bool, matches func(fact, string) bool) expectation {
+	return func(p *project, _ string, w []string) (bool, reply) {
+		r := p.must("write_check", args{"migration": w[:1], "limit": 1000})
+		return slices.ContainsFunc(r.facts(), func(f fact) bool { return matches(f, w[1]) }) == want, r
 	}
 }
 

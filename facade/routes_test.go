@@ -12,14 +12,6 @@ import (
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
-func init() {
-	expectations["verdict"] = func(p *project, _ string, w []string) (bool, reply) {
-		r := p.ask("policy_trace", args{"method": w[0], "route": w[1]})
-		verdicts := list(r.Result["routes"])
-		return len(verdicts) == 1 && verdicts[0]["verdict"] == w[2], r
-	}
-}
-
 const routedShop = `
 -- composer.json --
 {"autoload": {"psr-4": {"App\\": "app/"}}}
