@@ -1,28 +1,24 @@
 package facade
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops"
 )
 
 const mostWarnings = 10
 
-// reportDrift fills in the drift, marks the facts that lie in changed files, and warns of each
-// such file and of each that could add a fact.
+// reportDrift fills in the drift, marks the facts that lie in changed files, and warns of each changed file that an
+// analysis reads. An edit can redirect calls or routes without spelling any name that the answer holds.
 func (c *call) reportDrift(e *Envelope) {
 	pending := c.env.Drift.Files
 	if len(pending) == 0 {
 		return
 	}
 	held := c.markStale(e, pending)
-	slices.Sort(c.env.Names)
-	names := slices.Compact(c.env.Names)
 	var holding, adding []string
 	for i := range pending {
 		p := &pending[i]
@@ -38,7 +34,7 @@ func (c *call) reportDrift(e *Envelope) {
 			holding = append(holding, fmt.Sprintf("%s; %d facts below lie in it", event, n))
 		case c.need == ops.Stateful:
 			adding = append(adding, event)
-		case c.couldAdd(p, names):
+		case c.op.Reads(p.Path):
 			adding = append(adding, event+"; it could add to this answer or change it")
 		}
 	}
@@ -47,6 +43,9 @@ func (c *call) reportDrift(e *Envelope) {
 	e.StaleWarnings = append(e.StaleWarnings, bearing[:min(len(bearing), mostWarnings)]...)
 	if rest := len(pending) - len(e.StaleWarnings); rest > 0 {
 		e.StaleWarnings = append(e.StaleWarnings, c.sumUp(rest, len(bearing)-len(e.StaleWarnings), len(e.StaleWarnings) > 0))
+	}
+	if c.touchedByDrift && c.need != ops.Stateful {
+		e.StaleWarnings[len(e.StaleWarnings)-1] += "; to take the changes in, ask with on_stale refresh, or run `sworn index`"
 	}
 }
 
@@ -66,26 +65,6 @@ func (c *call) markStale(e *Envelope, pending []ledger.Pending) map[string]int {
 	return held
 }
 
-// couldAdd reports whether a changed file could bear on an answer about some names: whether it mentions one, or did.
-func (c *call) couldAdd(p *ledger.Pending, names []string) bool {
-	const mostNames = 200 // past this, searching costs more than a needless warning
-	if len(names) == 0 || p.Global {
-		return true
-	}
-	if category, _ := corpus.Classify(p.Path); category == corpus.Document {
-		return false
-	}
-	if len(names) > mostNames {
-		return true
-	}
-	now := p.Text(c.env.Corpus)
-	if now == nil && p.Status != ledger.Deleted {
-		return true
-	}
-	text := bytes.ToLower(slices.Concat(now, []byte("\n"), c.env.Index.Text(p.Path)))
-	return slices.ContainsFunc(names, func(name string) bool { return ledger.HasWord(text, strings.ToLower(name)) })
-}
-
 func (c *call) sumUp(rest, bearing int, other bool) string {
 	files := "file"
 	if other {
@@ -103,6 +82,6 @@ func (c *call) sumUp(rest, bearing int, other bool) string {
 	case bearing > 0:
 		return fmt.Sprintf("%s; %d could bear on this answer", summary, bearing)
 	default:
-		return summary + ", with no mention of what was asked about"
+		return summary + ", of prose alone, which does not bear on this answer"
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/sworn-index/sworn/internal/corpus"
-	"github.com/sworn-index/sworn/internal/gitref"
+	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger/archive"
 )
@@ -16,7 +16,7 @@ import (
 // of the disk, whose number the next writer takes up if the files are still the same.
 func (b *build) commit(ctx context.Context, next *View, history *archive.Archive) error {
 	now := time.Now()
-	next.Time, next.Stages, next.Commit = now.UTC(), b.stages, gitref.Head(ctx, b.corpus.Root)
+	next.Time, next.Stages, next.Commit = now.UTC(), b.stages, git.Head(ctx, b.corpus.Root)
 	last, err := history.Latest()
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/internal/store"
 )
@@ -21,13 +22,16 @@ func DraftOfDisk(ctx context.Context, c *corpus.Corpus, base *View, progress fun
 }
 
 // DraftOfCommit returns the index of a commit under today's settings, laid over the DraftOfDisk.
-func DraftOfCommit(ctx context.Context, c *corpus.Corpus, disk *View, repo *gitref.Repo, commit string) (*View, error) {
-	changes, err := repo.DiffDisk(ctx, c, commit)
+func DraftOfCommit(ctx context.Context, c *corpus.Corpus, disk *View, repo *git.Repo, commit string) (*View, error) {
+	changes, err := gitref.DiffDisk(ctx, repo, c, commit)
 	if err != nil {
 		return nil, err
 	}
 	var suspects []suspect
 	for _, f := range changes {
+		if f.Unread != "" && f.Before == nil {
+			continue
+		}
 		s := suspect{old: disk.Manifest.Find(f.Path), text: f.Before}
 		if f.Before != nil {
 			s.entry = &corpus.Entry{Path: f.Path}

@@ -53,7 +53,7 @@ func (m Manifest) Paths() []string {
 }
 
 // counts reports whether the file bears on answers: it was read, or may hide code.
-func (f *File) counts() bool { return f != nil && (f.Skip == "" || corpus.Hides(f.Entry)) }
+func (f *File) counts() bool { return f != nil && (f.Skip == "" || corpus.Withheld(f.Entry)) }
 
 // hashes returns, by path, those of the files that bear on answers.
 func (m Manifest) hashes() map[string]uint64 {

@@ -14,6 +14,7 @@ import (
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger/change"
 )
@@ -205,4 +206,9 @@ func (r records) Posted(k key.Key) []graph.FileID {
 		files = append(files, graph.FileID(unit))
 	}
 	return files
+}
+
+// Ships reports whether a file is part of the product, and no test.
+func (v *View) Ships(path string) bool {
+	return shipped.Is(func(word string) []string { return v.Providers(key.Mark(word)) }, path)
 }

@@ -1,11 +1,11 @@
 package ledger
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/analysis"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
@@ -52,21 +52,18 @@ const Faults analysis.Kind[string] = "fault"
 
 // guarded runs work, and returns its panic as text. One piece of code that trips an analyser
 // must not cost the user the whole index.
-func guarded(what string, work func()) (fault string) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			fault = fmt.Sprintf("%s failed: %v", what, cause)
-		}
-	}()
-	work()
+func guarded(what string, work func()) string {
+	if err := fault.Catch(work); err != nil {
+		return what + " failed: " + err.Error()
+	}
 	return ""
 }
 
 func (b *build) analyse(program *resolve.Program, a *analysis.Analysis) {
 	pass := &analysis.Pass{Resolver: program.For(nil), Settings: b.corpus.Settings, Conceal: b.originals.concealText}
-	if fault := guarded("the "+a.Name+" analysis", func() { a.Whole(pass) }); fault != "" {
+	if failure := guarded("the "+a.Name+" analysis", func() { a.Whole(pass) }); failure != "" {
 		pass.Facts = nil
-		Faults.Emit(pass, fault, a.Name)
+		Faults.Emit(pass, failure, a.Name)
 	}
 	b.record(analysisUnit(a), pass, b.originals.conceal(pass.Facts, nil))
 }

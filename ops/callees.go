@@ -43,7 +43,6 @@ func callees(e *Env, args *CallsArgs) (*CalleesResult, error) {
 	s.steps = slices.DeleteFunc(s.steps, func(step step) bool {
 		if step.edge.Unresolved() {
 			unresolved = append(unresolved, siteOf(step.edge))
-			e.Names = append(e.Names, step.edge.Name)
 		} else if step.edge.Extern != "" {
 			result.External, result.ExternalCalls = append(result.External, step.edge.Extern), result.ExternalCalls+1
 		}
@@ -54,7 +53,6 @@ func callees(e *Env, args *CallsArgs) (*CalleesResult, error) {
 	result.External = result.External[:min(len(result.External), mostListed)]
 	s.edgeFacts(e, &result.EdgesResult)
 	s.note(e, capped)
-	e.Names = append(e.Names, namesOf(e.symbols(append(s.expanded, s.frontier...)))...)
 	e.Note(answer.UnresolvedCall, unresolved, "calls whose target is not known")
 	e.noteDamageIn(e.symbols(s.expanded))
 	return result, nil

@@ -57,7 +57,6 @@ func callers(e *Env, args *CallsArgs) (*EdgesResult, error) {
 	s.edgeFacts(e, result)
 	s.note(e, capped)
 	if asked := e.symbols(s.expanded); len(asked) > 0 {
-		e.Names = append(e.Names, namesOf(asked)...)
 		e.noteHiddenCallers(asked)
 		e.noteValues(asked)
 	}

@@ -87,7 +87,6 @@ func runCode(e *Env, args *CodeArgs) (*CodeResult, error) {
 		return nil, answer.Errorf(answer.NotFound, "%s has no entry %s; %s", e.Index.Name(), result.Unknown[0], remedy)
 	}
 	e.NoteCount(answer.Unsupported, len(result.Unknown), nil, "an id under unknown names nothing in this revision; "+remedy)
-	e.Names = []string{""} // no word in another file bears on these texts
 	return result, nil
 }
 

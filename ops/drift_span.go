@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sworn-index/sworn/internal/gitref"
+	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
 	"github.com/sworn-index/sworn/ledger/change"
@@ -56,7 +56,7 @@ type span struct {
 	from, to  end
 	history   *archive.Archive
 	revisions []archive.Revision
-	repo      *gitref.Repo
+	repo      *git.Repo
 	disk      *ledger.View
 }
 
@@ -148,10 +148,10 @@ func (s *span) parseEnd(text string, isFrom bool) (end, error) {
 	}
 	var commit string
 	var err error
-	if s.repo, err = gitref.Open(s.Corpus.Root); err == nil {
+	if s.repo, err = git.Open(s.Corpus.Root); err == nil {
 		commit, err = s.repo.Resolve(s.Ctx, text)
 	}
-	if errors.Is(err, gitref.ErrNoRepository) {
+	if errors.Is(err, git.ErrNoRepository) {
 		return end{}, answer.Errorf(answer.BadArguments, "%.80q is no revision such as rev-0003 nor %s, and %v", text, momentForms, err)
 	}
 	return end{DriftEnd: DriftEnd{Kind: atCommit, Ref: text, Commit: commit}}, gitError(err)
@@ -179,7 +179,7 @@ func (s *span) revisionAt(moment time.Time, isFrom bool) (end, error) {
 // findMergeBase moves the start to where the two ends part, unless the report is asked to run backwards.
 func (s *span) findMergeBase() error {
 	base, err := s.repo.Base(s.Ctx, s.from.Commit, cmp.Or(s.to.Commit, "HEAD"))
-	if errors.Is(err, gitref.ErrIncomplete) {
+	if errors.Is(err, git.ErrIncomplete) {
 		s.NoteCount(answer.Unsupported, 1, nil, fmt.Sprintf("compared with the tip of %s, so its later commits show here reversed, since %v", s.from.Ref, err))
 		return nil
 	}
@@ -192,9 +192,9 @@ func (s *span) findMergeBase() error {
 // gitError explains a failure of internal/gitref, if there is one.
 func gitError(err error) error {
 	switch {
-	case errors.Is(err, gitref.ErrUnknownRef), errors.Is(err, gitref.ErrNoRepository):
+	case errors.Is(err, git.ErrUnknownRef), errors.Is(err, git.ErrNoRepository):
 		return answer.Errorf(answer.BadArguments, "%v", err)
-	case errors.Is(err, gitref.ErrIncomplete), errors.Is(err, gitref.ErrNoGit), errors.Is(err, gitref.ErrFailed):
+	case errors.Is(err, git.ErrIncomplete), errors.Is(err, git.ErrNoGit), errors.Is(err, git.ErrFailed):
 		return answer.Errorf(answer.Unavailable, "%v", err)
 	}
 	return err

@@ -146,7 +146,6 @@ func inferEffects(e *Env, args *EffectsArgs) (*EffectsResult, error) {
 	result.Declared, result.Inferred, result.Excess, result.Fits = declared.Names(), inferred.Names(), excess.Names(), result.Verdict == rowFits
 	e.noteAssumptions(assumptions, result)
 	e.noteDamageIn(e.symbols(reached))
-	e.Names = append(e.Names, namesOf(e.symbols(reached))...)
 	return result, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/ops/answer"
@@ -92,7 +91,7 @@ func (f *entryFinder) search(start *graph.Symbol, statedOnly bool) (entries []en
 		routes := f.routesTo(s)
 		entries = append(entries, withChain(routes, at.chain, at.doubt)...)
 		edges := f.runners(s, len(routes) > 0)
-		if at.name, at.kind = s.Qualified, entryKind(s, len(edges)+len(routes) == 0); at.kind == "" && len(at.chain) > f.depth && len(edges) > 0 {
+		if at.name, at.kind = s.Qualified, f.entryKind(s, len(edges)+len(routes) == 0); at.kind == "" && len(at.chain) > f.depth && len(edges) > 0 {
 			at.kind = entryDepth
 		}
 		if at.kind != "" {
@@ -130,9 +129,9 @@ func (f *entryFinder) runners(s *graph.Symbol, handler bool) []*graph.Edge {
 }
 
 // entryKind says which kind of entry point a symbol is in itself, or returns "".
-func entryKind(s *graph.Symbol, uncalled bool) string {
+func (f *entryFinder) entryKind(s *graph.Symbol, uncalled bool) string {
 	switch {
-	case corpus.IsTest(s.Path) && (uncalled || s.Kind == ir.FileDecl || strings.HasPrefix(strings.ToLower(s.Name), "test")):
+	case !f.Index.Ships(s.Path) && (uncalled || s.Kind == ir.FileDecl || strings.HasPrefix(strings.ToLower(s.Name), "test")):
 		return entryTest
 	case s.Kind == ir.FileDecl:
 		return entryScript
@@ -155,6 +154,5 @@ func (f *entryFinder) noteHidden() {
 	for id := range f.visited {
 		symbols = append(symbols, f.Graph().Symbol(id))
 	}
-	f.Names = append(f.Names, namesOf(symbols)...)
 	f.Note(answer.UnresolvedCall, f.unresolvedCallers(symbols), "calls whose target is not known, and that spell the name of a function on these chains")
 }

@@ -36,8 +36,6 @@ type Env struct {
 
 	// Residual lists what could change the answer.
 	Residual []answer.Residual
-	// Names are the words that a changed file must hold to add a fact. With none, any file could.
-	Names []string
 	// Limits are added to the operation's own.
 	Limits []string
 	// Outside is set when what was asked about is not in the index.
@@ -45,6 +43,9 @@ type Env struct {
 
 	// families are the languages of the symbols asked about. With none, any could bear on the answer.
 	families []ir.Lang
+	// gaps are the residuals that bear on an all clear. While aside is set, none is added.
+	gaps  []gap
+	aside bool
 }
 
 // Page is a stretch of an answer's facts, counted through the stated and then the derived. The zero Page is all of them.
@@ -73,6 +74,9 @@ func (e *Env) NoteCount(kind string, count int, sites []answer.Site, detail stri
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 	sites = slices.Compact(sites)
+	if !e.aside {
+		e.gaps = append(e.gaps, gap{residual: len(e.Residual), detail: detail, sites: sites})
+	}
 	e.Residual = append(e.Residual, answer.Residual{
 		Kind: kind, Count: count, Detail: detail, Sites: append([]answer.Site{}, sites[:min(len(sites), answer.MostSites)]...),
 	})

@@ -106,7 +106,6 @@ func impact(e *Env, args *ImpactArgs) (*ImpactResult, error) {
 	result.Sort(func(a *Affected) int { return a.Depth })
 	s.note(e, capped)
 	asked := e.symbols(s.expanded)
-	e.Names = append(e.Names, namesOf(asked)...)
 	e.noteHiddenCallers(slices.DeleteFunc(asked, func(s *graph.Symbol) bool { return s.Kind == ir.FileDecl }))
 	e.noteOtherFiles(subject.files)
 	e.summarise(subject, affected, routes, result)

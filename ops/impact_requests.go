@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -40,7 +39,7 @@ func (e *Env) requests() []*graph.Edge {
 	table, files := &routeTable{Env: e, all: e.traces()}, e.Index.Paths()
 	edges := make([][]*graph.Edge, len(files))
 	_ = parallel.For(context.WithoutCancel(e.Ctx), len(files), func(i int) { // later calls share the result, so it must be whole
-		if !corpus.IsTest(files[i]) || e.Index.File(files[i]) == nil {
+		if e.Index.Ships(files[i]) || e.Index.File(files[i]) == nil {
 			return
 		}
 		machine := eval.New(e.Index.Program().For(nil), eval.Host{})

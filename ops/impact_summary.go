@@ -70,7 +70,7 @@ func (l *listing) add(item string) {
 func (e *Env) summarise(s *subject, affected []*graph.Symbol, reached []routes.Route, result *ImpactResult) {
 	var files, tests, api, served, tables listing
 	for _, file := range s.files {
-		if f := e.Index.Manifest.Find(file); f != nil && f.Lang != "" && corpus.IsTest(file) {
+		if f := e.Index.Manifest.Find(file); f != nil && f.Lang != "" && !e.Index.Ships(file) {
 			tests.add(file)
 		}
 	}
@@ -79,7 +79,7 @@ func (e *Env) summarise(s *subject, affected []*graph.Symbol, reached []routes.R
 	}
 	e.alteredTables(s.files, &tables)
 	product := slices.DeleteFunc(slices.Concat(s.roots, affected), func(symbol *graph.Symbol) bool {
-		if corpus.IsTest(symbol.Path) {
+		if !e.Index.Ships(symbol.Path) {
 			tests.add(symbol.Path)
 			return true
 		}
@@ -163,7 +163,7 @@ func (e *Env) securityPath(s *subject, symbols []*graph.Symbol) string {
 	}
 	sensitive := sensitivity(e.Corpus.Settings.Impact.SecurityPatterns)
 	for _, t := range s.touched {
-		if pattern := sensitive(t.Path, t.Name); pattern != "" && !corpus.IsTest(t.Path) && e.isCode(t.Path) {
+		if pattern := sensitive(t.Path, t.Name); pattern != "" && e.Index.Ships(t.Path) && e.isCode(t.Path) {
 			return fmt.Sprintf("%s matches %q", t.Name, pattern)
 		}
 	}

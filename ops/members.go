@@ -75,7 +75,6 @@ func (e *Env) owners(t Target) ([]*graph.Symbol, error) {
 		return containers, nil
 	}
 	if files := e.moduleFiles(t.Name); len(files) > 0 {
-		e.Names = nil
 		return files, nil
 	}
 	return e.find(t)
@@ -123,7 +122,6 @@ func (e *Env) ownMembers(owner *graph.Symbol) []*graph.Symbol {
 func (e *Env) hierarchy(owner *graph.Symbol, own []*graph.Symbol, inherited bool, result *MembersResult) {
 	kinds := []graph.EdgeKind{graph.Extends, graph.Implements}
 	above := e.symbols(e.Graph().Above(owner.ID, kinds...))
-	e.Names = append(e.Names, namesOf(above)...)
 	for _, s := range above {
 		result.Supertypes = append(result.Supertypes, s.Qualified)
 	}

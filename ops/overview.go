@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/markup"
@@ -109,7 +108,7 @@ type survey struct {
 func (e *Env) survey() *survey {
 	s := &survey{Env: e, users: map[graph.ID]int{}, weights: map[graph.FileID]int{}}
 	for _, file := range e.Index.Paths() {
-		if e.Index.Manifest.Find(file).Lang == "" || corpus.IsTest(file) || e.Ctx.Err() != nil {
+		if e.Index.Manifest.Find(file).Lang == "" || !e.Index.Ships(file) || e.Ctx.Err() != nil {
 			continue
 		}
 		s.files = append(s.files, file)

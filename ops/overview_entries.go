@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes"
@@ -34,7 +33,7 @@ var byConvention = &graph.Doubt{Reason: "by the framework's convention", Confide
 func (s *survey) entryPoints(query string) []*Landmark {
 	var marks []*Landmark
 	add := func(kind string, symbol *graph.Symbol, line int32, doubt *graph.Doubt) {
-		if !slices.ContainsFunc(marks, func(have *Landmark) bool { return have.symbol == symbol }) && !corpus.IsTest(symbol.Path) {
+		if !slices.ContainsFunc(marks, func(have *Landmark) bool { return have.symbol == symbol }) && s.Index.Ships(symbol.Path) {
 			marks = append(marks, &Landmark{Aspect: "entrypoints", Kind: kind, Name: symbol.Qualified, Fact: factAt(symbol.Path, line, doubt), symbol: symbol})
 		}
 	}

@@ -61,7 +61,7 @@ func findPath(e *Env, args *PathArgs) (*PathResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, to, e.Names = e.withParts(from), e.withParts(to), nil // an edit anywhere could make a path
+	from, to = e.withParts(from), e.withParts(to)
 	s := &traversal{edges: e.along(args.Focus), far: toEnd, depth: math.MaxInt, hard: args.Mode == hard}
 	if err := s.run(e, from); err != nil {
 		return nil, err

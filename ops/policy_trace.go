@@ -102,27 +102,31 @@ var PolicyTrace = define(Spec[PolicyTraceArgs, PolicyTraceResult]{
 			"that each requires. A route is guarded when a step is known to refuse a caller without credentials, open when none can, " +
 			"and otherwise unknown. With unguarded, each open or unknown route gives one fact: its handler.",
 		Example: "--unguarded",
-		GateDoc: "with --unguarded, a route is listed that the settings do not call public",
+		GateDoc: "a route is not guarded and the settings do not call it public; or routes may be missing, or none was found, and no waiver covers that",
 		Limits: append([]string{
 			"guarded means that a caller without credentials is refused, not that the check is the right one",
 			"NestJS interceptors and pipes are no steps",
 			"checks are followed four calls deep, and not through calls whose target is not known",
 		}, routeLimits...),
 	},
-	Run: policyTrace,
-	Gate: func(args *PolicyTraceArgs, r *PolicyTraceResult) bool {
-		return args.Unguarded && r.Counts.NotPublic > 0
-	},
+	Run:     policyTrace,
+	Gate:    func(_ *PolicyTraceArgs, r *PolicyTraceResult) bool { return r.Counts.NotPublic > 0 },
+	Waiver:  func(e *Env, detail, path string) string { return e.Corpus.Settings.Routes.Reason(detail, path) },
 	Formats: map[string]func(*answer.Head, *PolicyTraceResult) string{"mermaid": drawTrace},
 })
 
 func policyTrace(e *Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) {
-	traces, err := e.selectTraces(args)
+	all := routes.Traces(e.Index)
+	public := routes.Public(e.Corpus.Settings.Routes.Public, all)
+	if len(all) == 0 {
+		e.NoteCount(answer.Unsupported, 1, nil, "no route was found: the project has none, or registers them in a way that sworn does not read")
+	}
+	traces, err := e.selectTraces(all, args)
 	if err != nil {
 		return nil, err
 	}
 	result := &PolicyTraceResult{}
-	public, listed := e.Corpus.Settings.Routes.Public, min(max(args.Limit, mostListed), e.Corpus.Settings.Limits.MaxLimit)
+	listed := min(max(args.Limit, mostListed), e.Corpus.Settings.Limits.MaxLimit)
 	var unknown []answer.Site
 	for i := range traces {
 		t := &traces[i]
@@ -130,7 +134,7 @@ func policyTrace(e *Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) {
 			result.Counts.Guarded++
 			continue
 		}
-		verdict := RouteVerdict{t.Method, t.Route.Route, t.Verdict, t.Why, t.Public(public), t.Requires}
+		verdict := RouteVerdict{t.Method, t.Route.Route, t.Verdict, t.Why, public(&t.Route), t.Requires}
 		if result.Counts.add(&verdict); len(result.Routes) < listed {
 			result.Routes = append(result.Routes, verdict)
 		}
@@ -144,8 +148,10 @@ func policyTrace(e *Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) {
 		}
 	}
 	slices.SortFunc(unknown, func(a, b answer.Site) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-	e.Note(answer.Unsupported, slices.Compact(unknown), "steps whose effect could not be decided; routes.guards and routes.checks in sworn.toml can vouch for them")
-	if args.Route == "" {
+	e.noteAside(func() { // their routes have the verdict unknown
+		e.Note(answer.Unsupported, slices.Compact(unknown), "steps whose effect could not be decided; routes.guards and routes.checks in sworn.toml can vouch for them")
+	})
+	if args.Route == "" || args.Unguarded {
 		e.noteRouteGaps()
 	}
 	return result, nil
@@ -166,8 +172,7 @@ func (c *VerdictCounts) add(v *RouteVerdict) {
 	}
 }
 
-func (e *Env) selectTraces(args *PolicyTraceArgs) ([]routes.Trace, error) {
-	all := routes.Traces(e.Index)
+func (e *Env) selectTraces(all []routes.Trace, args *PolicyTraceArgs) ([]routes.Trace, error) {
 	route, method := strings.TrimSpace(args.Route), args.Method
 	if first, rest, ok := strings.Cut(route, " "); ok && method == "" && !strings.Contains(first, "/") {
 		method, route = first, strings.TrimSpace(rest)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/ops/answer"
 )
@@ -63,6 +64,8 @@ type Op struct {
 	Writes bool
 	// PagesItself is set when limit and offset run through lists of its own, not through facts.
 	PagesItself bool
+	// ReadsProse is set when documents bear on its answer, as code and configuration do on all.
+	ReadsProse bool
 	// GateDoc says when it fails the CLI's --gate, if it can.
 	GateDoc string
 
@@ -71,6 +74,7 @@ type Op struct {
 	need    func(args any) Need
 	run     func(env *Env, args any) (answer.Result, error)
 	gate    func(args, result any) bool
+	waiver  waiver
 	formats map[string]func(*answer.Envelope[answer.Result]) string
 }
 
@@ -82,6 +86,9 @@ type Spec[A, R any] struct {
 	Run     func(env *Env, args *A) (*R, error)
 	// Gate reports whether the uncut result fails the gate.
 	Gate func(args *A, result *R) bool
+	// Waiver, if set, makes the operation one whose all clear is earned: it fails the gate on a stale index, and on
+	// each residual for which this gives no reason.
+	Waiver waiver
 	// Formats are renderings beside text and JSON, by the name that --format takes.
 	Formats map[string]func(head *answer.Head, result *R) string
 }
@@ -92,7 +99,7 @@ var registry []*Op
 func define[A, R any](s Spec[A, R]) *Spec[A, R] {
 	s.args = reflect.TypeFor[A]()
 	_, factless := any((*R)(nil)).(interface{ Add(*answer.Fact) })
-	s.facts = !factless
+	s.facts, s.waiver = !factless, s.Waiver
 	s.run = func(env *Env, args any) (answer.Result, error) {
 		result, err := s.Run(env, args.(*A))
 		if err != nil {
@@ -155,7 +162,17 @@ func (op *Op) Execute(env *Env, args Arguments) (result answer.Result, failsGate
 		return nil, false, err
 	}
 	env.noteManifests(op)
-	return result, op.gate != nil && op.gate(args, result), nil
+	unearned := env.settle(op, result)
+	return result, unearned || op.gate != nil && op.gate(args, result), nil
+}
+
+// JudgesTheDisk reports whether its gate passes only on an index that is up to date.
+func (op *Op) JudgesTheDisk() bool { return op.waiver != nil }
+
+// Reads reports whether a change to a file could change its answer.
+func (op *Op) Reads(path string) bool {
+	category, _ := corpus.Classify(path)
+	return category != corpus.Document || op.ReadsProse
 }
 
 // FormatNames lists the renderings that the operation has beside text and JSON.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -67,6 +68,13 @@ func (e *Env) unresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 		}
 	}
 	return sites
+}
+
+// noteFaults notes that an analysis of the whole corpus did not run to its end.
+func (e *Env) noteFaults(a *analysis.Analysis) {
+	for _, fault := range ledger.Faults.Under(e.Index, a.Name) {
+		e.NoteCount(answer.Unsupported, 1, nil, fault)
+	}
 }
 
 // noteValues notes where functions are handed on as values: whoever gets one may call it.

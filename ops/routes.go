@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
-	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/routes"
 )
@@ -123,24 +122,18 @@ func (e *Env) noteRouteGaps() {
 	for _, why := range slices.Sorted(maps.Keys(sites)) {
 		e.Note(answer.Unsupported, sites[why], "routes may be missing: "+why)
 	}
-	for _, fault := range ledger.Faults.Under(e.Index, routes.Analysis.Name) {
-		e.NoteCount(answer.Unsupported, 1, nil, fault)
-	}
+	e.noteFaults(routes.Analysis)
 	var damaged, skipped []answer.Site
 	for i := range e.Index.Manifest {
 		switch f := &e.Index.Manifest[i]; {
-		case len(f.Damage) > 0 && f.Lang != "" && routes.MayRegister(f.Path, e.Index.Text(f.Path), e.Index.File(f.Path)):
-			damaged = append(damaged, answer.Site{Path: f.Path, Line: int(f.Damage[0].From)})
-		case f.Skip != "" && corpus.Hides(f.Entry) && mayHoldRoutes(f.Path):
+		case len(f.Damage) > 0 && f.Lang != "":
+			if routes.MayRegister(f.Path, e.Index.Text(f.Path), e.Index.File(f.Path)) && e.Index.Ships(f.Path) {
+				damaged = append(damaged, answer.Site{Path: f.Path, Line: int(f.Damage[0].From)})
+			}
+		case (f.Fault != "" && f.Lang == "" || corpus.Withheld(f.Entry) && f.Skip != corpus.SkipAlias) && routes.MayLieIn(f.Path) && e.Index.Ships(f.Path):
 			skipped = append(skipped, answer.Site{Path: f.Path, Line: 1})
 		}
 	}
 	e.Note(answer.ParseError, damaged, "code with syntax errors may register routes")
-	e.Note(answer.SkippedFile, skipped, "code that was not read may register routes; index_status gives the reasons")
-}
-
-// mayHoldRoutes guesses from its path alone, for a file that was not read.
-func mayHoldRoutes(path string) bool {
-	return slices.ContainsFunc([]string{"rout", "controller", "urls", "views", "handler", "server", "api", "main.", "app."},
-		func(word string) bool { return containsFold(path, word) })
+	e.Note(answer.SkippedFile, skipped, "code that was not read may register routes or guards; index_status gives the reasons")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/ops/answer"
@@ -16,6 +18,7 @@ import (
 // sourcesAt returns the sources that a source argument allows, and accounts for what was not read in or beside them.
 func (e *Env) sourcesAt(all []*schema.Source, folder string) ([]*schema.Source, error) {
 	e.doubtUnread(all)
+	e.noteFaults(schema.Analysis)
 	if folder == "" {
 		schema.HeedUnread(all)
 		e.noteSkippedExports("")
@@ -44,7 +47,10 @@ func (e *Env) doubtUnread(sources []*schema.Source) {
 			continue
 		}
 		for _, s := range sources {
-			if s.Path != "." && migrate.Within(f.Path, s.Path) && path.Ext(f.Path) == path.Ext(s.Files[0]) {
+			among := path.Ext(f.Path) == path.Ext(s.Files[0]) || strings.HasSuffix(f.Path, "/")
+			if among && (s.Path != "." && migrate.Within(f.Path, s.Path) || slices.ContainsFunc(s.Files, func(file string) bool {
+				return s.Kind == migrate.Migrations && path.Dir(file) == path.Dir(f.Path) && migrate.LooksLikeOne(f.Path, nil)
+			})) {
 				s.Catalog.AddDoubt(catalog.Doubt{
 					Reason: "a file among the migrations was not read: " + f.Skip, At: catalog.Place{Path: f.Path, Line: 1}, Tables: s.Catalog.Names(), AnyTable: true,
 				})

@@ -63,7 +63,7 @@ func (r *SearchResult) Describe() string { return "" }
 // Search finds the code that a question is about.
 var Search = define(Spec[SearchArgs, SearchResult]{
 	Op: Op{
-		Name: "search", Group: Navigation,
+		Name: "search", Group: Navigation, ReadsProse: true,
 		Summary: "Find the code that a question is about, ranked",
 		Doc: "Ranks declarations, and chunks of documents, SQL, configuration and other code, by their words and their meaning. " +
 			"Without the embedding model or its vectors it answers from the words alone, and says which command adds the rest.",
@@ -96,7 +96,7 @@ func runSearch(e *Env, args *SearchArgs) (*SearchResult, error) {
 	e.noteVectors(modelErr, found)
 	e.noteUnsearched()
 	e.NoteCount(answer.Unsupported, query.Omitted, nil, fmt.Sprintf("only the query's first %d distinct words were looked up; ask with fewer", search.MostTerms))
-	e.Names, e.Outside = nil, len(found.Hits) == 0 // any changed file could hold a better hit
+	e.Outside = len(found.Hits) == 0
 	return &SearchResult{Hits: e.hits(found.Hits, args.WithText), Mode: string(found.Mode)}, nil
 }
 

@@ -165,5 +165,4 @@ func (e *Env) noteSliceGaps(found *flow.Slice, holders []*graph.Symbol, capped b
 		e.NoteCount(answer.DepthCap, cmp.Or(len(found.Cut), 1), sitesOf(found.Cut), "the slice was too large to finish; ask with a variable or a smaller depth")
 	}
 	e.noteDamageIn(holders)
-	e.Names = append(e.Names, namesOf(holders)...)
 }

@@ -60,7 +60,6 @@ func (e *Env) usedTable(spelt, source string) (*usedTable, error) {
 	if source != "" && len(having) == 1 {
 		t.uses, t.dynamic = having[0].Own(all, t.name, t.uses), having[0].Own(all, t.name, t.dynamic)
 	}
-	e.Names = append(e.Names, t.name.Name)
 	return t, nil
 }
 
@@ -144,7 +143,7 @@ func (e *Env) noteUnreadModels(sources []*schema.Source) {
 	var sites []answer.Site
 	var modules []string
 	for _, im := range orm.Unread.All(e.Index) {
-		if !schema.Holds(sources, im.Path) {
+		if !schema.Holds(sources, im.Path) && e.Index.Ships(im.Path) {
 			sites, modules = append(sites, answer.Site{Path: im.Path, Line: im.Line}), append(modules, im.Module)
 		}
 	}

@@ -51,20 +51,12 @@ func (e *Env) match(in symbolSet, t Target) ([]*graph.Symbol, error) {
 		found = graph.DeclaredAt(in.SymbolsIn(e.relative(file)), line)
 	} else {
 		q := graph.ParseQuery(t.Name)
-		e.Names = append(e.Names, q.Short)
 		if found = q.Select(in.Named(q.Short)); len(found) == 0 {
 			found = e.files(in, t.Name)
 		}
 	}
 	found, err := within(found, e.relative(t.InFile))
-	found = withoutStubs(found)
-	for _, s := range found {
-		e.Names = append(e.Names, spellings(s)...)
-		if owner := ownerName(s); owner != "" { // a new base class or return type redirects calls in files that did not change
-			e.Names = append(e.Names, owner)
-		}
-	}
-	return found, err
+	return withoutStubs(found), err
 }
 
 // withoutStubs drops what a Python stub declares, if the code that it describes is among the symbols too. No edge leads to such a stub.

@@ -115,6 +115,9 @@ var WriteCheck = define(Spec[WriteCheckArgs, WriteCheckResult]{
 	},
 	Run:  writeCheck,
 	Gate: func(_ *WriteCheckArgs, r *WriteCheckResult) bool { return r.Verdict != VerdictOK },
+	Waiver: func(e *Env, _, path string) string {
+		return e.Corpus.Settings.WriteCheck.Reason(string(check.UnreadCode), "", "", path)
+	},
 })
 
 // writeChecker builds the result of one call.
@@ -147,19 +150,40 @@ func writeCheck(e *Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 	default:
 		w.write(args)
 	}
-	w.entries.noteHidden()
-	r := w.result
-	for _, f := range slices.Concat(r.Stated, r.Derived) {
+	e.noteAside(w.entries.noteHidden)
+	for _, f := range slices.Concat(w.result.Stated, w.result.Derived) {
 		f.Message, f.Reason = w.unmasked.Conceal(f.Message), w.unmasked.Conceal(f.Reason)
 		for i, s := range f.Suggestions {
 			f.Suggestions[i] = w.unmasked.Conceal(s)
+		}
+	}
+	return w.result, cmp.Or(err, e.Ctx.Err())
+}
+
+// doubt gives each gap a finding, and only then makes the verdict, so that none can be ok past something unread.
+func (r *WriteCheckResult) doubt(gaps []gap) {
+	for _, g := range gaps {
+		f := &Finding{Code: string(check.UnreadCode), Severity: string(check.Unsure), Message: g.detail, Suggestions: []string{}, Waived: g.waived}
+		if len(g.sites) > 1 {
+			f.Message += " (" + counted(len(g.sites), "place") + ")"
+		}
+		if r.count(f); len(g.sites) > 0 {
+			f.Path, f.Line = g.sites[0].Path, g.sites[0].Line
+			r.Add(f)
 		}
 	}
 	r.Sort(func(f *Finding) int {
 		return strings.Index("error unknown warning", f.Severity) + min(len(f.Waived), 1)*100
 	})
 	r.Verdict = verdictOf(r.Counts["error"] > 0, r.Counts["unknown"] > 0)
-	return r, cmp.Or(err, e.Ctx.Err())
+}
+
+func (r *WriteCheckResult) count(f *Finding) {
+	if f.Waived != "" {
+		r.Counts["waived"]++
+	} else {
+		r.Counts[f.Severity]++
+	}
 }
 
 func verdictOf(failed, unsure bool) string {
@@ -222,7 +246,9 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 		w.noteDisagreements(s, args)
 	}
 	if len(sources) > 1 {
-		w.NoteCount(answer.AmbiguousName, len(sources), nil, "several schemas may be meant: "+strings.Join(w.result.Sources, ", ")+"; choose one with source")
+		w.noteAside(func() { // the findings hold for each
+			w.NoteCount(answer.AmbiguousName, len(sources), nil, "several schemas may be meant: "+strings.Join(w.result.Sources, ", ")+"; choose one with source")
+		})
 	}
 }
 
@@ -258,7 +284,7 @@ func (w *writeChecker) meant(args *WriteCheckArgs) []*schema.Source {
 // noSchema reports that there is nothing to check against, at a file if one is concerned.
 func (w *writeChecker) noSchema(path string) {
 	cause := w.noSchemaFound()
-	w.NoteCount(answer.Unsupported, 1, nil, cause)
+	w.noteAside(func() { w.NoteCount(answer.Unsupported, 1, nil, cause) })
 	if path == "" {
 		w.result.Counts[string(check.Unsure)]++
 		return
@@ -286,11 +312,8 @@ func (w *writeChecker) report(s *schema.Source, found []*check.Finding) {
 		if f.Use != nil {
 			w.locate(fact, f)
 		}
-		if w.result.Add(fact); fact.Waived != "" {
-			w.result.Counts["waived"]++
-		} else {
-			w.result.Counts[fact.Severity]++
-		}
+		w.result.Add(fact)
+		w.result.count(fact)
 	}
 }
 

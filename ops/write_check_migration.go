@@ -1,13 +1,9 @@
 package ops
 
 import (
-	"bytes"
-	"fmt"
 	"path"
 	"slices"
 
-	"github.com/sworn-index/sworn/internal/corpus"
-	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -86,67 +82,6 @@ func (w *writeChecker) sourceOf(file string) (*schema.Source, error) {
 	}
 }
 
-// diff tries the migrations that were added since a git ref, as on a database that has run all the others.
-func (w *writeChecker) diff(ref string) error {
-	changes, _, err := gitref.Since(w.Ctx, w.Corpus, ref)
-	if err != nil {
-		return answer.Errorf(answer.BadArguments, "%v", err)
-	}
-	for _, s := range w.candidates {
-		if s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
-			continue
-		}
-		trial := migrate.Trial{Last: true}
-		byPath := map[string]gitref.Change{}
-		for _, c := range changes {
-			if category, _ := corpus.Classify(c.Path); c.After == nil && category == corpus.SQL && s.Kind == migrate.Migrations && migrate.Within(c.Path, s.Path) {
-				w.edited(s, c.Path, "removed")
-			} else if slices.Contains(s.Files, c.Path) {
-				byPath[c.Path], trial.Files = c, append(trial.Files, migrate.File{Path: c.Path, Text: c.After})
-			}
-		}
-		edited := map[string]bool{}
-		trial.Known = func(step migrate.Step) bool {
-			c := byPath[step.Path]
-			edited[step.Path] = c.Before != nil && step.Line == 0
-			return c.Before != nil && (step.Line == 0 || bytes.Contains(c.Before, blockAt(c.After, step.Line)))
-		}
-		if len(trial.Files) == 0 {
-			continue
-		}
-		if err := w.try(s, trial); err != nil {
-			return err
-		}
-		for _, f := range trial.Files {
-			if edited[f.Path] {
-				w.edited(s, f.Path, "changed")
-			}
-		}
-	}
-	return nil
-}
-
-func (w *writeChecker) edited(s *schema.Source, file, how string) {
-	w.report(s, []*check.Finding{{
-		Code: check.MigrationEdited, Severity: check.Unsure, At: catalog.Place{Path: file, Line: 1},
-		Message: "the file was " + how + ", and a database that has already run it will not follow; add a new migration instead",
-	}})
-}
-
-// blockAt returns a line and those after it that are indented further: one migration, in a file of several.
-func blockAt(text []byte, line int) []byte {
-	lines := bytes.SplitAfter(text, []byte("\n"))
-	if line > len(lines) {
-		return text
-	}
-	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
-	end := line
-	for end < len(lines) && (indent(lines[end]) > indent(lines[line-1]) || len(bytes.TrimSpace(lines[end])) == 0) {
-		end++
-	}
-	return bytes.TrimSpace(bytes.Join(lines[line-1:end], nil))
-}
-
 func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 	var m check.Migration
 	trial.Observe = m.Observe
@@ -189,18 +124,12 @@ func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, 
 			names = append(names, harm.Table.Name.Name)
 		}
 	}
-	w.Note(answer.DynamicSQL, dynamicSites, "SQL with unknown pieces that the migration could break")
-	if len(names) == 0 {
-		return found
-	}
-	noted := len(w.Residual)
-	w.noteUnread(nil, names)
-	w.noteUnreadModels(w.all)
-	for _, r := range w.Residual[noted:] {
-		found = append(found, &check.Finding{
-			Code: check.UnreadCode, Severity: check.Unsure, At: catalog.Place{Path: r.Sites[0].Path, Line: r.Sites[0].Line},
-			Message: fmt.Sprintf("%s (%s), so what it uses is not known", r.Detail, counted(r.Count, "place")),
-		})
+	w.noteAside(func() {
+		w.Note(answer.DynamicSQL, dynamicSites, "SQL with unknown pieces that the migration could break")
+	})
+	if len(names) > 0 {
+		w.noteUnread(nil, names)
+		w.noteUnreadModels(w.all)
 	}
 	return found
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/routes/frameworks"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
@@ -32,11 +34,18 @@ func markOf(f *wiring.Framework) string { return "routes:" + f.Names[0] }
 
 func marks(path string, text []byte, code *ir.File) (words []string) {
 	for _, f := range frameworks.All {
-		if f.Marks(path, text, code) && !corpus.IsTest(path) {
+		if f.Marks(path, text, code) {
 			words = append(words, markOf(f))
 		}
 	}
+	if len(registrations(path, text, code)) > 0 {
+		words = append(words, sweepMark)
+	}
 	return words
+}
+
+func shippedWith(pass *analysis.Pass, mark string) []string {
+	return slices.DeleteFunc(slices.Clone(pass.Marked(mark)), func(file string) bool { return !shipped.Is(pass.Marked, file) })
 }
 
 // MayRegister reports whether a file is of a kind that some framework's routes are looked for in.
@@ -44,23 +53,42 @@ func MayRegister(path string, text []byte, code *ir.File) bool {
 	return len(marks(path, text, code)) > 0
 }
 
+// MayLieIn reports whether a file that was not read could, by its name, register routes or guard them.
+func MayLieIn(path string) bool {
+	switch category, language := corpus.Classify(path); {
+	case strings.HasSuffix(path, "/"):
+		return true
+	case category == corpus.Config:
+		return frameworks.IsManifest(path) || slices.ContainsFunc([]string{"rout", "security"}, func(word string) bool { return strings.Contains(strings.ToLower(path), word) })
+	default:
+		return category != corpus.SQL && !slices.Contains([]string{"shell", "batch", "powershell"}, language)
+	}
+}
+
 func find(pass *analysis.Pass) {
 	var traces []Trace
+	var gaps []Gap
+	followed := map[wiring.Site]bool{}
 	for _, f := range frameworks.All {
-		marked := pass.Marked(markOf(f))
+		marked := shippedWith(pass, markOf(f))
 		if len(marked) == 0 {
 			continue
 		}
 		scan := wiring.NewScan(pass.Resolver, f)
-		f.Find(scan, marked)
-		found := scan.Routes()
-		for _, gap := range scan.Gaps() {
-			gapFacts.Emit(pass, gap)
+		if err := fault.Catch(func() {
+			f.Find(scan, marked)
+			found, t := scan.Routes(), newTracer(scan, &pass.Settings.Routes)
+			for i := range found {
+				traces = append(traces, t.trace(&found[i]))
+			}
+		}); err != nil {
+			scan.Gap(wiring.Site{Path: marked[0], Line: 1}, fmt.Sprintf("following the routes of %s failed: %v", f.Names[0], err))
 		}
-		t := newTracer(scan, &pass.Settings.Routes)
-		for i := range found {
-			traces = append(traces, t.trace(&found[i]))
-		}
+		gaps = append(gaps, scan.Gaps()...)
+		scan.EachRegistration(func(at wiring.Site) { followed[at] = true })
+	}
+	for _, gap := range append(gaps, sweep(pass, followed, gaps)...) {
+		gapFacts.Emit(pass, gap)
 	}
 	slices.SortStableFunc(traces, func(a, b Trace) int {
 		return cmp.Or(strings.Compare(a.Route.Route, b.Route.Route), strings.Compare(a.Method, b.Method))

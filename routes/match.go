@@ -31,12 +31,23 @@ func (r *Route) Like(glob string) bool {
 	return ok && strings.HasSuffix(rest, literals[len(literals)-1])
 }
 
-// Public reports whether one of the settings' public routes is this one.
-func (r *Route) Public(listed []string) bool {
-	return slices.ContainsFunc(listed, func(entry string) bool {
+// Public returns the test of whether the settings list a route as public. An entry that is spelled as one of the
+// routes means that route alone, and so does the catch-all /*. In any other, a star stands for any text.
+func Public(listed []string, all []Trace) func(*Route) bool {
+	var tests []func(*Route) bool
+	for _, entry := range listed {
 		words := strings.Fields(entry)
-		return len(words) > 0 && r.Like(words[len(words)-1]) && (len(words) == 1 || strings.EqualFold(words[0], r.Method) || strings.EqualFold(words[0], Any))
-	})
+		path := words[len(words)-1]
+		isGlob := wiring.Clean(path) != "/*" && !slices.ContainsFunc(all, func(t Trace) bool { return t.Route.Route == wiring.Clean(path) })
+		anyMethod := len(words) == 1 || strings.EqualFold(words[0], Any) &&
+			!slices.ContainsFunc(all, func(t Trace) bool { return t.Name() == Any+" "+wiring.Clean(path) })
+		tests = append(tests, func(r *Route) bool {
+			return (anyMethod || strings.EqualFold(words[0], r.Method)) && (r.Route == wiring.Clean(path) || isGlob && r.Like(path))
+		})
+	}
+	return func(r *Route) bool {
+		return slices.ContainsFunc(tests, func(test func(*Route) bool) bool { return test(r) })
+	}
 }
 
 // Select returns the traces of the routes that a pattern names, or else of those that would

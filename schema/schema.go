@@ -12,6 +12,7 @@ import (
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/infoschema"
 	"github.com/sworn-index/sworn/schema/migrate"
@@ -53,7 +54,7 @@ func whole(pass *analysis.Pass) {
 		emitBuilt(pass, p, replayed)
 		c := replayed.Catalog
 		complete := replayed.Whole && (len(c.Tables) > 0 || len(c.Doubts) == 0)
-		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(p, complete), Catalog: c}
+		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(pass.Resolver, p, complete), Catalog: c}
 		s.Mixed = p.Mixed || p.Kind == migrate.Unread
 		all, partial[s] = append(all, s), !complete && p.Foreign == ""
 		for _, other := range p.Aside {
@@ -76,12 +77,12 @@ func whole(pass *analysis.Pass) {
 }
 
 // rank orders sources by how likely each is to be the project's own schema.
-func rank(p *migrate.Plan, complete bool) int {
+func rank(r *resolve.Resolver, p *migrate.Plan, complete bool) int {
 	rank := slices.Index([]migrate.Kind{migrate.Migrations, migrate.Snapshot, migrate.Export}, p.Kind)
 	if !complete || p.Foreign != "" {
 		rank = 3
 	}
-	if !slices.ContainsFunc(p.Steps, func(step migrate.Step) bool { return !corpus.IsTest(step.Path) }) {
+	if !slices.ContainsFunc(p.Steps, func(step migrate.Step) bool { return shipped.Is(r.Marked, step.Path) }) {
 		rank += 4
 	}
 	return rank

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/analysis"
@@ -98,4 +99,17 @@ func (s *Source) plan(r *resolve.Resolver, settings *corpus.Settings) *migrate.P
 		}
 	}
 	return nil
+}
+
+// Records reports whether s is a dump of the database that a history of migrations makes, and so changes along with it.
+func (s *Source) Records(history *Source) bool {
+	shared := slices.DeleteFunc(s.Catalog.Names(), func(name string) bool { return len(history.Catalog.Find(name)) == 0 })
+	return history.Kind == migrate.Migrations && (s.Kind == migrate.Snapshot || s.Kind == migrate.Export) && 2*len(shared) > len(s.Catalog.Tables)
+}
+
+// Held reports whether a file that is gone was one of the source's migrations, as far as its place and its text tell.
+func (s *Source) Held(file string, text []byte) bool {
+	category, _ := corpus.Classify(file)
+	return s.Kind == migrate.Migrations && migrate.Within(file, s.Path) && path.Ext(file) == path.Ext(s.Files[0]) &&
+		(category == corpus.SQL && s.Path != "." || migrate.NewDDL(file, nil, text) > 0)
 }

@@ -1,10 +1,10 @@
 // Package corpus owns the files that sworn answers about: the settings, which files belong (ignore rules,
 // dependency folders, secrets), how they are found, and how their bytes become text.
 //
-// It imports only internal/redact.
+// It imports only internal/git and internal/redact.
 //
 // Its invariant: it never writes, never reads a source file through a symlink or outside the root, and never opens
-// a secret, a FIFO or a device. What belongs depends only on the tree and the settings, so equal trees give equal
+// a secret, a FIFO or a device. What belongs depends only on the tree, what git tracks and the settings, so equal trees give equal
 // listings on any machine; and whatever is left out without an ignore rule asking for it is listed with its reason.
 package corpus
 
@@ -33,7 +33,7 @@ type Corpus struct {
 	watcher *Watcher
 	exclude *ruleSet
 	secrets *ruleSet
-	folders sync.Map // what Includes has learnt of each folder: path to *folderState
+	folders sync.Map // what Includes has learnt of each folder: whether it is entered, by path
 }
 
 // DefaultRoot returns the git work tree that encloses cwd, or else cwd. It runs no git.

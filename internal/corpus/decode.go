@@ -50,6 +50,9 @@ func Decode(path string, raw []byte) (text []byte, skip string) {
 	if skip := skipByName(baseName(path)); skip != "" {
 		return nil, skip
 	}
+	if bytes.HasPrefix(raw, []byte("version https://git-lfs.github.com/spec/")) {
+		return nil, SkipPointer
+	}
 	category, language := Classify(path)
 	text = narrow(raw)
 	if isBinary(text, category) {

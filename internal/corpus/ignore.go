@@ -102,14 +102,17 @@ func (c *Corpus) withIgnoreFile(outer *ignoreChain, prefix string) *ignoreChain 
 	return &ignoreChain{compileRules(strings.Split(string(narrow(raw)), "\n")), prefix, outer}
 }
 
-// unlisted reports whether a file or folder is left out without a word, given that its parent is not.
-func (c *Corpus) unlisted(chain *ignoreChain, path, name string, folder bool) bool {
+// excluded reports whether a file or folder is left out whoever tracks it, given that its parent is not.
+func (c *Corpus) excluded(path, name string, folder bool) bool {
 	if name == ".git" || folder && (name == ".hg" || name == ".svn" || name == ".jj") {
 		return true
 	}
-	if excluded, _ := c.exclude.decide(path, name, folder); excluded {
-		return true
-	}
+	excluded, _ := c.exclude.decide(path, name, folder)
+	return excluded
+}
+
+// ignores reports whether the ignore files match a file or folder whose parent they do not match.
+func (chain *ignoreChain) ignores(path, name string, folder bool) bool {
 	for ; chain != nil; chain = chain.outer {
 		if ignored, matched := chain.rules.decide(path[len(chain.prefix):], name, folder); matched {
 			return ignored

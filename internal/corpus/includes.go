@@ -6,22 +6,15 @@ import (
 	"strings"
 )
 
-// folderState is what a walk would know on entering a folder.
-type folderState struct {
-	entered bool
-	ignores *ignoreChain
-}
-
-// Includes reports whether Walk would list a path with no Skip. The path need not exist: then its name decides.
-// What it reads of each folder's ignore rules is kept until the next Walk.
+// Includes reports whether Walk would list a file that git tracks with no Skip. The file need not exist: then its
+// name decides. What it learns of each folder is kept until the next Walk.
 func (c *Corpus) Includes(path string) bool {
 	if slashes := "/" + path + "/"; strings.Contains(slashes, "//") || strings.Contains(slashes, "/./") ||
 		strings.Contains(slashes, "/../") {
 		return false
 	}
 	name := baseName(path)
-	parent := c.folderState(path[:len(path)-len(name)])
-	if !parent.entered || c.unlisted(parent.ignores, path, name, false) {
+	if !c.enters(path[:len(path)-len(name)]) || c.excluded(path, name, false) {
 		return false
 	}
 	mode, size := fs.FileMode(0), int64(0)
@@ -31,34 +24,19 @@ func (c *Corpus) Includes(path string) bool {
 	return c.skipFile(path, name, mode, size) == ""
 }
 
-// folderState takes a folder's path with its final slash, or "" for the root.
-func (c *Corpus) folderState(prefix string) *folderState {
-	if known, ok := c.folders.Load(prefix); ok {
-		return known.(*folderState)
+// enters reports whether a walk reads a folder that git tracks, given with its final slash or as "" for the root.
+func (c *Corpus) enters(prefix string) bool {
+	if known, ok := c.folders.Load(prefix); ok || prefix == "" {
+		return known != false
 	}
-	state := new(folderState)
-	if prefix == "" {
-		state = &folderState{true, c.withIgnoreFile(nil, "")}
-	} else {
-		name := baseName(prefix)
-		above := prefix[:len(prefix)-len(name)-1]
-		if parent := c.folderState(above); parent.entered && c.enters(parent.ignores, above, name) {
-			state = &folderState{true, c.withIgnoreFile(parent.ignores, prefix)}
-		}
-	}
-	c.folders.Store(prefix, state)
-	return state
-}
-
-// enters reports whether a walk that has entered the folder above goes on into name.
-func (c *Corpus) enters(ignores *ignoreChain, above, name string) bool {
-	path := above + name
-	if info, err := os.Lstat(c.abs(path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return false
-	}
-	return !c.unlisted(ignores, path, name, true) &&
+	name := baseName(prefix)
+	above, path := prefix[:len(prefix)-len(name)-1], prefix[:len(prefix)-1]
+	info, err := os.Lstat(c.abs(path))
+	entered := (err != nil || info.Mode()&fs.ModeSymlink == 0) && c.enters(above) && !c.excluded(path, name, true) &&
 		c.skipFolder(path, name, func(sibling string) bool { return c.exists(above + sibling) }) == "" &&
-		skipWithin(name, func(inner string) bool { return c.exists(path + "/" + inner) }) == ""
+		c.skipWithin(prefix, func(inner string) bool { return c.exists(prefix + inner) }) == ""
+	c.folders.Store(prefix, entered)
+	return entered
 }
 
 func (c *Corpus) exists(path string) bool {

@@ -29,12 +29,16 @@ func (w *WriteCheck) validate() error {
 // Reason returns that of the first waiver that covers a finding, or "".
 func (w *WriteCheck) Reason(code, table, column, path string) string {
 	for _, waiver := range w.Waive {
-		folder := strings.TrimSuffix(waiver.Path, "/")
 		if waiver.Code == code && (waiver.Table == "" || strings.EqualFold(waiver.Table, table)) &&
-			(waiver.Column == "" || strings.EqualFold(waiver.Column, column)) &&
-			(folder == "" || path == folder || strings.HasPrefix(path, folder+"/")) {
+			(waiver.Column == "" || strings.EqualFold(waiver.Column, column)) && within(path, waiver.Path) {
 			return waiver.Reason
 		}
 	}
 	return ""
+}
+
+// within reports whether a waiver's path, which may be empty, is a file or a folder above it.
+func within(file, path string) bool {
+	folder := strings.Trim(path, "/")
+	return folder == "" || file == folder || strings.HasPrefix(file, folder+"/")
 }

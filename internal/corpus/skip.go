@@ -6,6 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/git"
 )
 
 // The reasons for which a file or folder is listed but not read.
@@ -20,6 +22,10 @@ const (
 	SkipOversized  = "oversized"
 	SkipBinary     = "binary"
 	SkipMinified   = "minified"
+	SkipWorkTree   = "linked work tree"
+	SkipAbsent     = "not checked out" // a submodule, or a file that a sparse checkout leaves out
+	SkipPointer    = "Git LFS pointer"
+	SkipUnlisted   = "git could not list the files that it tracks"
 	SkipOutside    = "outside the root" // only from Read, for a path that Walk cannot have listed
 )
 
@@ -27,16 +33,24 @@ const (
 // incomplete without it. For a file that Read skipped, pass its entry with the Skip that Read gave.
 func Hides(e Entry) bool {
 	category, _ := Classify(e.Path)
-	source := category == Code || category == SQL
+	source := (category == Code || category == SQL) && !strings.HasPrefix(baseName(e.Path), "._") // macOS's resource forks
 	switch e.Skip {
-	case SkipOversized, SkipBinary, SkipAlias:
-		return source
-	case SkipUnreadable:
-		return source || strings.HasSuffix(e.Path, "/")
+	case "", SkipDependency, SkipCache, SkipWorkTree, SkipMinified, SkipSpecial:
+		return false
+	case SkipSecret: // the code in a secret folder is listed file by file
+		return source && !strings.HasSuffix(e.Path, "/")
 	case SkipSymlink: // its target is never looked at, so a name without an extension may be a folder's
 		return source || category == Other && path.Ext(e.Path) == ""
+	default:
+		return source || strings.HasSuffix(e.Path, "/")
 	}
-	return false
+}
+
+// Withheld is Hides for configuration too, which may hold routes or migrations. Files that by their name only ever
+// hold secrets do not count.
+func Withheld(e Entry) bool {
+	category, _ := Classify(e.Path)
+	return Hides(e) || category == Config && e.Skip != "" && e.Skip != SkipAlias && !secretFile(e.Path, strings.ToLower(baseName(e.Path)))
 }
 
 // skipByMode gives the reason, if any, that a file's type gives for not opening it. A symlink is judged by its own
@@ -112,8 +126,10 @@ func skipBeside(name string, sibling func(name string) bool) string {
 }
 
 // skipWithin gives the reason for not entering a folder that the marks left in it by an installer or a tool give.
-func skipWithin(name string, holds func(path string) bool) string {
-	switch {
+func (c *Corpus) skipWithin(prefix string, holds func(path string) bool) string {
+	switch name := baseName(prefix); {
+	case holds(".git") && git.IsLinkedWorkTree(c.abs(prefix)):
+		return SkipWorkTree
 	case holds("pyvenv.cfg"),
 		holds("conda-meta") && holds("conda-meta/history"),
 		holds("autoload.php") && holds("composer/autoload_real.php"),

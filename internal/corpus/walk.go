@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/sworn-index/sworn/internal/git"
 )
 
 // Stat is what tells that a file may have changed. Times are in nanoseconds; what a system lacks is 0.
@@ -35,6 +37,11 @@ type child struct {
 type listing struct {
 	prefix  string // its path with a final slash; "" for the root
 	ignores *ignoreChain
+	// checkout is the innermost one that it lies in, or nil.
+	checkout *checkout
+	// ignored is set in a folder that is entered only for what git tracks; secret, in one where only code is listed.
+	ignored, secret bool
+
 	entries []Entry    // in order; a folder that is entered has a place here, with a final slash and no Skip
 	folders []*listing // the folders entered, in the same order
 }
@@ -42,7 +49,7 @@ type listing struct {
 // maxWalkers is where more threads only contend in the kernel.
 const maxWalkers = 8
 
-// Walk lists the corpus, sorted bytewise by Path. It opens no file but the ignore files, so the skips that only
+// Walk lists the corpus, sorted bytewise by Path. It opens no file but git's own, so the skips that only
 // content shows come from Read. Do not change the list: a Watcher gives the same one until something happens.
 func (c *Corpus) Walk(ctx context.Context) ([]Entry, error) {
 	c.folders.Clear()
@@ -51,14 +58,18 @@ func (c *Corpus) Walk(ctx context.Context) ([]Entry, error) {
 			return entries, err
 		}
 	}
-	return c.walk(ctx, func(string) {})
+	entries, _, err := c.walk(ctx, func(string) {})
+	return entries, err
 }
 
-// walk reads the disk. It calls entering with each folder before it reads that.
-func (c *Corpus) walk(ctx context.Context, entering func(dir string)) ([]Entry, error) {
+// walk reads the disk, and returns the checkouts that it met too. It calls entering with each folder before it reads that.
+func (c *Corpus) walk(ctx context.Context, entering func(dir string)) ([]Entry, []*checkout, error) {
 	top := new(listing)
-	if err := c.list(top, new(folderReader), entering); err != nil {
-		return nil, fmt.Errorf("listing the root %s: %w", c.Root, err)
+	if repo, err := git.Open(c.Root); err == nil {
+		top.checkout = newCheckout(ctx, repo, "")
+	}
+	if err := c.list(ctx, top, new(folderReader), entering); err != nil {
+		return nil, nil, fmt.Errorf("listing the root %s: %w", c.Root, err)
 	}
 	queue := &walkQueue{waiting: slices.Clone(top.folders)}
 	queue.changed.L = &queue.mu
@@ -68,10 +79,22 @@ func (c *Corpus) walk(ctx context.Context, entering func(dir string)) ([]Entry, 
 	}
 	c.drain(ctx, queue, entering)
 	workers.Wait()
-	if err := ctx.Err(); err != nil {
-		return nil, fmt.Errorf("listing %s: %w", c.Root, err)
+	entries, checkouts := top.flatten(make([]Entry, 0, top.size())), top.checkouts(nil)
+	listed := len(entries)
+	for _, k := range checkouts {
+		entries = append(entries, c.absent(k)...)
 	}
-	return top.flatten(make([]Entry, 0, top.size())), nil
+	if top.checkout == nil {
+		entries = append(entries, c.absentModules()...)
+	}
+	if len(entries) > listed {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+		entries = slices.CompactFunc(entries, func(a, b Entry) bool { return a.Path == b.Path })
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, nil, fmt.Errorf("listing %s: %w", c.Root, err)
+	}
+	return entries, checkouts, nil
 }
 
 // A walkQueue hands folders to workers until none is waiting and none is being read.
@@ -110,14 +133,14 @@ func (c *Corpus) drain(ctx context.Context, queue *walkQueue, entering func(dir 
 		if ctx.Err() != nil {
 			continue
 		}
-		if err := c.list(l, reader, entering); err != nil && !gone(err) {
+		if err := c.list(ctx, l, reader, entering); err != nil && !gone(err) {
 			l.entries = []Entry{{Path: l.prefix, Skip: SkipUnreadable}}
 		}
 	}
 }
 
 // list reads one folder into l.
-func (c *Corpus) list(l *listing, reader *folderReader, entering func(dir string)) error {
+func (c *Corpus) list(ctx context.Context, l *listing, reader *folderReader, entering func(dir string)) error {
 	dir := c.Root + "/" + strings.TrimSuffix(l.prefix, "/")
 	entering(dir)
 	children, err := reader.open(dir)
@@ -131,33 +154,65 @@ func (c *Corpus) list(l *listing, reader *folderReader, entering func(dir string
 		}
 		return slices.ContainsFunc(children, func(ch child) bool { return ch.name == path })
 	}
-	if skip := skipWithin(baseName(l.prefix), holds); skip != "" && l.prefix != "" {
+	if skip := c.skipWithin(l.prefix, holds); skip != "" && l.prefix != "" {
 		l.entries = []Entry{{Path: l.prefix, Skip: skip}}
 		return nil
 	}
-	if holds(ignoreFile) {
+	if l.prefix != "" && holds(".git") {
+		if repo := git.OpenAt(dir); repo != nil {
+			l.checkout = newCheckout(ctx, repo, l.prefix)
+		}
+	}
+	if holds(ignoreFile) && !l.secret {
 		l.ignores = c.withIgnoreFile(l.ignores, l.prefix)
 	}
 	slices.SortFunc(children, compareChildren)
 	l.entries = make([]Entry, 0, len(children))
 	for _, ch := range children {
 		path := l.prefix + ch.name
-		switch {
-		case c.unlisted(l.ignores, path, ch.name, ch.folder):
-		case ch.folder:
-			e := Entry{Path: path + "/", Skip: c.skipFolder(path, ch.name, holds)}
-			if l.entries = append(l.entries, e); e.Skip == "" {
-				l.folders = append(l.folders, &listing{prefix: e.Path, ignores: l.ignores})
+		ignored := l.ignored || l.ignores.ignores(path, ch.name, ch.folder)
+		if c.excluded(path, ch.name, ch.folder) || ignored && !l.checkout.tracks(path, ch.folder) {
+			continue
+		}
+		if ch.folder {
+			l.addFolder(&listing{prefix: path + "/", ignores: l.ignores, checkout: l.checkout, ignored: ignored, secret: l.secret}, c.skipFolder(path, ch.name, holds))
+			continue
+		}
+		switch stat, mode, err := reader.stat(ch.name); {
+		case gone(err):
+		case l.secret:
+			if e := (Entry{path, stat, SkipSecret}); Withheld(e) {
+				l.entries = append(l.entries, e)
 			}
+		case err != nil:
+			l.entries = append(l.entries, Entry{Path: path, Skip: SkipUnreadable})
 		default:
-			if stat, mode, err := reader.stat(ch.name); err == nil {
-				l.entries = append(l.entries, Entry{path, stat, c.skipFile(path, ch.name, mode, stat.Size)})
-			} else if !gone(err) {
-				l.entries = append(l.entries, Entry{Path: path, Skip: SkipUnreadable})
-			}
+			l.entries = append(l.entries, Entry{path, stat, c.skipFile(path, ch.name, mode, stat.Size)})
 		}
 	}
 	return nil
+}
+
+// addFolder lists a folder as skipped, or enters it. One that the settings call secret is both, since code in it is missed.
+func (l *listing) addFolder(folder *listing, skip string) {
+	if skip != "" && !l.secret {
+		l.entries = append(l.entries, Entry{Path: folder.prefix, Skip: skip})
+	}
+	if skip == "" || skip == SkipSecret && !secretFolder(strings.ToLower(baseName(folder.prefix))) {
+		folder.secret = folder.secret || skip != ""
+		l.entries, l.folders = append(l.entries, Entry{Path: folder.prefix}), append(l.folders, folder)
+	}
+}
+
+// checkouts appends those that start in or under l.
+func (l *listing) checkouts(all []*checkout) []*checkout {
+	if l.checkout != nil && l.checkout.prefix == l.prefix {
+		all = append(all, l.checkout)
+	}
+	for _, folder := range l.folders {
+		all = folder.checkouts(all)
+	}
+	return all
 }
 
 func (c *Corpus) skipFolder(path, name string, sibling func(string) bool) string {
@@ -216,7 +271,7 @@ func (l *listing) size() int {
 func (l *listing) flatten(all []Entry) []Entry {
 	folders := l.folders
 	for _, e := range l.entries {
-		if len(folders) > 0 && e.Path == folders[0].prefix {
+		if len(folders) > 0 && e.Path == folders[0].prefix && e.Skip == "" {
 			all, folders = folders[0].flatten(all), folders[1:]
 		} else {
 			all = append(all, e)

@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -18,9 +19,11 @@ type Watcher struct {
 	// off is set once the system has refused: watching is not tried again.
 	off bool
 
-	entries  []Entry
-	settings uint64
-	root     os.FileInfo
+	entries []Entry
+	// checkouts are those of the listing. What they track can change with no event in the root.
+	checkouts []*checkout
+	settings  uint64
+	root      os.FileInfo
 	// whole is set when everything in entries was watched before it was looked at.
 	whole bool
 	// watched holds the files that have a watch of their own, which sees writes through a hard link from elsewhere.
@@ -51,9 +54,10 @@ func (w *Watcher) walk(ctx context.Context, c *Corpus) ([]Entry, bool, error) {
 		return nil, false, nil
 	}
 	settings := c.Settings.Digest()
-	if quiet := w.events.drain(); !quiet || !w.whole || settings != w.settings || !os.SameFile(root, w.root) {
+	restaged := slices.ContainsFunc(w.checkouts, func(k *checkout) bool { return k.version != k.repo.Version() })
+	if quiet := w.events.drain(); !quiet || restaged || !w.whole || settings != w.settings || !os.SameFile(root, w.root) {
 		w.whole = false
-		if w.entries, err = c.walk(ctx, w.events.watchFolder); err != nil {
+		if w.entries, w.checkouts, err = c.walk(ctx, w.events.watchFolder); err != nil {
 			return nil, true, err
 		}
 		w.settings, w.root, w.whole = settings, root, w.watchFiles(c)

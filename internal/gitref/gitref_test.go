@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/internal/gitref/gittest"
 )
@@ -61,7 +62,7 @@ func TestHeadNeedsNoGit(t *testing.T) {
 	check := func(what, root, want string) {
 		t.Run(what, func(t *testing.T) {
 			t.Setenv("PATH", "")
-			if got := gitref.Head(t.Context(), root); got != want {
+			if got := git.Head(t.Context(), root); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
@@ -104,12 +105,12 @@ func TestARefIsData(t *testing.T) {
 	dir := write(t, t.TempDir(), "a.go", "1")
 	gittest.Commit(t, dir)
 	for _, ref := range []string{"", "nope", "--output=x", "-h", "HEAD\nHEAD", ":a.go", "HEAD:a.go", "HEAD HEAD", "@{upstream}", "HEAD~9"} {
-		if _, err := since(t, dir, ref); !errors.Is(err, gitref.ErrUnknownRef) {
+		if _, err := since(t, dir, ref); !errors.Is(err, git.ErrUnknownRef) {
 			t.Errorf("%q: %v", ref, err)
 		}
 	}
 	t.Setenv("PATH", "")
-	if _, err := since(t, dir, "HEAD"); !errors.Is(err, gitref.ErrNoGit) {
+	if _, err := since(t, dir, "HEAD"); !errors.Is(err, git.ErrNoGit) {
 		t.Errorf("without git: %v", err)
 	}
 }
@@ -129,7 +130,7 @@ func TestConfigurationRunsNothing(t *testing.T) {
 	index, _ := os.Stat(filepath.Join(dir, ".git/index"))
 
 	wantSince(t, write(t, dir, "a.go", "3"), "HEAD", "a.go:2>3")
-	if _, err := since(t, dir, "HEAD~1"); !errors.Is(err, gitref.ErrIncomplete) {
+	if _, err := since(t, dir, "HEAD~1"); !errors.Is(err, git.ErrIncomplete) {
 		t.Errorf("a file that a partial clone lacks: %v", err)
 	}
 	if _, err := os.Stat(mark); err == nil {

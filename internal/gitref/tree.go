@@ -1,3 +1,6 @@
+// Package gitref compares a corpus with its files at a git commit.
+//
+// It imports internal/corpus and internal/git. Contents are compared here, not by git, whose filters could start a program.
 package gitref
 
 import (
@@ -7,35 +10,32 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/git"
 )
 
 // blob is a file at a commit.
 type blob struct {
 	path, id string
-	repo     *Repo // a submodule has its own
+	// repo holds it, and starts at the folder under: a submodule has its own.
+	repo  *git.Repo
+	under string
+	link  bool
 }
 
-// tree lists, sorted by path, the files at a commit that the corpus would read. Submodules that are checked out are entered.
-func (r *Repo) tree(ctx context.Context, c *corpus.Corpus, commit string) ([]blob, error) {
-	blobs, err := r.list(ctx, c, commit, "")
-	slices.SortFunc(blobs, func(a, b blob) int { return strings.Compare(a.path, b.path) })
-	return blobs, err
-}
-
-func (r *Repo) list(ctx context.Context, c *corpus.Corpus, commit, under string) ([]blob, error) {
-	if !isID(commit) {
-		return nil, fmt.Errorf("%w %.80q: it is no whole commit hash", ErrUnknownRef, commit)
+// list returns the files at a commit. It enters the submodules that are checked out; another is one blob, whose path ends in a slash.
+func list(ctx context.Context, r *git.Repo, c *corpus.Corpus, commit, under string) ([]blob, error) {
+	if !git.IsID(commit) {
+		return nil, fmt.Errorf("%w %.80q: it is no whole commit hash", git.ErrUnknownRef, commit)
 	}
 	args := []string{"ls-tree", "-r", "-z", "--full-tree", commit}
-	if r.prefix != "" {
-		args = append(args, "--", r.prefix)
+	if r.Prefix != "" {
+		args = append(args, "--", r.Prefix)
 	}
-	out, err := r.output(ctx, "", args...)
+	out, err := r.Output(ctx, "", args...)
 	if err != nil {
 		return nil, err
 	}
@@ -43,31 +43,31 @@ func (r *Repo) list(ctx context.Context, c *corpus.Corpus, commit, under string)
 	for line := range strings.SplitSeq(string(out), "\x00") {
 		about, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about) // mode, type, id
-		path = strings.TrimPrefix(path, r.prefix)
+		path = strings.TrimPrefix(path, r.Prefix)
 		switch {
 		case len(fields) != 3 || !filepath.IsLocal(path):
 		case fields[1] == "commit" && c.Includes(under+path+"/file"):
-			inner, err := r.submodule(ctx, c, fields[2], under, path)
+			inner, err := submodule(ctx, r, c, fields[2], under, path)
 			if err != nil {
 				return nil, err
 			}
 			blobs = append(blobs, inner...)
-		case strings.HasPrefix(fields[0], "100") && c.Includes(under+path):
-			blobs = append(blobs, blob{under + path, fields[2], r})
+		case fields[1] == "blob":
+			blobs = append(blobs, blob{under + path, fields[2], r, under, fields[0] == "120000"})
 		}
 	}
 	return blobs, nil
 }
 
-func (r *Repo) submodule(ctx context.Context, c *corpus.Corpus, commit, under, path string) ([]blob, error) {
-	inner := openAt(filepath.Join(r.root, path))
+func submodule(ctx context.Context, r *git.Repo, c *corpus.Corpus, commit, under, path string) ([]blob, error) {
+	inner := git.OpenAt(filepath.Join(r.Root, path))
 	if inner == nil {
-		return nil, nil
+		return []blob{{path: under + path + "/", id: commit, repo: r, under: under}}, nil
 	}
-	if _, err := inner.Resolve(ctx, commit); errors.Is(err, ErrUnknownRef) {
-		return nil, fmt.Errorf("%w: the submodule %s lacks its commit %.12s; run `git fetch` in it, or add it to the setting exclude", ErrIncomplete, under+path, commit)
+	if _, err := inner.Resolve(ctx, commit); errors.Is(err, git.ErrUnknownRef) {
+		return nil, fmt.Errorf("%w: the submodule %s lacks its commit %.12s; run `git fetch` in it, or add it to the setting exclude", git.ErrIncomplete, under+path, commit)
 	}
-	return inner.list(ctx, c, commit, under+path+"/")
+	return list(ctx, inner, c, commit, under+path+"/")
 }
 
 // read visits the bytes of each blob that is within a size limit.
@@ -77,7 +77,7 @@ func read(ctx context.Context, blobs []blob, limit int64, visit func(b blob, raw
 		for n < len(blobs) && blobs[n].repo == blobs[0].repo {
 			n++
 		}
-		if err := blobs[0].repo.readOwn(ctx, blobs[:n], limit, visit); err != nil {
+		if err := readOwn(ctx, blobs[0].repo, blobs[:n], limit, visit); err != nil {
 			return err
 		}
 		blobs = blobs[n:]
@@ -85,23 +85,23 @@ func read(ctx context.Context, blobs []blob, limit int64, visit func(b blob, raw
 	return nil
 }
 
-func (r *Repo) readOwn(ctx context.Context, blobs []blob, limit int64, visit func(blob, []byte) error) error {
+func readOwn(ctx context.Context, r *git.Repo, blobs []blob, limit int64, visit func(blob, []byte) error) error {
 	var ids strings.Builder
 	for _, b := range blobs {
 		ids.WriteString(b.id + "\n")
 	}
-	cmd, complaints := r.command(ctx, ids.String(), "cat-file", "--batch", "--buffer")
+	cmd, complaints := r.Command(ctx, ids.String(), "cat-file", "--batch", "--buffer")
 	pipe, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
-		return explain(ctx, "cat-file", err, "")
+		return git.Explain(ctx, "cat-file", err, "")
 	}
 	err = readBatch(bufio.NewReaderSize(pipe, 64<<10), blobs, limit, visit)
 	_ = pipe.Close() // which ends git, if it has more to say
 	if failed := cmd.Wait(); failed != nil && (err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
-		return explain(ctx, "cat-file", failed, complaints.String())
+		return git.Explain(ctx, "cat-file", failed, complaints.String())
 	}
 	return err
 }
@@ -114,7 +114,7 @@ func readBatch(in *bufio.Reader, blobs []blob, limit int64, visit func(blob, []b
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64)
 		if err != nil { // "missing" stands in the size's place
-			return errPartial()
+			return git.ErrPartial
 		}
 		if size > limit {
 			_, err = io.CopyN(io.Discard, in, size+1)

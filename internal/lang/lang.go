@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma"
 	"github.com/sworn-index/sworn/internal/lang/frontend"
@@ -45,15 +46,15 @@ func Lower(file string, text []byte) (f *ir.File, err error) {
 		return nil, nil
 	}
 	// One file that trips a front end must not cost the user the whole index.
-	defer func() {
-		if fault := recover(); fault != nil {
-			f, err = nil, fmt.Errorf("%w for %s: %v", ErrFault, l.Name, fault)
+	failure := fault.Catch(func() {
+		if f, err = l.Lower(file, text); err == nil && l != golang.Language { // Go's own parser recovers well
+			f = salvage(f, text, func(text []byte) (*ir.File, error) { return l.Lower(file, text) })
 		}
-	}()
-	if f, err = l.Lower(file, text); err != nil || l == golang.Language { // Go's own parser recovers well
-		return f, err
+	})
+	if failure != nil {
+		return nil, fmt.Errorf("%w for %s: %w", ErrFault, l.Name, failure)
 	}
-	return salvage(f, text, func(text []byte) (*ir.File, error) { return l.Lower(file, text) }), nil
+	return f, err
 }
 
 // Rules returns the rules of a supported language.

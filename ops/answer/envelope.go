@@ -69,6 +69,8 @@ type Residual struct {
 	Sites  []Site `json:"sites"`
 	// NextOffset continues a truncated answer.
 	NextOffset int `json:"next_offset,omitempty"`
+	// Waived is the reason why the settings let a gate pass in spite of it.
+	Waived string `json:"waived,omitempty"`
 }
 
 // MostSites is the number of sites that a residual shows.

@@ -8,10 +8,12 @@ import (
 // unread stands for the frameworks whose routes are not read, so that an answer does not leave them out in silence.
 var unread = &wiring.Framework{
 	Names: []string{"unread"}, Unread: true,
-	Marks: func(_ string, _ []byte, f *ir.File) bool { return len(unreadImports(f)) > 0 },
+	Marks: func(path string, text []byte, f *ir.File) bool {
+		return len(unreadImports(f))+len(unreadRequirements(path, text)) > 0
+	},
 	Find: func(s *wiring.Scan, marked []string) {
 		for _, path := range marked {
-			for _, im := range unreadImports(s.File(path)) {
+			for _, im := range append(unreadImports(s.File(path)), unreadRequirements(path, s.Text(path))...) {
 				s.Gap(wiring.Site{Path: path, Line: int(im.Line)}, "the routes of "+im.Path+" are not read")
 			}
 		}

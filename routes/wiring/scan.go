@@ -139,6 +139,17 @@ func (s *Scan) Gaps() []Gap {
 	return slices.Compact(s.gaps)
 }
 
+// EachRegistration visits the place of each endpoint that was registered, whether or not it became a route.
+func (s *Scan) EachRegistration(visit func(Site)) {
+	for _, r := range s.routers {
+		for _, e := range r.entries {
+			if e.endpoint != nil {
+				visit(e.endpoint.Site)
+			}
+		}
+	}
+}
+
 // Source returns the text of a node on one short line.
 func (s *Scan) Source(n *ir.Node) string {
 	if n == nil {

@@ -49,6 +49,7 @@ const (
 	DynamicSQL      Code = "dynamic_sql"
 	UnreadCode      Code = "unread_code"
 	MigrationEdited Code = "migration_edited"
+	NotTried        Code = "not_tried"
 )
 
 // The codes of warnings.

@@ -55,7 +55,7 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 	case in[len(in)-1].Open:
 		r.refuse(SyntaxError, "a quote is never closed")
 		r.unclear = "a quote is never closed"
-	case statement.Cut && in.At(0).Is("insert", "replace"):
+	case statement.Cut && in.At(0).Is("insert", "replace") && s.Trusting: // rows that are already there
 	case statement.Cut || sqltext.Depth(in) > deepestParentheses:
 		r.unclear = "the statement is too large to read"
 	case defines && !balanced(in):

@@ -30,6 +30,9 @@ func isDown(file string) bool {
 	return slices.ContainsFunc(parts, isDownWord) || isDownWord(strings.ToLower(path.Base(path.Dir(file))))
 }
 
+// Undoes reports whether a file's name says that it is the down direction of a migration.
+func Undoes(file string, exists func(string) bool) bool { return isDown(file) || undoes(file, exists) }
+
 // undoes reports whether a file is named as x_down.sql is beside x_up.sql or x.sql. Without
 // its twin, the word may as well describe the change: 007_count_down.sql.
 func undoes(file string, exists func(string) bool) bool {

@@ -51,7 +51,7 @@ func sqlPlans(r *resolve.Resolver, settings corpus.Schema, claimed map[string]bo
 	var plans []*Plan
 	for _, file := range r.Marked(sqlMark) {
 		switch category, _ := corpus.Classify(file); {
-		case category != corpus.SQL || claimed[file] || file == settings.Baseline || isDown(file) || undoes(file, r.Has):
+		case category != corpus.SQL || claimed[file] || file == settings.Baseline || Undoes(file, r.Has):
 		case slices.Contains(settings.Sources, file):
 			plans = append(plans, snapshot(file, []*sqlFile{readSQL(r, file)}))
 		default:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
@@ -29,16 +30,13 @@ func (p *Plan) start(text func(string) []byte) *Run {
 
 // take runs a step. One that trips its reader costs only the certainty about what it may have done.
 func (r *Run) take(step Step) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.Doubt(catalog.Doubt{
-				Reason: fmt.Sprintf("the migration could not be read: %v", cause),
-				At:     catalog.Place{Path: step.Path, Line: max(step.Line, 1)}, Tables: r.Catalog.Names(), AnyTable: true,
-			})
-		}
-	}()
 	r.session.Reconnect()
-	step.Run(r)
+	if err := fault.Catch(func() { step.Run(r) }); err != nil {
+		r.Doubt(catalog.Doubt{
+			Reason: "the migration could not be read: " + err.Error(),
+			At:     catalog.Place{Path: step.Path, Line: max(step.Line, 1)}, Tables: r.Catalog.Names(), AnyTable: true,
+		})
+	}
 }
 
 // Replayed is what all the steps of a plan come to.

@@ -2,7 +2,6 @@ package orm
 
 import (
 	"github.com/sworn-index/sworn/internal/analysis"
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -28,7 +27,7 @@ var unreadModules = map[ir.Lang][]string{
 }
 
 func noteUnread(pass *analysis.Pass, f *ir.File) {
-	if found := f.ImportsOf(unreadModules[f.Lang.Family()]); len(found) > 0 && !corpus.IsTest(f.Path) {
+	if found := f.ImportsOf(unreadModules[f.Lang.Family()]); len(found) > 0 {
 		Unread.Emit(pass, UnreadImport{found[0].Path, f.Path, int(found[0].Line)})
 	}
 }

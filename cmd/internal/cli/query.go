@@ -174,5 +174,8 @@ func (q *query) encode(cmd *cobra.Command, words []string) ([]byte, error) {
 		}
 		given["on_stale"] = ops.Refuse
 	}
+	if q.gate && q.op.JudgesTheDisk() && q.op.Need != ops.Fresh && given["on_stale"] == nil {
+		given["on_stale"] = ops.Refresh
+	}
 	return answer.JSON(given)
 }

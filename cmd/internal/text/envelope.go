@@ -133,6 +133,9 @@ func (p *page) residuals(residuals []answer.Residual) {
 		if len(r.Sites) == answer.MostSites && r.Count > len(r.Sites) {
 			p.line(detail, p.paint(faint, fmt.Sprintf("and %d more", r.Count-len(r.Sites))))
 		}
+		if r.Waived != "" {
+			p.line(detail, p.paint(faint, "waived: "+r.Waived))
+		}
 		if r.NextOffset > 0 {
 			p.line(detail, "next page: ", p.paint(bold, fmt.Sprintf("--offset %d", r.NextOffset)))
 		}

@@ -79,7 +79,7 @@ func find(r *resolve.Resolver) (plans []*migrate.Plan) {
 		s := source{root: path.Dir(code.Nearest(r, folder, "manage.py"))}
 		// Apps among tests, and a second app with one label, are not installed with the others.
 		switch first := cmp.Or(folders[[2]string{s.root, m.app}], folder); {
-		case corpus.IsTest(file) && !corpus.IsTest(path.Join(s.root, "manage.py")), first != folder:
+		case corpus.IsTest(file) && !corpus.IsTest(path.Join(s.root, "manage.py")) && !installed(r, s.root, path.Dir(folder)), first != folder:
 			s.apart = folder
 		default:
 			folders[[2]string{s.root, m.app}] = folder
@@ -90,6 +90,21 @@ func find(r *resolve.Resolver) (plans []*migrate.Plan) {
 		plans = append(plans, newProject(r, s.root).plan(bySource[s]))
 	}
 	return plans
+}
+
+// installed reports whether settings that are not for tests name the app in a folder.
+func installed(r *resolve.Resolver, root, folder string) bool {
+	module := strings.ReplaceAll(strings.TrimPrefix(folder, root+"/"), "/", ".")
+	return slices.ContainsFunc(r.Marked(settingsMark), func(file string) bool {
+		named := false
+		if f := r.File(file); f != nil && !corpus.IsTest(file) && !strings.HasPrefix(path.Base(file), "test") {
+			f.Walk(func(n *ir.Node) bool {
+				named = named || n.Kind == ir.String && (n.Text == module || strings.HasPrefix(n.Text, module+".apps."))
+				return !named
+			})
+		}
+		return named
+	})
 }
 
 // label returns the label of the app that has its migrations in a folder.

@@ -1,14 +1,14 @@
-// Package gitref reads a corpus's git history: its commit, what a ref names, and the files at one.
+// Package git asks a repository what a ref names and which files it tracks.
 //
-// It imports internal/corpus. It reads objects and refs only, never git's index, and writes
-// nothing in the repository. A ref reaches git as data, never as an argument, and only plumbing
-// is run, so the repository's configuration, attributes and hooks can neither start a program
-// nor open a connection. Contents are compared here, not by git.
-package gitref
+// It imports nothing of sworn's, and writes nothing in the repository. A ref reaches git as data, never as an
+// argument, and only plumbing is run, so the repository's configuration, attributes and hooks can neither start a
+// program nor open a connection.
+package git
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,23 +23,26 @@ var (
 	ErrFailed       = errors.New("git failed")
 	// ErrIncomplete means that the clone is shallow or partial, and lacks what was asked for.
 	ErrIncomplete = errors.New("the clone is incomplete")
+	ErrPartial    = fmt.Errorf("%w: it lacks files of that commit, and sworn never uses the network; "+
+		"clone without --filter, or run `git diff --stat REF` once, which fetches them", ErrIncomplete)
 )
 
 // Repo is the repository around a root. Paths are from that root, which may be a subfolder of the work tree.
 type Repo struct {
-	root string
-	// prefix is the root's path in the work tree, with a final slash; "" at the top.
-	prefix string
+	Root string
+	// Prefix is the root's path in the work tree, with a final slash; "" at the top.
+	Prefix string
 	// gitDir holds this work tree's HEAD, and commonDir the refs and objects that all share.
 	gitDir, commonDir string
+	top               string
 }
 
 // Open finds the repository around an absolute root. It runs no git.
 func Open(root string) (*Repo, error) {
 	for top := root; ; top = filepath.Dir(top) {
-		if r := openAt(top); r != nil {
+		if r := OpenAt(top); r != nil {
 			if rel, _ := filepath.Rel(top, root); rel != "." {
-				r.root, r.prefix = root, filepath.ToSlash(rel)+"/"
+				r.Root, r.Prefix = root, filepath.ToSlash(rel)+"/"
 			}
 			return r, nil
 		}
@@ -49,16 +52,29 @@ func Open(root string) (*Repo, error) {
 	}
 }
 
-// openAt returns the repository whose work tree starts at top, or nil.
-func openAt(top string) *Repo {
-	gitDir := filepath.Join(top, ".git")
-	if target, linked := strings.CutPrefix(firstLine(gitDir), "gitdir: "); linked {
-		gitDir = from(top, target)
-	}
+// OpenAt returns the repository whose work tree starts at top, or nil.
+func OpenAt(top string) *Repo {
+	gitDir := gitDirOf(top)
 	if firstLine(filepath.Join(gitDir, "HEAD")) == "" {
 		return nil
 	}
-	return &Repo{root: top, gitDir: gitDir, commonDir: from(gitDir, firstLine(filepath.Join(gitDir, "commondir")))}
+	return &Repo{Root: top, top: top, gitDir: gitDir, commonDir: from(gitDir, firstLine(filepath.Join(gitDir, "commondir")))}
+}
+
+func gitDirOf(top string) string {
+	gitDir := filepath.Join(top, ".git")
+	if target, linked := strings.CutPrefix(firstLine(gitDir), "gitdir: "); linked {
+		return from(top, target)
+	}
+	return gitDir
+}
+
+// IsLinkedWorkTree reports whether `git worktree add` made a folder. A submodule's .git is a file too, but
+// leads to a repository with objects of its own.
+func IsLinkedWorkTree(top string) bool {
+	gitDir := gitDirOf(top)
+	_, err := os.Stat(filepath.Join(gitDir, "objects"))
+	return err != nil && filepath.Base(filepath.Dir(gitDir)) == "worktrees" && gitDir != filepath.Join(top, ".git")
 }
 
 func from(dir, path string) string {
@@ -89,7 +105,7 @@ func firstLine(path string) string {
 
 func (r *Repo) shallow() bool { return firstLine(filepath.Join(r.commonDir, "shallow")) != "" }
 
-// isID reports whether text is a whole object name, in SHA-1 or SHA-256.
-func isID(text string) bool {
+// IsID reports whether text is a whole object name, in SHA-1 or SHA-256.
+func IsID(text string) bool {
 	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }

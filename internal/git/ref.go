@@ -1,4 +1,4 @@
-package gitref
+package git
 
 import (
 	"bytes"
@@ -31,7 +31,7 @@ func Head(ctx context.Context, root string) string {
 			value = r.readRef(name)
 		}
 	}
-	if !isID(value) {
+	if !IsID(value) {
 		return ""
 	}
 	return value
@@ -59,10 +59,10 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
 	if ref == "" || len(ref) > longest || ref[0] == '-' || ref[0] == ':' || strings.ContainsFunc(ref, unicode.IsControl) {
 		return "", fmt.Errorf("%w %.80q: give a branch, a tag or a commit", ErrUnknownRef, ref)
 	}
-	out, err := r.output(ctx, ref+"^{commit}\n", "cat-file", "--batch-check=%(objectname)")
+	out, err := r.Output(ctx, ref+"^{commit}\n", "cat-file", "--batch-check=%(objectname)")
 	var exit *exec.ExitError
 	switch commit := strings.TrimSpace(string(out)); {
-	case err == nil && isID(commit):
+	case err == nil && IsID(commit):
 		return commit, nil
 	case err != nil && !errors.As(err, &exit):
 		return "", err
@@ -91,7 +91,7 @@ func (r *Repo) Base(ctx context.Context, ref, tip string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	out, err := r.output(ctx, "", "merge-base", commit, other)
+	out, err := r.Output(ctx, "", "merge-base", commit, other)
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
