@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops"
@@ -170,6 +171,7 @@ func (c *Client) storeFor(root string) (string, error) {
 
 // realPath makes a path absolute, and resolves the symlinks in as much of it as exists.
 func realPath(path string) string {
+	fault.Bound()
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/words"
@@ -125,6 +126,7 @@ func (e *Env) alteredTables(files []string, tables *listing) {
 
 // isPublic reports whether code outside a symbol's package or module can name it.
 func isPublic(s *graph.Symbol) bool {
+	fault.Bound()
 	if s.Parent == nil || s.Nested || s.Lang == ir.Go && strings.Contains("/"+s.Path, "/internal/") {
 		return false
 	}

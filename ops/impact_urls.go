@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -50,6 +51,7 @@ var reversers = []string{"reverse", "reverse_lazy", "route", "url_for", "url_pat
 
 // requestFor reads a URL: a string, or the result of a function that makes one.
 func requestFor(m *eval.Machine, target eval.Value) request {
+	fault.Bound()
 	if target.Kind == eval.Unknown && target.From != nil {
 		given := target.From.Arg(0, "")
 		if name, known := given.Known(); known && slices.Contains(reversers, target.From.Short()) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 )
 
@@ -120,6 +121,7 @@ func levelsOf(dependencies []*Landmark) map[string]int {
 	below := map[string][]string{}
 	var reaches func(from, to string, seen map[string]bool) bool
 	reaches = func(from, to string, seen map[string]bool) bool {
+		fault.Bound()
 		if from == to || seen[from] {
 			return from == to
 		}

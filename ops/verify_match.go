@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
@@ -34,6 +35,7 @@ func factsOf(result map[string]any) []plainFact {
 
 // withoutPlaces returns a value without the fields that change when code only moves, or is ranked anew.
 func withoutPlaces(value any) any {
+	fault.Bound()
 	switch v := value.(type) {
 	case map[string]any:
 		kept := map[string]any{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -65,6 +66,7 @@ func (t *tracer) judgeFor(code policy.Code, method, pattern string) policy.Judge
 }
 
 func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via string) []Step {
+	fault.Bound()
 	step := Step{
 		Kind: Middleware, Name: l.Name, Path: cmp.Or(l.Path, r.Path), Line: cmp.Or(l.Line, r.Line),
 		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain,

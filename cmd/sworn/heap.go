@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // Most of an index run's heap is lowered code, which lives to the end, and which every collection marks again. So the
@@ -29,6 +31,7 @@ func tuneHeap() {
 
 // pace sets the goal of the next collection, and is called again after it.
 func pace(live int64) {
+	fault.Bound()
 	debug.SetGCPercent(growth(live))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

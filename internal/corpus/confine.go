@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // The refusals of Confine.
@@ -55,6 +57,7 @@ func (c *Corpus) relative(abs string) (rel string, inside bool) {
 // resolveLinks resolves the symlinks of an absolute path as far as it exists. It follows dangling ones too, so that
 // a refusal does not tell whether a file outside exists. It reports false for a loop.
 func resolveLinks(path string, linksLeft *int) (string, bool) {
+	fault.Bound()
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved, true
 	}

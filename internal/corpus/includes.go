@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // Includes reports whether Walk would list a file that git tracks with no Skip. The file need not exist: then its
@@ -26,6 +28,7 @@ func (c *Corpus) Includes(path string) bool {
 
 // enters reports whether a walk reads a folder that git tracks, given with its final slash or as "" for the root.
 func (c *Corpus) enters(prefix string) bool {
+	fault.Bound()
 	if known, ok := c.folders.Load(prefix); ok || prefix == "" {
 		return known != false
 	}

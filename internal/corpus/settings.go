@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/zeebo/xxh3"
 )
 
@@ -70,6 +71,7 @@ func (s *Settings) sections() []any {
 }
 
 func (s *Settings) validate() error {
+	fault.Bound()
 	const ceiling = 1 << 30 // offsets into a file are 32 bits wide, and decoding can double its size
 	if s.MaxFileBytes < 1 || s.MaxFileBytes >= ceiling {
 		return badValue("max_file_bytes", "must be from 1 to %d, not %d", ceiling-1, s.MaxFileBytes)
@@ -113,6 +115,7 @@ func (s *Settings) Digest() uint64 {
 
 // writeValue spells v in one way only: map keys in order, and an empty list like an absent one.
 func writeValue(w io.Writer, v reflect.Value) {
+	fault.Bound()
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		if !v.IsNil() {

@@ -13,6 +13,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 const maxSettingsBytes = 1 << 20
@@ -130,6 +131,7 @@ func wantedAt(line int, text []byte) string {
 }
 
 func describeType(t reflect.Type) string {
+	fault.Bound()
 	switch t.Kind() {
 	case reflect.Pointer:
 		return describeType(t.Elem())
@@ -180,6 +182,7 @@ type knownKey struct {
 
 // knownKeys lists the dotted names of all settings and sections within t.
 func knownKeys(prefix string, t reflect.Type) []knownKey {
+	fault.Bound()
 	for t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}

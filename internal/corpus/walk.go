@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/git"
 )
 
@@ -206,6 +207,7 @@ func (l *listing) addFolder(folder *listing, skip string) {
 
 // checkouts appends those that start in or under l.
 func (l *listing) checkouts(all []*checkout) []*checkout {
+	fault.Bound()
 	if l.checkout != nil && l.checkout.prefix == l.prefix {
 		all = append(all, l.checkout)
 	}
@@ -261,6 +263,7 @@ func (ch child) byteAt(i int) int {
 
 // size is at least the number of entries in and under l.
 func (l *listing) size() int {
+	fault.Bound()
 	n := len(l.entries)
 	for _, folder := range l.folders {
 		n += folder.size()
@@ -269,6 +272,7 @@ func (l *listing) size() int {
 }
 
 func (l *listing) flatten(all []Entry) []Entry {
+	fault.Bound()
 	folders := l.folders
 	for _, e := range l.entries {
 		if len(folders) > 0 && e.Path == folders[0].prefix && e.Skip == "" {

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -49,6 +50,7 @@ func (m *Machine) copied(v Value) Value {
 
 // bind assigns a value to a target or pattern.
 func (m *Machine) bind(target *ir.Node, v Value, declares bool) {
+	fault.Bound()
 	m.destructure(target, v, func(leaf *ir.Node, v Value) {
 		switch {
 		case m.dead:
@@ -74,6 +76,7 @@ func (m *Machine) bind(target *ir.Node, v Value, declares bool) {
 
 // destructure calls leaf with each target of a pattern and its part of v.
 func (m *Machine) destructure(pattern *ir.Node, v Value, leaf func(*ir.Node, Value)) {
+	fault.Bound()
 	switch pattern.Kind {
 	case ir.Empty:
 	case ir.Default:

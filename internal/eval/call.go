@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -149,6 +150,7 @@ func (m *Machine) sendToFunction(c *Call, name string) Value {
 
 // apply calls a value that is no OneOf.
 func (m *Machine) apply(c *Call, fn Value) Value {
+	fault.Bound()
 	if c.Callee = fn; m.dead || !m.spend(2) {
 		return Value{}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -17,6 +18,7 @@ type function struct {
 
 // declared returns the value of an expression that names a declaration.
 func (m *Machine) declared(d *ir.Decl) Value {
+	fault.Bound()
 	m.r.DependOnName(d.File, d.Name)
 	if d.Kind.IsData() {
 		v := m.content(d)
@@ -46,6 +48,7 @@ func (m *Machine) declared(d *ir.Decl) Value {
 
 // home returns the frame whose variables a declaration's code sees, or nil. It loads the module if need be.
 func (m *Machine) home(d *ir.Decl) *frame {
+	fault.Bound()
 	if d.File.Lang == ir.PHP {
 		return nil
 	}

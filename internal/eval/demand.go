@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -98,6 +99,7 @@ func (m *Machine) reaching(v *ir.Variable, def *ir.Def, use *ir.Node) Value {
 }
 
 func (m *Machine) def(def *ir.Def) Value {
+	fault.Bound()
 	if def == nil {
 		return Value{}
 	}

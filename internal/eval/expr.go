@@ -5,12 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
 // eval evaluates an expression or runs a statement.
 func (m *Machine) eval(n *ir.Node) Value {
+	fault.Bound()
 	if !m.descend() {
 		return Value{Node: n}
 	}
@@ -227,6 +229,7 @@ func (m *Machine) comprehension(n *ir.Node) Value {
 	out := m.List()
 	var step func(n *ir.Node)
 	step = func(n *ir.Node) {
+		fault.Bound()
 		switch n.Kind {
 		case ir.Each:
 			m.forEach(n, func() { step(n.Kids[3]) })

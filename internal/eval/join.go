@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -37,6 +38,7 @@ func (m *Machine) join(values ...Value) Value {
 }
 
 func (m *Machine) addOption(options []Value, v Value) []Value {
+	fault.Bound()
 	m.spend(1)
 	for i, have := range options {
 		if Same(have, v) {
@@ -91,6 +93,7 @@ func (m *Machine) either(v Value, f func(Value) Value) Value {
 // joinPaths joins the values that two paths leave. A list that one of them has made longer
 // becomes one list, whose last items are conditional.
 func (m *Machine) joinPaths(a, b Value, whenA, whenB *Condition) Value {
+	fault.Bound()
 	if !a.isCollection() || !b.isCollection() || Same(a, b) {
 		return m.join(a, b)
 	}
@@ -187,6 +190,7 @@ func (m *Machine) repeatedTable(before, after *table, loop *Condition) *table {
 
 // blur notes that code which is not followed may have written to a collection or object.
 func (m *Machine) blur(v Value, depth int) {
+	fault.Bound()
 	t := v.table()
 	if t == nil || depth > 2 || !m.spend(len(t.entries)/2) {
 		return

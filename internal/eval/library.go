@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -103,6 +104,7 @@ func arg(args []Value, i int) Value {
 func pure(f builtin) builtin {
 	var each builtin
 	each = func(m *Machine, c *Call, args []Value) Value {
+		fault.Bound()
 		i := slices.IndexFunc(args, func(v Value) bool { return v.Kind == OneOf })
 		if i < 0 {
 			return f(m, c, args)

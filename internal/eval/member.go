@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -270,6 +271,7 @@ func (m *Machine) classMember(class Value, a resolve.Access) Value {
 
 // field looks a name up in an object.
 func (m *Machine) field(of Value, a resolve.Access) Value {
+	fault.Bound()
 	if of.Decl == nil {
 		v, _ := of.Field(a.Name)
 		return v

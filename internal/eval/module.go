@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -266,6 +267,7 @@ func (m *Machine) submodule(f *ir.File, name string, held Value) *ir.File {
 
 // exported looks a name up in a module and in those that it re-exports whole.
 func (m *Machine) exported(of *ir.Decl, name string, seen []*ir.Decl) (Value, bool) {
+	fault.Bound()
 	f := of.File
 	if slices.Contains(seen, of) || !m.spend(1+len(seen)) {
 		return Value{}, false

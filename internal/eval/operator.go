@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -71,6 +72,7 @@ func (m *Machine) binary(op string, left, right *ir.Node) Value {
 }
 
 func isText(v Value) bool {
+	fault.Bound()
 	return v.Kind == String || v.Kind == OneOf && slices.ContainsFunc(v.Options(), isText)
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -181,6 +182,7 @@ func keepJumps(top *ir.Node, only map[*ir.Node]bool) {
 
 // detach returns a copy of a value that shares no collection or object with it, down to a depth.
 func (m *Machine) detach(v Value, depth int) Value {
+	fault.Bound()
 	t := v.table()
 	if t == nil || depth > 2 || !m.spend(len(t.entries)) {
 		return m.clone(v)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -63,6 +64,7 @@ func (m *Machine) ifElse(n *ir.Node) {
 
 // testsError reports whether a test holds only if Go's err != nil, in a function that can hand the error on or gives no result.
 func testsError(test *ir.Node) bool {
+	fault.Bound()
 	if test.Kind == ir.Binary && test.Text == "&&" {
 		return slices.ContainsFunc(test.Kids, testsError)
 	}

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -161,6 +162,7 @@ func (m *Machine) replace(t *table, i int, e Entry) *table {
 
 // spread returns t with all that another value holds, by key or at its end.
 func (m *Machine) spread(t *table, from Value, keyed bool) *table {
+	fault.Bound()
 	if from.Kind == OneOf {
 		return m.spreadOptions(t, from, keyed)
 	}
@@ -232,6 +234,7 @@ func nextIndex(t *table) int {
 
 // index reads an item or entry.
 func (m *Machine) index(of, key Value, lang ir.Lang) Value {
+	fault.Bound()
 	if key.Kind == OneOf {
 		return m.either(key, func(k Value) Value { return m.index(of, k, lang) })
 	}

@@ -5,11 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // truth returns what a condition makes of a value, and whether that is proven.
 func truth(v Value, lang ir.Lang) (holds, known bool) {
+	fault.Bound()
 	switch v.Kind {
 	case Unknown, Extern:
 		return false, false

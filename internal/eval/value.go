@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -145,6 +146,7 @@ func langOf(n *ir.Node) ir.Lang { return n.File().Lang.Family() }
 
 // Same reports whether two values cannot be told apart, but for where they were made and how sure they are.
 func Same(a, b Value) bool {
+	fault.Bound()
 	if a.Kind != b.Kind || a.Text != b.Text || a.Decl != b.Decl {
 		return false
 	}
@@ -172,6 +174,7 @@ func (v Value) String() string {
 }
 
 func (v Value) render(out *strings.Builder, depth int) {
+	fault.Bound()
 	if depth > 5 || out.Len() > 4096 {
 		out.WriteString("…")
 		return

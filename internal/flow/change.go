@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -38,6 +39,7 @@ func rootOf(n *ir.Node) *ir.Node {
 
 // changeAt reports whether the place that starts with a node is written, or handed to a call that may write it.
 func (c *code) changeAt(n *ir.Node) (change, bool) {
+	fault.Bound()
 	place, field := n, ""
 	for up := place.Up; up != nil && up.Kids[0] == place && (up.Kind == ir.Member || up.Kind == ir.Index || isPointerOp(up)); up = place.Up {
 		if resolve.IsCallee(up) {
@@ -163,6 +165,7 @@ func (c *code) aliasesOf(v *ir.Variable) []*ir.Variable {
 
 // needChange adds a change, and what it depends on.
 func (s *slicer) needChange(c change, w way) {
+	fault.Bound()
 	if isSend(c.by) {
 		s.include(c.by, w.doubted(c.doubt))
 		s.push(needed, c.by.Kids[1], w.doubted(c.doubt))

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -159,6 +160,7 @@ func (s *slicer) throwers(body *ir.Node, w way) {
 
 // needThrows adds the throw statements that a call may come to, and the calls that lead to them.
 func (s *slicer) needThrows(call *ir.Node, w way) {
+	fault.Bound()
 	for _, callee := range s.destinationOf(call).callees {
 		if !s.throws(callee.decl, s.limit-w.depth-1) {
 			continue
@@ -186,6 +188,7 @@ type functionAt struct {
 
 // throws reports whether a function has a throw statement, or comes to one within some calls.
 func (c *code) throws(fn *ir.Decl, depth int) bool {
+	fault.Bound()
 	return c.throwing.Get(functionAt{fn, depth}, func() (found bool) {
 		fn.Body.Walk(func(n *ir.Node) bool {
 			found = found || n.Kind == ir.Throw || n.IsCall() && depth > 0 &&

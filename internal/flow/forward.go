@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -176,6 +177,7 @@ func isRead(n *ir.Node) bool {
 
 // changed follows a change in place, made by an assignment or a call, to the reads that may see it.
 func (s *slicer) changed(place, by *ir.Node, w way) {
+	fault.Bound()
 	field := ""
 	for n := place; len(n.Kids) > 0 && rootOf(n) != n || n.Kind == ir.Name; n = n.Kids[0] {
 		if storage, doubt := s.storageOf(n); storage != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -36,6 +37,7 @@ func statementOf(n *ir.Node) *ir.Node {
 
 // eachStatement visits the statements at and under n, but not the blocks that group them.
 func eachStatement(n *ir.Node, visit func(*ir.Node)) {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Empty:
 		return

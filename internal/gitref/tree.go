@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/git"
 )
 
@@ -28,6 +29,7 @@ type blob struct {
 
 // list returns the files at a commit. It enters the submodules that are checked out; another is one blob, whose path ends in a slash.
 func list(ctx context.Context, r *git.Repo, c *corpus.Corpus, commit, under string) ([]blob, error) {
+	fault.Bound()
 	if !git.IsID(commit) {
 		return nil, fmt.Errorf("%w %.80q: it is no whole commit hash", git.ErrUnknownRef, commit)
 	}

@@ -3,6 +3,8 @@ package ir
 import (
 	"maps"
 	"strconv"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // How a follower splits and joins its state at conditions, loops, jumps and exceptions.
@@ -21,6 +23,7 @@ func (w *follower) binary(n *Node) {
 
 // test visits a condition, and returns the states in which it holds and in which it does not.
 func (w *follower) test(n *Node) (yes, no state) {
+	fault.Bound()
 	switch {
 	case n.Kind == Unary && n.Text == "!":
 		no, yes = w.test(n.Kids[0])

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/zeebo/xxh3"
 )
 
@@ -72,6 +73,7 @@ func (d *Decl) adopt(member *Decl) {
 // Node makes a node. It copies kids, and makes an Empty node of each nil. A node may be
 // put in one place only: use Copy for a second.
 func (b *Builder) Node(kind Kind, at Span, text string, kids ...*Node) *Node {
+	fault.Bound()
 	if len(b.nodes) == 0 {
 		b.nodes = make([]Node, b.slab)
 	}
@@ -109,6 +111,7 @@ func (b *Builder) Declared(d *Decl) *Node {
 
 // Copy returns an Implicit copy of a tree, or nil for nil. Its free names are looked up from the current scope.
 func (b *Builder) Copy(n *Node) *Node {
+	fault.Bound()
 	if n == nil {
 		return nil
 	}

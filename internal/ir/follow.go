@@ -1,6 +1,10 @@
 package ir
 
-import "maps"
+import (
+	"maps"
+
+	"github.com/sworn-index/sworn/internal/fault"
+)
 
 // state gives the current definition of each tracked variable. It is nil where control cannot reach.
 type state map[int32]*Def
@@ -48,6 +52,7 @@ func follow(f *File) {
 
 // enter follows a declaration's code, starting from what it sees of outer variables.
 func (w *follower) enter(d *Decl, outer state) {
+	fault.Bound()
 	if w.shared.done[d] {
 		return
 	}
@@ -74,6 +79,7 @@ func (w *follower) enter(d *Decl, outer state) {
 }
 
 func (w *follower) visit(n *Node) {
+	fault.Bound()
 	if w.now == nil {
 		return
 	}

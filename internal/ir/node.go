@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/sworn-index/sworn/internal/fault"
+
 // Kind classifies a node. Each constant's comment gives its Kids, in order. A child that is
 // absent is an Empty node, never nil.
 type Kind uint8
@@ -166,6 +168,7 @@ func (n *Node) Arg(position int, name string) *Node {
 
 // ShortName returns the last name that the node spells, that of the callee for a call, or "".
 func (n *Node) ShortName() string {
+	fault.Bound()
 	switch n.Kind {
 	case Call, New, Type:
 		switch callee := n.Kids[0]; {
@@ -213,6 +216,7 @@ func (n *Node) Walk(visit func(*Node) bool) {
 
 // EachTarget visits the Var, Member and Index nodes that an assignment target or pattern writes.
 func (n *Node) EachTarget(visit func(*Node)) {
+	fault.Bound()
 	switch n.Kind {
 	case List, Map:
 		for _, item := range n.Items() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -98,6 +99,7 @@ func (s *salvager) restore(statements []span) {
 
 // narrow is restore for statements that are known not to parse whole.
 func (s *salvager) narrow(statements []span) {
+	fault.Bound()
 	if half := len(statements) / 2; half > 0 {
 		s.restore(statements[:half])
 		s.restore(statements[half:])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
@@ -148,6 +149,7 @@ func (e *Emitter) supertype(class *ir.Decl, s ir.Supertype) {
 
 // Reference adds an edge to the symbol that a value names. For a supertype or an import it also records an outside name.
 func (e *Emitter) Reference(kind graph.EdgeKind, from *ir.Decl, line int32, v Value) {
+	fault.Bound()
 	outside := v.Name
 	if v.Via.Decl != nil && v.Via.Decl.File.Library {
 		outside = v.Via.Decl.Qualified

@@ -3,6 +3,7 @@ package resolve
 import (
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -11,6 +12,7 @@ const deepest = 600
 
 // Value returns what is known of an expression. For a type it returns an instance of it.
 func (r *Resolver) Value(n *ir.Node) Value {
+	fault.Bound()
 	if n == nil {
 		return Value{}
 	}
@@ -136,6 +138,7 @@ func IsCallee(n *ir.Node) bool { return n.Up != nil && n.Up.Kind == ir.Call && n
 
 // OfDecl returns the value of an expression that names a declaration.
 func (r *Resolver) OfDecl(d *ir.Decl) Value {
+	fault.Bound()
 	if own := r.Rules(d.File).Declared; own != nil {
 		if v, ok := own(r, d); ok {
 			return v.Named(d)

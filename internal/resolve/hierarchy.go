@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -66,6 +67,7 @@ func (r *Resolver) DepthFirst(class Value, supers []Value) []Value {
 
 // AncestorsOf is Ancestors for an instance, with its type arguments and doubt applied.
 func (r *Resolver) AncestorsOf(v Value) []Value {
+	fault.Bound()
 	if v.Kind == Intersection {
 		var line []Value
 		for i := range v.Args {

@@ -3,12 +3,14 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // Member looks a name up in a value.
 func (r *Resolver) Member(of Value, a Access) Value {
+	fault.Bound()
 	var in *ir.File
 	if a.Node != nil {
 		in = a.Node.File()

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
@@ -40,6 +41,7 @@ func (p *Program) Source() Source { return p.source }
 // Header returns a file of which only Path, Lang, Package, Attrs and Imports may be read, or nil.
 // A source that can give those without unpacking the file's code does so. Nothing records the read.
 func (p *Program) Header(path string) *ir.File {
+	fault.Bound()
 	if s, ok := p.source.(interface{ Header(string) *ir.File }); ok {
 		return s.Header(path)
 	}

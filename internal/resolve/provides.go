@@ -4,6 +4,7 @@ import (
 	"path"
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/zeebo/xxh3"
@@ -158,6 +159,7 @@ func (h digest) attrs(attrs ir.Attrs) digest {
 
 // header covers all of a declaration but the code of functions and its named members.
 func (h digest) header(d *ir.Decl) digest {
+	fault.Bound()
 	h = h.number(uint64(d.Kind)<<32 | uint64(d.Flags)).number(uint64(d.Local)<<32 | uint64(d.Parent.Local)).text(d.Name).attrs(d.Attrs)
 	for _, p := range d.Params {
 		h = h.text(p.Name).number(uint64(p.Flags))
@@ -182,6 +184,7 @@ func (h digest) header(d *ir.Decl) digest {
 
 // code covers a declaration with all that is in it.
 func (h digest) code(d *ir.Decl) digest {
+	fault.Bound()
 	h = h.header(d).tree(d.Body)
 	for _, member := range d.Members {
 		h = h.code(member)
@@ -190,6 +193,7 @@ func (h digest) code(d *ir.Decl) digest {
 }
 
 func (h digest) tree(n *ir.Node) digest {
+	fault.Bound()
 	if n == nil {
 		return h.number(0)
 	}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -198,6 +199,7 @@ func (r *Resolver) Signature(of Value) Value {
 // Expected returns the type that an expression's place asks for: that of the parameter that
 // it is passed to, the variable that it initialises, or the result that it is.
 func (r *Resolver) Expected(n *ir.Node) Value {
+	fault.Bound()
 	if n.Up != nil && n.Up.Kind == ir.Named {
 		n = n.Up
 	}

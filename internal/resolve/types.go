@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -59,6 +60,7 @@ func (r *Resolver) Subst(v Value, env Env) Value {
 }
 
 func (r *Resolver) subst(v Value, env Env, depth int) Value {
+	fault.Bound()
 	if depth > deepestType {
 		return Value{}
 	}
@@ -210,6 +212,7 @@ func (r *Resolver) Bound(v Value) (bound Value) {
 }
 
 func (r *Resolver) boundParts(v Value) Value {
+	fault.Bound()
 	return r.Each(v, func(option Value) Value {
 		if option.Kind == Intersection {
 			option.Args = slices.Clone(option.Args)
@@ -227,6 +230,7 @@ func (r *Resolver) Unify(want, have Value, open []*ir.Decl, env Env) Env {
 }
 
 func (r *Resolver) unify(want, have Value, open []*ir.Decl, env Env, depth int) Env {
+	fault.Bound()
 	if have.Kind == Unknown || have.Kind == Void || depth > deepestType {
 		return env
 	}

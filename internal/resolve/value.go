@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
@@ -117,6 +118,7 @@ func sameHead(a, b Value) bool {
 }
 
 func same(a, b Value) bool {
+	fault.Bound()
 	return sameHead(a, b) && a.Doubt == b.Doubt && a.Self == b.Self && a.Exact == b.Exact && slices.EqualFunc(a.Args, b.Args, same)
 }
 
@@ -155,6 +157,7 @@ func (r *Resolver) Join(values ...Value) Value {
 }
 
 func (r *Resolver) addOption(options []Value, v Value) []Value {
+	fault.Bound()
 	if v.Kind == Void {
 		return options
 	}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -36,6 +37,7 @@ func (r *Resolver) variable(v *ir.Variable, def *ir.Def) Value {
 
 // Def returns the value that a definition gives its variable.
 func (r *Resolver) Def(def *ir.Def) Value {
+	fault.Bound()
 	if v, ok := r.values[def]; ok {
 		if _, open := r.assumed[def]; open {
 			r.assumed[def] = true
@@ -227,6 +229,7 @@ func (r *Resolver) bound(binder, pattern *ir.Node) Value {
 
 // Destructure returns the part of whole that lands in target when it is bound to pattern.
 func (r *Resolver) Destructure(whole Value, pattern, target *ir.Node) Value {
+	fault.Bound()
 	if target == pattern {
 		return whole
 	}

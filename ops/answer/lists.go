@@ -1,11 +1,16 @@
 package answer
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/sworn-index/sworn/internal/fault"
+)
 
 // FillLists replaces a result's nil lists and maps with empty ones, so that none is written as null.
 func FillLists(result Result) { fillLists(reflect.ValueOf(result)) }
 
 func fillLists(v reflect.Value) {
+	fault.Bound()
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		if !v.IsNil() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -45,6 +46,7 @@ func written(s *wiring.Scan, n *ir.Node) *eval.Call {
 func callsWithin(d *ir.Decl) (calls []*ir.Node) {
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
+		fault.Bound()
 		switch {
 		case n.Kind == ir.Declared && n.Decl().Kind.IsCallable() && n.Decl().Body != nil:
 			n.Decl().Body.Walk(visit)

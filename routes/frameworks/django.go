@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -226,6 +227,7 @@ func (x *djangoScan) middlewareOf(listed eval.Value) (layers []*wiring.Layer) {
 
 // read registers what a URLconf holds: its name, its module, a list of patterns, or one of them.
 func (x *djangoScan) read(r *wiring.Router, v eval.Value, at wiring.Site) {
+	fault.Bound()
 	const mostPatterns = 100_000
 	cycles := v.Kind == eval.Module && slices.ContainsFunc(x.open, func(have eval.Value) bool { return have.Kind == eval.Module && have.Decl == v.Decl })
 	if x.count++; x.count > mostPatterns || len(x.open) > 4*deepestWrapping || cycles {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -150,6 +151,7 @@ type dependencies struct {
 
 // add takes a value if Depends or Security made it. Without an argument, they mean the parameter's type.
 func (d *dependencies) add(v eval.Value, declared *ir.Node) bool {
+	fault.Bound()
 	c := d.Made(v).From
 	if c == nil || !strings.HasPrefix(c.Name, "fastapi.") || !wiring.Word("Depends Security", c.Short()) {
 		return false
@@ -252,6 +254,7 @@ func (d *dependencies) valueIn(fn eval.Value, n *ir.Node) eval.Value {
 
 // ofType adds the dependencies among the metadata of Annotated, through aliases.
 func (d *dependencies) ofType(fn eval.Value, t *ir.Node, depth int) {
+	fault.Bound()
 	if t == nil || t.Kind != ir.Type || depth > deepestWrapping {
 		return
 	}

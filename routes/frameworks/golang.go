@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -254,6 +255,7 @@ func (g *goScan) serve(at wiring.Site, handler eval.Value) {
 
 // attach mounts a wrapped router. Each http.StripPrefix round it adds to its paths.
 func (g *goScan) attach(r *wiring.Router, w wiring.Wrapped, m *wiring.Mount) {
+	fault.Bound()
 	m.Router = wiring.RouterIn(w.Inner)
 	at := slices.IndexFunc(w.Layers, stripsPrefix)
 	if at < 0 {

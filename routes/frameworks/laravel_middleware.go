@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -164,6 +165,7 @@ func (l *laravelMiddleware) resolveAll() {
 
 // resolve fills a layer in from its name; within holds the groups that it is a member of.
 func (l *laravelMiddleware) resolve(layer *wiring.Layer, within []string) {
+	fault.Bound()
 	if values, isGroup := l.groups[layer.Name]; isGroup {
 		members, done := l.members[layer.Name]
 		if layer.Effect = policy.Passes; !done && !slices.Contains(within, layer.Name) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -97,6 +98,7 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 
 // configure reads the calls on the application in a function, and in those that it hands the application to.
 func (a *nestApp) configure(fn *ir.Decl, depth int, conditional bool) {
+	fault.Bound()
 	for _, n := range callsWithin(fn) {
 		perhaps := conditional || isConditional(n)
 		if n.Kids[0].Kind == ir.Member && a.isApp(n.Kids[0].Kids[0]) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -53,6 +54,7 @@ func (n *nestDecorators) of(d *ir.Decl) []*eval.Call {
 }
 
 func (n *nestDecorators) expand(all []*eval.Call, v eval.Value, at *ir.Node, depth int) []*eval.Call {
+	fault.Bound()
 	c := v.From
 	switch {
 	case v.Kind != eval.Unknown || c == nil || depth > 6:

@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
 // include adds a module: a class, a dynamic module, or a call that gives one. Owner is the module that imports it.
 func (a *nestApp) include(v eval.Value, owner *ir.Decl, depth int) {
+	fault.Bound()
 	defer func(was bool) { a.perhaps = was }(a.perhaps)
 	a.perhaps = a.perhaps || v.Kind == eval.OneOf || v.Likely && v.Kind == eval.Class || v.From != nil && v.From.Short() == "registerWhen"
 	switch c := v.From; {
@@ -111,6 +113,7 @@ func (a *nestApp) readModule(options eval.Value, module *ir.Decl, depth int) {
 
 // readModulePaths reads the tree that RouterModule is given.
 func (a *nestApp) readModulePaths(routes eval.Value, above wiring.Path, depth int) {
+	fault.Bound()
 	if routes.Kind != eval.List || depth > 16 {
 		a.doubt = doubted("the paths that RouterModule gives are not known", 0.6)
 		return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -79,6 +80,7 @@ func (x *pythonScan) decorate(_ *eval.Machine, c *eval.Call) (eval.Value, bool) 
 
 // applied returns the layers that a decorator puts round a view.
 func (x *pythonScan) applied(decorator eval.Value, at *ir.Node, view eval.Value, depth int) []*wiring.Layer {
+	fault.Bound()
 	name := x.nameOf(decorator)
 	unknown := []*wiring.Layer{{Site: wiring.At(at), Name: name, Why: "it is not known what the decorator does"}}
 	switch made := x.Made(decorator); {
@@ -190,6 +192,7 @@ func mayBeView(v eval.Value) bool {
 
 // unwrap takes the decorators off a view.
 func (x *pythonScan) unwrap(v eval.Value, depth int) wiring.Wrapped {
+	fault.Bound()
 	round := func(layers []*wiring.Layer, inner eval.Value) wiring.Wrapped {
 		inner.Likely = inner.Likely || v.Likely
 		w := x.unwrap(inner, depth+1)

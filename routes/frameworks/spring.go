@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -105,6 +106,7 @@ func (a *springApp) readProperties() {
 }
 
 func (a *springApp) readTree(prefix string, n *yaml.Node, profile bool) {
+	fault.Bound()
 	if n.Kind == yaml.ScalarNode {
 		a.define(strings.TrimPrefix(prefix, "."), n.Value, profile)
 	}
@@ -183,6 +185,7 @@ func (a *springApp) contextPath() (p wiring.Path) {
 func (a *springApp) annotation(d *ir.Decl, names string) *eval.Call { return a.annotated(d, names, 0) }
 
 func (a *springApp) annotated(d *ir.Decl, names string, depth int) *eval.Call {
+	fault.Bound()
 	for _, n := range d.Annotations {
 		name := n
 		if n.IsCall() {

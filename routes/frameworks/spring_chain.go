@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -35,6 +36,7 @@ func isRequestMatcher(name string) bool {
 }
 
 func (c *filterChain) read(fn *ir.Decl, depth int, conditional bool) {
+	fault.Bound()
 	for _, n := range callsWithin(fn) {
 		name, perhaps := n.ShortName(), conditional || isConditional(n) || followsReturn(fn, n)
 		if d := calledBy(c.Scan, n); d != nil && (n.Kids[0].Kind != ir.Member || !isRequestMatcher(name)) && configuresSecurity(d) {
@@ -121,6 +123,7 @@ func (c *filterChain) decide(n *ir.Node, perhaps bool) {
 
 // matched returns the requests that a call's arguments pick: a method, paths, and matchers that are made of those.
 func (a *springApp) matched(call *ir.Node) (scopes []wiring.Scope) {
+	fault.Bound()
 	var methods []string
 	unknown := wiring.Scope{Path: wiring.Literal(eval.Hole)}
 	for i, arg := range call.Args() {

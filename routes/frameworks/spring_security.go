@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -254,6 +255,7 @@ func judgeExpression(l *wiring.Layer, expression string) {
 }
 
 func expressionEffect(text string, depth int) policy.Effect {
+	fault.Bound()
 	text = strings.TrimSpace(text)
 	for _, operator := range [...]struct {
 		word       string

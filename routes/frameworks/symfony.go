@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -185,6 +186,7 @@ func (a *symfonyApp) load(file string, in symfonyImport) {
 }
 
 func (a *symfonyApp) loadEntries(file string, entries *yaml.Node, in symfonyImport) {
+	fault.Bound()
 	for i := 0; entries != nil && entries.Kind == yaml.MappingNode && i+1 < len(entries.Content); i += 2 {
 		name, entry, own := entries.Content[i], entries.Content[i+1], in
 		at := wiring.Site{Path: file, Line: name.Line}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -27,6 +28,7 @@ func (w *walk) noted(f *frame, n *ir.Node, yes, no outcome, test func() outcome)
 
 // test returns the outcome before an expression, given those after it comes out true and false.
 func (w *walk) test(f *frame, n *ir.Node, yes, no outcome) outcome {
+	fault.Bound()
 	if w.steps++; w.steps > mostSteps || n.Kind == ir.Empty {
 		return yes
 	}

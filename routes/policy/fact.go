@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -61,6 +62,7 @@ func (v fact) unless(doubted bool) fact {
 
 // names returns the strings and enum cases in a constant.
 func (v fact) names() (names []string) {
+	fault.Bound()
 	for _, option := range v.value.Options() {
 		switch option.Kind {
 		case eval.String:
@@ -103,6 +105,7 @@ func mixed(parts ...fact) (v fact) {
 
 // fact returns what is known of an expression.
 func (w *walk) fact(f *frame, n *ir.Node) fact {
+	fault.Bound()
 	if w.steps++; w.steps > mostSteps || w.nesting > 40 {
 		return fact{}
 	}

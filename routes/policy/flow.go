@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -16,6 +17,7 @@ func (w *walk) run(f *frame) outcome {
 
 // flow returns the outcome before a statement or expression, given the one after it.
 func (w *walk) flow(f *frame, n *ir.Node, after outcome) outcome {
+	fault.Bound()
 	if w.steps++; w.steps > mostSteps {
 		return after
 	}
@@ -68,6 +70,7 @@ func (w *walk) flow(f *frame, n *ir.Node, after outcome) outcome {
 }
 
 func (w *walk) returning(f *frame, value *ir.Node) outcome {
+	fault.Bound()
 	if value.Kind == ir.List && value.File().Lang == ir.Go && f.result < len(value.Kids) && len(value.TypeArguments()) == 0 {
 		value = value.Kids[f.result]
 	}

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -98,7 +99,10 @@ func (w *walk) enter(f *frame, call *ir.Node) *frame {
 	return inner
 }
 
-func (f *frame) running(d *ir.Decl) bool { return f != nil && (f.decl == d || f.caller.running(d)) }
+func (f *frame) running(d *ir.Decl) bool {
+	fault.Bound()
+	return f != nil && (f.decl == d || f.caller.running(d))
+}
 
 // isIgnored reports whether a function is called as a statement, so that its result goes nowhere.
 func (f *frame) isIgnored() bool {

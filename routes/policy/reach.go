@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -29,6 +30,7 @@ func (j *Judge) mayAbort(d *ir.Decl) bool {
 
 // reads reports whether a function reads credentials, itself or through helpers that are named for them, down to a depth.
 func (j *Judge) reads(d *ir.Decl, depth int) bool {
+	fault.Bound()
 	found, known := j.readers[reach{d, depth}]
 	if !known {
 		found = j.holds(d, func(n *ir.Node) bool {
@@ -98,6 +100,7 @@ type reach struct {
 // mayRefuse reports whether there is a refusal or a check in a function, or in those that it calls down to a depth.
 // Any failure of code that reads credentials may be one, whatever its status.
 func (j *Judge) mayRefuse(d *ir.Decl, depth int) bool {
+	fault.Bound()
 	found, known := j.refusers[reach{d, depth}]
 	if known || d.Body == nil {
 		return found

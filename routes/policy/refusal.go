@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // refusal reports whether an expression makes or sends a refusal: status 401 or 403, or a redirect to a login.
 func (j *Judge) refusal(n *ir.Node) bool {
+	fault.Bound()
 	if !n.IsCall() {
 		return false
 	}
@@ -39,6 +41,7 @@ func (j *Judge) spellsRefusal(call *ir.Node) bool {
 
 // isFailure reports whether a call answers with an error other than a refusal.
 func isFailure(call *ir.Node) bool {
+	fault.Bound()
 	if !call.IsCall() || isLoggingName(call.ShortName()) && !slices.ContainsFunc(call.Args(), isResponseWriter) {
 		return false
 	}
@@ -68,6 +71,7 @@ func isVerification(n *ir.Node) bool {
 
 // isFailureStatus reports whether an expression is the status of an error other than a refusal.
 func isFailureStatus(n *ir.Node) bool {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Number:
 		return slices.Contains([]string{"400", "404", "405", "409", "422", "429", "500", "502", "503"}, n.Text)
@@ -111,6 +115,7 @@ func mentionsLogin(arg *ir.Node) bool {
 
 // refusingStatus reports whether an argument is, or has as its status, 401 or 403.
 func (j *Judge) refusingStatus(n *ir.Node) bool {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Number:
 		return n.Text == "401" || n.Text == "403"

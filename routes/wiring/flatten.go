@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
@@ -101,6 +102,7 @@ type flattening struct {
 }
 
 func (f *flattening) flatten(r *Router, depth int) []flat {
+	fault.Bound()
 	if routes, seen := f.inner[r]; seen || depth > deepestMount {
 		return routes
 	}
@@ -245,6 +247,7 @@ func (s *Scan) finish(route flat) Route {
 	shown := Display(route.Pattern)
 	var keep func(l *Layer) *Layer
 	keep = func(l *Layer) *Layer {
+		fault.Bound()
 		if l.Covers != nil && !l.Covers(route.Method, shown) || slices.ContainsFunc(route.without, func(removes func(*Layer) bool) bool { return removes(l) }) {
 			return nil
 		}

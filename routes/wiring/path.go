@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 )
 
@@ -185,6 +186,7 @@ func Angles(text string) string {
 
 // Regexp reads a regular expression, whose named groups are parameters and whose other groups are wildcards.
 func Regexp(text string) string {
+	fault.Bound()
 	text = strings.TrimSuffix(strings.TrimSuffix(strings.TrimLeft(text, "^"), "$"), `\Z`)
 	text = rewrite(text, '(', ')', func(inside string) string {
 		if plain, ok := strings.CutPrefix(inside, "?:"); ok && (strings.Contains(plain, "(?") || !strings.ContainsAny(plain, `|[\.`)) {

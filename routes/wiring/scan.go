@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -162,6 +163,7 @@ func (s *Scan) Source(n *ir.Node) string {
 func Each(v eval.Value, visit func(eval.Value)) { each(v, visit, 0) }
 
 func each(v eval.Value, visit func(eval.Value), depth int) {
+	fault.Bound()
 	switch {
 	case v.Kind == eval.Null:
 	case v.Kind != eval.List && v.Kind != eval.Map || depth > 4:

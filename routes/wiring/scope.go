@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // Reach is how many of a route's requests something applies to.
@@ -60,6 +61,7 @@ func segments(pattern string) []string {
 func takesRest(segment string) bool { return segment == "*" || strings.HasSuffix(segment, "...}") }
 
 func segmentsReach(scope, route []string) Reach {
+	fault.Bound()
 	switch {
 	case len(scope) == 0 && len(route) == 0:
 		return EveryRequest

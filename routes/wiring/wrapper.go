@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -19,6 +20,7 @@ type Wrapped struct {
 
 // Made returns what a call of the corpus's own gave, which the interpreter had no reason to enter before. Any other value is returned as it is.
 func (s *Scan) Made(v eval.Value) eval.Value {
+	fault.Bound()
 	for range 8 {
 		c := v.From
 		if v.Kind != eval.Unknown || c == nil {
@@ -53,6 +55,7 @@ func (s *Scan) Unwrap(v eval.Value, method string) []Wrapped {
 }
 
 func (s *Scan) unwrap(v eval.Value, method string, budget *int) (all []Wrapped) {
+	fault.Bound()
 	if *budget--; *budget < 0 {
 		return []Wrapped{{}}
 	}
@@ -156,6 +159,7 @@ func (s *Scan) explained(c *eval.Call) {
 }
 
 func eachCall(d *ir.Decl, visit func(*ir.Node)) {
+	fault.Bound()
 	d.Body.Walk(func(n *ir.Node) bool {
 		if n.Kind == ir.Call {
 			visit(n)
@@ -176,6 +180,7 @@ func (s *Scan) calleeText(c *eval.Call) string {
 
 // heldBy evaluates a variable or a chain of fields in the environment of a function.
 func (s *Scan) heldBy(fn eval.Value, n *ir.Node) eval.Value {
+	fault.Bound()
 	switch {
 	case n.Kind == ir.This, n.Kind == ir.Var && n.Variable().Owner == fn.Decl && len(fn.Decl.Params) > 0 &&
 		fn.Decl.Params[0].Flags&ir.Receiver != 0 && fn.Decl.Params[0].Name == n.Text:
@@ -192,6 +197,7 @@ func (s *Scan) heldBy(fn eval.Value, n *ir.Node) eval.Value {
 
 // isHandler reports whether a value is, or may wrap, a function or router.
 func (s *Scan) isHandler(v eval.Value, depth int) bool {
+	fault.Bound()
 	switch v = s.Made(v); {
 	case depth > 8:
 		return false

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -144,6 +145,7 @@ func byteaConstant(spelt string) constant {
 
 // constant evaluates an expression. The row, which may be nil, holds the values of columns by their names in lower case.
 func (k *checker) constant(e *statement.Expr, row map[string]constant) constant {
+	fault.Bound()
 	if k.depth++; k.depth > deepestExpr {
 		k.depth--
 		return constant{}

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 )
 
 // mysqlMisfit checks a constant by the rules of strict mode.
 func mysqlMisfit(t catalog.Type, v constant, mariaDB bool) *misfit {
+	fault.Bound()
 	if v.kind == boolean {
 		v = numberOf(v.number())
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -86,6 +87,7 @@ func unknownColumn(c *catalog.Catalog, t *catalog.Table, name string) *Finding {
 }
 
 func (k *checker) shapeOf(s *statement.Source) *shape {
+	fault.Bound()
 	if known := k.shapes[s]; known != nil {
 		return known
 	}

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
 // postgresAssignment checks an expression that is stored in a column; v is its value, if that is known.
 func (k *checker) postgresAssignment(to catalog.Type, e *statement.Expr, v constant) *misfit {
+	fault.Bound()
 	from := k.typeOf(e)
 	want, have := classOf(to), classOf(from)
 	switch {
@@ -120,6 +122,7 @@ func inetMisfit(v constant) *misfit {
 }
 
 func postgresArrayLiteral(t catalog.Type, s string) *misfit {
+	fault.Bound()
 	if strings.HasPrefix(s, "[") && strings.Contains(s, "]={") {
 		_, s, _ = strings.Cut(s, "=")
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -62,6 +63,7 @@ func (w *write) isComputedOnReading(c *catalog.Column) bool {
 
 // multipliesMoment reports whether an expression multiplies a column of dates or times, which MySQL does by their digits.
 func (w *write) multipliesMoment(e *statement.Expr) bool {
+	fault.Bound()
 	return slices.ContainsFunc(e.Args, func(arg *statement.Expr) bool {
 		c := w.table.Column(arg.Name.Text)
 		return e.Text == "*" && c != nil && classOf(c.Type) == "moment" || w.multipliesMoment(arg)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -145,6 +146,7 @@ func (k *checker) typeOf(e *statement.Expr) catalog.Type {
 }
 
 func (k *checker) infer(e *statement.Expr) catalog.Type {
+	fault.Bound()
 	switch e.Kind {
 	case statement.Number:
 		return ofClass("number")

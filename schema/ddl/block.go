@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -53,6 +54,7 @@ func (r *run) runBlock(body cursor, from origin) {
 
 // runSteps follows the branches whose conditions the catalog settles, and takes the others as unsure. It reports a RETURN.
 func (r *run) runSteps(steps []step, from *origin) (returned bool) {
+	fault.Bound()
 	for _, s := range steps {
 		switch {
 		case s.loop:
@@ -89,6 +91,7 @@ func (r *run) runUnsure(steps []step, from *origin, reason string) {
 }
 
 func mayReturn(s step) bool {
+	fault.Bound()
 	return s.tokens.At(0).Is("return", "leave") || slices.ContainsFunc(s.branches, func(b branch) bool { return slices.ContainsFunc(b.steps, mayReturn) })
 }
 
@@ -186,6 +189,7 @@ func (p *blockParser) steps(depth int) []step {
 }
 
 func (p *blockParser) step(depth int) step {
+	fault.Bound()
 	switch first := p.in.At(0); {
 	case first.Is("declare") && depth == 1, first.Is("begin"):
 		return p.block(depth)

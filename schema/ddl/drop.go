@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 )
 
@@ -44,6 +45,7 @@ func (r *run) remove(t *catalog.Table) {
 }
 
 func (r *run) dropDependents(t *catalog.Table) {
+	fault.Bound()
 	if r.isTemporary(t) {
 		r.temporary = without(r.temporary, is(t))
 		return
@@ -121,6 +123,7 @@ func (r *run) indexes(t *catalog.Table, i *catalog.Index, column string) bool {
 }
 
 func (r *run) dropColumn(t *catalog.Table, c *catalog.Column, at catalog.Place) {
+	fault.Bound()
 	name := c.Name
 	for _, generated := range r.generatedFrom(t, c) {
 		if !r.cascade {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -52,6 +53,7 @@ func (r *run) evaluate(in cursor) value {
 }
 
 func (e evaluation) of(in cursor) value {
+	fault.Bound()
 	const deepest = 100
 	if e.depth++; e.depth > deepest || len(in) == 0 {
 		return unknown
@@ -110,6 +112,7 @@ func concatenate(values ...value) value {
 }
 
 func (e evaluation) compare(left cursor, operator sqltext.Token, right cursor) value {
+	fault.Bound()
 	if left.At(len(left) - 1).Is("not") {
 		return negate(e.compare(left[:len(left)-1], operator, right))
 	}

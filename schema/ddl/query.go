@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -35,6 +36,7 @@ type scope struct {
 }
 
 func (q *query) selection(in cursor, outer *scope) *relation {
+	fault.Bound()
 	s := &scope{outer: outer}
 	if in.Take("with") {
 		q.ctes(&in, s)
@@ -93,6 +95,7 @@ func (q *query) core(in cursor, s *scope) *relation {
 }
 
 func (q *query) from(in cursor, s *scope) {
+	fault.Bound()
 	for len(in) > 0 {
 		in.TakeAny("lateral", "only")
 		if source := q.source(&in, s); source != nil {
@@ -130,6 +133,7 @@ func (q *query) source(in *cursor, s *scope) *relation {
 }
 
 func startsQuery(in cursor) bool {
+	fault.Bound()
 	if inner, ok := in.Group(); ok {
 		return startsQuery(inner) && (len(in) == 0 || in.At(0).Is("union", "intersect", "except"))
 	}
@@ -201,6 +205,7 @@ func withoutAlias(item cursor) (expression cursor, alias sqltext.Token) {
 
 // computed returns the column that an expression gives, under the name that it gets without an alias.
 func (q *query) computed(expression cursor, s *scope) catalog.Column {
+	fault.Bound()
 	rest := expression
 	name, named := readName(q.d, &rest)
 	if c := q.resolve(name, s); named && len(rest) == 0 && c != nil {

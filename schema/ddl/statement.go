@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -44,6 +45,7 @@ type run struct {
 }
 
 func (s *Session) execute(statement sqltext.Statement, from origin) {
+	fault.Bound()
 	r := &run{Session: s, origin: from, c: s.Catalog, d: s.Catalog.Dialect}
 	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated}
 	in := cursor(statement.Tokens)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -38,6 +39,7 @@ func (s *suspects) result() catalog.Doubt {
 }
 
 func (s *suspects) scan(tokens sqltext.Cursor, depth int) {
+	fault.Bound()
 	const deepest, longestHead = 4, 40
 	for i, t := range tokens {
 		switch {

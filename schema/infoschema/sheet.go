@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // row is one column of the database: its cells by the names of the export's own columns.
@@ -144,6 +146,7 @@ func (j *jsonWalk) here() int {
 
 // value reads one value, and returns its text if it is a scalar.
 func (j *jsonWalk) value(depth int) (string, error) {
+	fault.Bound()
 	const deepest = 16
 	token, err := j.Token()
 	j.open = depth > 0

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -324,6 +325,7 @@ func (c *call) bind(v *value, args ...*ir.Node) (any bool) {
 
 // keys returns the keys of a map, or of a list of maps; "" stands for unknown ones.
 func keys(v eval.Value) (names []string) {
+	fault.Bound()
 	switch v.Kind {
 	case eval.Null:
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -103,6 +104,7 @@ func (c *call) related() {
 // expressionOf records the fields in Q, F, Count and the like, and reports whether an argument, which may be nil, is wholly of those.
 // With names, a string is a field's name.
 func (c *call) expressionOf(n *ir.Node, names bool) bool {
+	fault.Bound()
 	if n == nil || c.depth > deepest {
 		return false
 	}
@@ -135,6 +137,7 @@ type following struct {
 }
 
 func (c *call) variableExpression(n *ir.Node) bool {
+	fault.Bound()
 	sources := n.Reaching().Sources()
 	known := len(sources) > 0
 	for _, def := range sources {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -249,6 +250,7 @@ func (s *scan) userName() (label, name string) {
 
 // authModel returns one of the models of django.contrib.auth, or nil.
 func (s *scan) authModel(name string) *model {
+	fault.Bound()
 	return noted(s, djangoAuth+name, func() *model {
 		m := &model{name: name, table: "auth_" + strings.ToLower(name), key: "id"}
 		switch m.declareFilled("id"); name {

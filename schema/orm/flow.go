@@ -3,6 +3,7 @@ package orm
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -23,6 +24,7 @@ func (s *scan) once(key any, compute func() *value) *value {
 
 // value returns what an expression, which may be nil, is to the library.
 func (s *scan) value(n *ir.Node) *value {
+	fault.Bound()
 	if n == nil || ir.String <= n.Kind && n.Kind <= ir.Concat {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -26,6 +27,7 @@ func gormType(_ *scan, v resolve.Value) *value {
 
 // gormFunction interprets gorm.G[T](db), and the methods of a *gorm.DB that is embedded.
 func gormFunction(c *call) *value {
+	fault.Bound()
 	if c.node.Kind != ir.Call {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
@@ -172,6 +173,7 @@ func tagOf(d *ir.Decl) map[string]string {
 }
 
 func (s *scan) gormFields(m *model, class *ir.Decl, prefix string, depth int) {
+	fault.Bound()
 	s.DependOnOutline(class.File)
 	for _, d := range class.Members {
 		if d.Kind != ir.Field || !d.Is(ir.Exported|syntax.Embedded) && !isUpper([]byte(d.Name), 0) {

@@ -3,6 +3,7 @@ package orm
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
@@ -50,10 +51,14 @@ func relays(f *ir.File) (calls []*ir.Node) {
 	return calls
 }
 
-func namesDB(t *ir.Node) bool { return t.Text == "DB" || slices.ContainsFunc(t.Kids, namesDB) }
+func namesDB(t *ir.Node) bool {
+	fault.Bound()
+	return t.Text == "DB" || slices.ContainsFunc(t.Kids, namesDB)
+}
 
 // getsTabled reports whether functions of some name may be handed a query on which Table was called, however far up.
 func (c *call) getsTabled(name string, seen map[string]bool) bool {
+	fault.Bound()
 	if seen[name] {
 		return false
 	}
@@ -67,6 +72,7 @@ func (c *call) getsTabled(name string, seen map[string]bool) bool {
 
 // isTabled reports whether a chain of calls, or one that its variable was given, has a call of Table.
 func isTabled(n *ir.Node, seen map[*ir.Variable]bool) bool {
+	fault.Bound()
 	for ; n.Kind == ir.Call && n.Kids[0].Kind == ir.Member; n = n.Kids[0].Kids[0] {
 		if n.Kids[0].Text == "Table" {
 			return true
@@ -98,6 +104,7 @@ func (c *call) scopeNamesTable(scope *ir.Node) bool {
 }
 
 func callsTable(fn *ir.Decl) (found bool) {
+	fault.Bound()
 	fn.Body.Walk(func(n *ir.Node) bool {
 		found = found || n.Kind == ir.Call && n.ShortName() == "Table" || n.Kind == ir.Declared && n.Decl().Body != nil && callsTable(n.Decl())
 		return !found

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -71,6 +72,7 @@ func (m *model) setTable(name string) {
 
 // nameFrom takes the table's name from a value, with a hole for what is not known.
 func (m *model) nameFrom(v eval.Value) {
+	fault.Bound()
 	switch {
 	case v.Kind == eval.OneOf:
 		m.table = ""
@@ -224,6 +226,7 @@ func (s *scan) heirs(class *ir.Decl) (found []*model) {
 
 // tablesOf returns the models with a table that a model, which may be nil, stands for.
 func (s *scan) tablesOf(m *model) (all []*model) {
+	fault.Bound()
 	if m != nil && m.table != "" {
 		return []*model{m}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -121,6 +122,7 @@ func prismaMethod(c *call) *value {
 
 // each calls visit with the entries of an object, or of each in a list. What is not known leaves the use open.
 func (c *call) each(v eval.Value, visit func(key string, v eval.Value)) {
+	fault.Bound()
 	if c.depth++; c.depth < deepest {
 		for _, option := range v.Options() {
 			open := option.Open() || option.Kind == eval.Unknown || option.Kind == eval.Extern
@@ -159,6 +161,7 @@ func (c *call) named(name string, written bool) *call {
 
 // reading interprets the arguments that filter, order and select. With gives, rows are returned.
 func (c *call) reading(args eval.Value, gives bool) {
+	fault.Bound()
 	_, narrowed := args.Field("select")
 	c.each(args, func(key string, v eval.Value) {
 		switch key {
@@ -190,6 +193,7 @@ func (c *call) reading(args eval.Value, gives bool) {
 }
 
 func (c *call) filtering(where eval.Value) {
+	fault.Bound()
 	c.each(where, func(key string, v eval.Value) {
 		if among(key, "AND OR NOT some every none is isNot") {
 			c.filtering(v)
@@ -240,6 +244,7 @@ func (c *call) written(data eval.Value) (names []string) {
 
 // nested interprets an action on a relation inside the data of a write.
 func (c *call) nested(action string, args eval.Value) {
+	fault.Bound()
 	items := []eval.Value{args}
 	if args.Kind == eval.List && !args.Open() {
 		items = args.Items()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -170,6 +171,7 @@ func (s *scan) prismaModel(name string) *model {
 }
 
 func (s *scan) prismaLink(b, other *prismaBlock, f prismaField) *link {
+	fault.Bound()
 	l := &link{to: func() *model { return s.prismaModel(other.name) }, many: f.list, local: b.columnsOf(f.fields)}
 	for _, back := range other.fields {
 		if back.kind != b.name || back.relation != f.relation || b == other && back.name == f.name {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -231,6 +232,7 @@ func (s *scan) receiver(n *ir.Node) *value {
 
 // typed returns what the resolver's value is to the library.
 func (s *scan) typed(v resolve.Value) *value {
+	fault.Bound()
 	if v.Kind == resolve.Union {
 		var options []*value
 		for _, option := range v.Options() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -116,6 +117,7 @@ func (c *call) writingOrGetting() *value {
 }
 
 func (c *call) adding(n *ir.Node) {
+	fault.Bound()
 	if n != nil && n.Kind == ir.List {
 		for _, item := range n.Items() {
 			c.adding(item)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -111,6 +112,7 @@ func (s *scan) alchemyTable(m *model, base string) {
 func (s *scan) computedName(class, method *ir.Decl) eval.Value {
 	var name func(n *ir.Node) eval.Value
 	name = func(n *ir.Node) eval.Value {
+		fault.Bound()
 		switch {
 		case n.Kind == ir.Member && n.Text == "__name__":
 			return eval.Str(class.Name)

@@ -1,6 +1,10 @@
 package statement
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sworn-index/sworn/internal/fault"
+)
 
 // binder gives each column its scope and each source its meaning, and lists them all.
 type binder struct {
@@ -10,6 +14,7 @@ type binder struct {
 }
 
 func (b *binder) statement(s *Statement, outer *Scope) {
+	fault.Bound()
 	b.out.Statements = append(b.out.Statements, s)
 	visible := len(b.ctes)
 	b.with(s, outer)

@@ -1,6 +1,10 @@
 package statement
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
+)
 
 // The strengths with which operators bind.
 const (
@@ -27,6 +31,7 @@ func operation(text string, args ...*Expr) *Expr {
 
 // binary reads operators that bind at least so strongly.
 func (p *parser) binary(least int) *Expr {
+	fault.Bound()
 	if !p.descend() {
 		return &Expr{}
 	}
@@ -67,6 +72,7 @@ func (p *parser) strength() int {
 }
 
 func (p *parser) infix(left *Expr, binds int) *Expr {
+	fault.Bound()
 	if p.accept("NOT") {
 		return operation("NOT", p.infix(left, binds))
 	}
@@ -181,6 +187,7 @@ func (p *parser) typeName() string {
 }
 
 func (p *parser) primary() *Expr {
+	fault.Bound()
 	t := p.peek()
 	switch t.kind {
 	case text:

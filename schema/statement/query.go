@@ -1,9 +1,14 @@
 package statement
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sworn-index/sworn/internal/fault"
+)
 
 // statement reads a query or a write, with its WITH.
 func (p *parser) statement() *Statement {
+	fault.Bound()
 	s := &Statement{Verb: Select}
 	if !p.descend() {
 		return s
@@ -129,6 +134,7 @@ func (p *parser) stray(s *Statement) {
 }
 
 func (p *parser) sourceClause(s *Statement) bool {
+	fault.Bound()
 	switch {
 	case p.accept("FROM"), s.Verb == Delete && p.accept("USING"):
 		s.From = append(s.From, p.sources()...)

@@ -3,6 +3,8 @@ package statement
 import (
 	"cmp"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // Name returns what a result is called, by PostgreSQL's rules, or the zero Name.
@@ -16,6 +18,7 @@ func (i Item) Name() Name {
 
 // names returns the name that an expression takes from a column or a function in it, or else the one that its form gives it.
 func (e *Expr) names() (own, usual Name) {
+	fault.Bound()
 	for {
 		switch {
 		case e.Kind == Column:

@@ -1,5 +1,7 @@
 package statement
 
+import "github.com/sworn-index/sworn/internal/fault"
+
 // sources reads a FROM list with its joins.
 func (p *parser) sources() (all []*Source) {
 	p.list(func() { all = p.joins(append(all, p.source()...)) })
@@ -40,6 +42,7 @@ func (p *parser) joins(all []*Source) []*Source {
 
 // source reads one source, or the several of a join in parentheses.
 func (p *parser) source() []*Source {
+	fault.Bound()
 	if !p.descend() {
 		return []*Source{{Call: &Expr{}}}
 	}
@@ -78,6 +81,7 @@ func (p *parser) seesFunction() bool {
 
 // seesQuery reports whether a query starts some tokens on, perhaps inside further parentheses that hold nothing else.
 func (p *parser) seesQuery(n int) bool {
+	fault.Bound()
 	switch p.ahead(n).key {
 	case "SELECT", "WITH", "TABLE":
 		return true

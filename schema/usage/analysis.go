@@ -5,6 +5,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -95,6 +96,7 @@ func scriptStatements(d catalog.Dialect, s sqltext.Statement) []*statement.Parse
 
 // routineStatements finds the queries and writes among the control flow of a routine or trigger.
 func routineStatements(d catalog.Dialect, body sqltext.Cursor, shift int) (all []*statement.Parsed) {
+	fault.Bound()
 	for previous := (sqltext.Token{}); len(body) > 0; previous = body.Next() {
 		switch t := body[0]; {
 		case t.Kind == sqltext.String && t.Text[0] == '$':

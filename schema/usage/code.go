@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -160,6 +161,7 @@ func (s *scanner) forms(n *ir.Node) (forms []eval.Value) {
 }
 
 func operandsOf(n *ir.Node, to []*ir.Node) []*ir.Node {
+	fault.Bound()
 	if n.Kind != ir.Concat && (n.Kind != ir.Binary || n.Text != "+") || len(n.Kids) == 0 {
 		return append(to, n)
 	}
@@ -224,6 +226,7 @@ func (s *scanner) start(pieces []eval.Piece, at *ir.Node) *ir.Node {
 }
 
 func first(n *ir.Node) *ir.Node {
+	fault.Bound()
 	if n.Kind == ir.Concat && len(n.Kids) > 0 && n.Kids[0].Line < n.Line {
 		return first(n.Kids[0])
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -44,6 +45,7 @@ func joins(n *ir.Node) bool {
 
 // carrier returns the Var into whose variable an expression's text goes: by assignment, or into a builder or list.
 func carrier(n *ir.Node) *ir.Node {
+	fault.Bound()
 	up := n.Up
 	switch {
 	case up == nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -92,6 +93,7 @@ func attribute(tag xml.StartElement, name string) string {
 
 // sql returns an element's text with its fragments in place. One from another file is a hole.
 func (e *element) sql(fragments map[string]*element, depth int) string {
+	fault.Bound()
 	const deepest, longest = 3, 1 << 16
 	var out strings.Builder
 	for _, p := range e.parts {

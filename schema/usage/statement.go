@@ -3,6 +3,7 @@ package usage
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -124,11 +125,13 @@ func (a *attribution) column(e *statement.Expr, scope *statement.Scope, nearer [
 }
 
 func hasSources(scope *statement.Scope) bool {
+	fault.Bound()
 	return scope != nil && (len(scope.Sources) > 0 || hasSources(scope.Outer))
 }
 
 // among gives a column to the sources that may have it, and reports whether a subquery surely does.
 func (a *attribution) among(e *statement.Expr, sources []*statement.Source, nearer []string, sure bool) bool {
+	fault.Bound()
 	if a.budget--; a.budget < 0 || slices.ContainsFunc(sources, func(s *statement.Source) bool { return names(s, e.Name) }) {
 		return true
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
@@ -31,6 +32,7 @@ func parse(encoded []byte) node {
 }
 
 func readNode(decoder *json.Decoder) (n node, err error) {
+	fault.Bound()
 	token, err := decoder.Token()
 	if err != nil || token == nil {
 		return n, err
@@ -134,6 +136,7 @@ func (p *page) fields(indent string, fields []node) {
 }
 
 func (p *page) block(indent string, n node) {
+	fault.Bound()
 	switch n.opener {
 	case 0:
 		p.lines(indent, plain, n.scalar)

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -180,6 +181,7 @@ func (t *Tree) Damage() []ir.Region {
 	var regions []ir.Region
 	var visit func(Node)
 	visit = func(n Node) {
+		fault.Bound()
 		inner := false
 		if n.Kind() != "ERROR" {
 			for child := range n.All() {
@@ -201,6 +203,7 @@ func (t *Tree) Damage() []ir.Region {
 
 // String writes the node as an S-expression, for tests and for learning a grammar.
 func (n Node) String() string {
+	fault.Bound()
 	var out strings.Builder
 	if role := n.Role(); role != "" {
 		out.WriteString(role + ": ")

@@ -3,6 +3,7 @@ package ecma
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/modules"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
@@ -142,6 +143,7 @@ func wrappedBy(r *resolve.Resolver, v resolve.Value) *ir.Decl {
 }
 
 func wrappedArgument(r *resolve.Resolver, call *ir.Node) *ir.Decl {
+	fault.Bound()
 	if call == nil || call.Kind != ir.Call || len(call.Args()) == 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@ package ecma
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/modules"
@@ -43,6 +44,7 @@ func described(r *resolve.Resolver, declarations *ir.File) *ir.File {
 
 // counterpart returns what the code has in the place of a declaration: the export or the member of the same name.
 func counterpart(r *resolve.Resolver, d *ir.Decl, code *ir.File) resolve.Value {
+	fault.Bound()
 	if d.Parent.Kind == ir.FileDecl {
 		module := resolve.Value{Kind: resolve.Module, Decl: code.Root()}
 		name := exportedAs(r, d)

@@ -3,6 +3,7 @@ package ecma
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
@@ -33,6 +34,7 @@ func load(r *resolve.Resolver, n *ir.Node) resolve.Value {
 
 // whole returns what a module has replaced itself with, and any other value as it is.
 func whole(r *resolve.Resolver, v resolve.Value) resolve.Value {
+	fault.Bound()
 	if v.Kind != resolve.Module || v.Decl.Kind != ir.FileDecl {
 		return v
 	}
@@ -144,6 +146,7 @@ type reached struct {
 type barrelOf struct{ file *ir.File }
 
 func (b *barrel) walk(p *resolve.Program, f *ir.File, doubt *graph.Doubt) {
+	fault.Bound()
 	order := len(b.reached)
 	b.reached[f.Path] = reached{}
 	for _, e := range f.Exports {

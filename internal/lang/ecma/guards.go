@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -11,6 +12,7 @@ import (
 
 // assume returns what is left of a reference's value once a fact is known.
 func assume(r *resolve.Resolver, ref *ir.Node, v resolve.Value, f fact) resolve.Value {
+	fault.Bound()
 	switch test := f.test; test.Kind {
 	case ir.Unary:
 		if test.Text == "!" {
@@ -107,6 +109,7 @@ func compared(r *resolve.Resolver, ref *ir.Node, v resolve.Value, subject, other
 
 // tagOf returns a comparable that stands for a literal or an enum's member, as a value or as a type; or nil.
 func tagOf(r *resolve.Resolver, n *ir.Node) any {
+	fault.Bound()
 	if n != nil && n.Kind == ir.Type {
 		n = n.Kids[0]
 	}

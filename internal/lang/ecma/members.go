@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
@@ -164,6 +165,7 @@ func intersectionMember(r *resolve.Resolver, on resolve.Value, a resolve.Access)
 
 // classMember looks a name up in an instance, or among the static members of a class.
 func classMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) resolve.Value {
+	fault.Bound()
 	static := on.Kind == resolve.Class
 	switch {
 	case static && a.Name == "prototype":

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -112,6 +113,7 @@ func final(r *resolve.Resolver, v *ir.Variable, in space) resolve.Value {
 
 // binding evaluates what an import or export stands for.
 func binding(r *resolve.Resolver, n *ir.Node, in space) resolve.Value {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Var:
 		return final(r, n.Variable(), in)

@@ -3,6 +3,7 @@ package ecma
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -17,6 +18,7 @@ type reference struct {
 }
 
 func pathOf(n *ir.Node) (reference, bool) {
+	fault.Bound()
 	switch {
 	case n.Kind == ir.Var:
 		return reference{root: n.Variable()}, true
@@ -39,6 +41,7 @@ func pathOf(n *ir.Node) (reference, bool) {
 
 // samePath reports whether two expressions are the same reference.
 func samePath(a, b *ir.Node) bool {
+	fault.Bound()
 	switch {
 	case a.Kind != b.Kind || a.Text != b.Text:
 		return false
@@ -79,6 +82,7 @@ func surveyed(r *resolve.Resolver, n *ir.Node) *survey {
 }
 
 func (s *survey) add(d *ir.Decl, deep bool) {
+	fault.Bound()
 	if d.Body != nil {
 		d.Body.Walk(s.visit)
 	}
@@ -111,6 +115,7 @@ func (s *survey) visit(n *ir.Node) bool {
 }
 
 func (s *survey) condition(n *ir.Node) {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Unary:
 		s.condition(n.Kids[0])
@@ -236,6 +241,7 @@ func (s *survey) facts(ref *ir.Node) (facts []fact) {
 
 // earlier appends what statements prove by having ended normally.
 func earlier(statements []*ir.Node, facts []fact) []fact {
+	fault.Bound()
 	for _, s := range slices.Backward(statements) {
 		switch {
 		case s.Kind == ir.Call && isAssertion(s):
@@ -252,6 +258,7 @@ func earlier(statements []*ir.Node, facts []fact) []fact {
 
 // leaves reports whether control never reaches the end of a statement.
 func leaves(n *ir.Node) bool {
+	fault.Bound()
 	switch n.Kind {
 	case ir.Return, ir.Throw, ir.Break, ir.Continue:
 		return true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -120,6 +121,7 @@ func inferredPredicate(fn *ir.Decl) *ir.Node {
 
 // reduce computes the types that waited for their arguments.
 func reduce(r *resolve.Resolver, v resolve.Value) resolve.Value {
+	fault.Bound()
 	if v.Kind == resolve.Union && slices.ContainsFunc(v.Args, isComputed) {
 		reduced := r.Each(v, func(option resolve.Value) resolve.Value { return reduce(r, option) })
 		reduced.Via = v.Via
@@ -192,6 +194,7 @@ func constructed(r *resolve.Resolver, class resolve.Value) resolve.Value {
 
 // awaited returns what a promise gives, and any other value as it is.
 func awaited(r *resolve.Resolver, of resolve.Value) resolve.Value {
+	fault.Bound()
 	return r.Each(reduce(r, of), func(v resolve.Value) (given resolve.Value) {
 		switch {
 		case v.Kind == resolve.Extern && len(v.Args) > 0: // an outside kind of promise, perhaps
@@ -321,6 +324,7 @@ func ancestors(r *resolve.Resolver, class resolve.Value, supers []resolve.Value)
 
 // mixedIn returns the ancestors that a class is taken to have from `extends mixin(Base)`: the classes that the call is given.
 func mixedIn(r *resolve.Resolver, call *ir.Node) (line []resolve.Value) {
+	fault.Bound()
 	if call.Kind != ir.Call {
 		return nil
 	}

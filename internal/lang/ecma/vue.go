@@ -3,6 +3,7 @@ package ecma
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -80,6 +81,7 @@ func enclosingOptions(literal *ir.Node) *ir.Node {
 
 // optionMember looks a name up in the instance that Vue makes of a component's options.
 func optionMember(r *resolve.Resolver, options *ir.Node, a resolve.Access) (found resolve.Value) {
+	fault.Bound()
 	if options == nil {
 		return found
 	}

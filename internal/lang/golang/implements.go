@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
@@ -59,6 +60,7 @@ func methodSetOf(r *resolver, f *ir.File, t *ir.Decl) *methodSet {
 }
 
 func (m *methodSet) gather(v value, isEmbedded bool) {
+	fault.Bound()
 	for _, v := range v.Options() {
 		if v.Kind != resolve.Instance {
 			m.gatherOutside(v, isEmbedded)

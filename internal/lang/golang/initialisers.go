@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // A function bears on what go/types makes of other code only where that code names it. So functions are no part of a
@@ -16,6 +18,7 @@ import (
 func functionsInInitialisers(pkg *types.Package, files []*ast.File) (names []string) {
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
+		fault.Bound()
 		switch n := n.(type) {
 		case *ast.FuncLit, *ast.CompositeLit: // its type is written out
 		case *ast.SelectorExpr:

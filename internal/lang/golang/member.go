@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -52,6 +53,7 @@ type memberOf struct {
 
 // member looks a name up, as the code in a file would, in a value that is no union.
 func member(r *resolver, from *ir.File, of value, name string) value {
+	fault.Bound()
 	switch {
 	case isPackage(of):
 		return packageMember(r, from, of, name)
@@ -124,6 +126,7 @@ func (s *search) run(root value) value {
 
 // visit looks into one type. A defined type has the fields of the type that it is defined as, but not its methods.
 func (s *search) visit(v value, withMethods bool) {
+	fault.Bound()
 	switch v.Kind {
 	case resolve.Union:
 		s.visitVariants(v, withMethods)
@@ -189,6 +192,7 @@ func (s *search) visitInterface(root value) {
 func interfaceParts(r *resolver, root value) (parts []value) {
 	var add func(v value)
 	add = func(v value) {
+		fault.Bound()
 		if v.Kind != resolve.Instance {
 			parts = append(parts, v)
 		} else if isInterface(v.Decl) && len(parts) < mostEmbedded && !slices.ContainsFunc(parts, func(have value) bool { return have.Decl == v.Decl }) {

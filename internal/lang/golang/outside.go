@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -52,6 +53,7 @@ func argumentDoubt(r *resolver, call *ir.Node) (doubt *graph.Doubt) {
 
 // mayBeOurs reports whether a type may be, or be made of, one of the corpus.
 func mayBeOurs(v value) bool {
+	fault.Bound()
 	switch v.Kind {
 	case resolve.Void:
 		return false

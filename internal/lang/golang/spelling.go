@@ -3,6 +3,7 @@ package golang
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
@@ -65,6 +66,7 @@ func (s *speller) items(nodes ...*ir.Node) {
 }
 
 func (s *speller) typ(n *ir.Node) {
+	fault.Bound()
 	switch s.steps++; {
 	case s.steps > longestSpelling:
 		s.WriteString(wildcard)

@@ -3,6 +3,7 @@ package golang
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -48,6 +49,7 @@ func either(options []value) value {
 }
 
 func alike(a, b value) bool {
+	fault.Bound()
 	return a.Kind == b.Kind && a.Decl == b.Decl && a.Name == b.Name && a.Via.Decl == b.Via.Decl && slices.EqualFunc(a.Args, b.Args, alike)
 }
 
@@ -65,6 +67,7 @@ func each(v value, f func(value) value) value {
 
 // unnamed returns v as the value of an expression that names no symbol.
 func unnamed(v value) value {
+	fault.Bound()
 	if v.Kind == resolve.Union {
 		return each(v.Named(nil), unnamed)
 	}
@@ -73,6 +76,7 @@ func unnamed(v value) value {
 
 // typeOf evaluates a type. Unlike Resolver.Value, it does not make the work depend on the body of the function whose signature it reads.
 func typeOf(r *resolver, n *ir.Node) value {
+	fault.Bound()
 	switch {
 	case n == nil:
 		return value{Kind: resolve.Void}
@@ -204,6 +208,7 @@ func structure(r *resolver, v value) value {
 }
 
 func beneath(r *resolver, v value, f func(value) value, steps int) value {
+	fault.Bound()
 	return each(v, func(v value) value {
 		next, ok := definition(r, v)
 		switch {

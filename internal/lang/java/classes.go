@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -147,6 +148,7 @@ func (l *lowerer) classBody(body, components cst.Node) {
 
 // hideOuterNames keeps the variables and type parameters around a class from standing for its own members.
 func (l *lowerer) hideOuterNames(body cst.Node) {
+	fault.Bound()
 	hide := func(key string) {
 		if l.Scope().Parent.Lookup(key) != nil {
 			l.Scope().Bind(key, l.member)
@@ -168,6 +170,7 @@ func (l *lowerer) hideOuterNames(body cst.Node) {
 
 // classMembers lowers a class's members, and returns its initialiser blocks.
 func (l *lowerer) classMembers(body, components cst.Node) (code []*ir.Node) {
+	fault.Bound()
 	for member := range body.Children() {
 		switch member.Kind() {
 		case "enum_body_declarations", "ERROR":
@@ -233,6 +236,7 @@ func (l *lowerer) nameOverloads(class *ir.Decl) {
 }
 
 func rename(d *ir.Decl, from, to string) {
+	fault.Bound()
 	if rest, ok := strings.CutPrefix(d.Qualified, from); ok {
 		d.Qualified = to + rest
 	}

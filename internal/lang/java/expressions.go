@@ -3,12 +3,14 @@ package java
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // expression lowers an expression. It returns nil for one that is absent.
 func (l *lowerer) expression(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil
@@ -203,6 +205,7 @@ func (l *lowerer) reference(n cst.Node) *ir.Node {
 
 // ambiguous lowers a dotted name that the grammar took for a type, though it may be a variable's.
 func (l *lowerer) ambiguous(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "scoped_type_identifier":
 		return l.Node(ir.Member, n.SpanAt(lastChild(n)), lastChild(n).Text(), l.ambiguous(n.Child(0)))

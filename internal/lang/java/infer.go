@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -41,6 +42,7 @@ func (in *inference) of(t resolve.Value) *bounds {
 }
 
 func (in *inference) blur(t resolve.Value) {
+	fault.Bound()
 	if b := in.of(t); b != nil {
 		b.vague = true
 	}
@@ -62,6 +64,7 @@ func (in *inference) skips(actual, declared resolve.Value) bool {
 
 // below notes that an actual type is a subtype of a declared one.
 func (in *inference) below(actual, declared resolve.Value) {
+	fault.Bound()
 	if actual = capture(actual); in.skips(actual, declared) {
 		return
 	}
@@ -83,6 +86,7 @@ func (in *inference) below(actual, declared resolve.Value) {
 
 // above notes that an actual type is a supertype of a declared one.
 func (in *inference) above(actual, declared resolve.Value) {
+	fault.Bound()
 	if actual = stripped(actual); in.skips(actual, declared) || isWildcard(actual) {
 		return
 	}
@@ -127,6 +131,7 @@ func (in *inference) match(actual, declared resolve.Value) {
 }
 
 func (in *inference) equal(actual, declared resolve.Value) {
+	fault.Bound()
 	if in.skips(actual, declared) {
 		return
 	}

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -11,6 +12,7 @@ type abstractMethodOf struct{ class *ir.Decl }
 
 // signature returns the method that a lambda passed as a functional interface implements.
 func signature(r *resolve.Resolver, of resolve.Value) (resolve.Value, bool) {
+	fault.Bound()
 	if of = stripped(of); of.Kind == resolve.Intersection {
 		for i := range of.Args {
 			if fn, ok := signature(r, of.Arg(i)); ok {

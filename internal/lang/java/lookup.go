@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -12,6 +13,7 @@ import (
 // Extern stands for those that an outside supertype has, or, if it is Loose, may have.
 
 func member(r *resolve.Resolver, on resolve.Value, a resolve.Access) (resolve.Value, bool) {
+	fault.Bound()
 	switch {
 	case on.Kind == resolve.Module && a.Node != nil && !a.Called, a.Node != nil && a.Node.Is(ir.ClassName):
 		return typeWithin(r, a.Node.File(), on, a.Name), true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/java"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 	"github.com/sworn-index/sworn/internal/lang/lowering"
@@ -54,6 +55,7 @@ func (l *lowerer) file() *ir.File {
 }
 
 func (l *lowerer) topLevel(n cst.Node) (code []*ir.Node) {
+	fault.Bound()
 	for child := range n.Children() {
 		switch child.Kind() {
 		case "package_declaration":
@@ -76,6 +78,7 @@ func (l *lowerer) topLevel(n cst.Node) (code []*ir.Node) {
 
 // dottedName returns the qualified name among n's children, without blanks and comments.
 func dottedName(n cst.Node) string {
+	fault.Bound()
 	if scoped := n.Find("scoped_identifier"); scoped.Exists() {
 		if text := scoped.Text(); !strings.ContainsAny(text, " \t\r\n/") {
 			return text

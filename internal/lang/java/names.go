@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -45,6 +46,7 @@ type typeIn struct {
 
 // visibleType returns the class that a simple name means in a class, or at the top of the file for nil; unknown if none is found.
 func visibleType(r *resolve.Resolver, f *ir.File, class *ir.Decl, name string) resolve.Value {
+	fault.Bound()
 	if class == nil {
 		return r.Once(typeIn{f.Root(), name}, func() resolve.Value { return importedType(r, f, name) })
 	}
@@ -151,6 +153,7 @@ func sameProject(a, b string) bool {
 
 // qualified returns the class or package that a full name means.
 func qualified(r *resolve.Resolver, f *ir.File, name string) resolve.Value {
+	fault.Bound()
 	dot := strings.LastIndexByte(name, '.')
 	if dot < 0 {
 		return resolve.Value{Kind: resolve.Module, Name: name}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -25,6 +26,7 @@ func fromOutside(name string, from ...resolve.Value) resolve.Value {
 
 // given adds the corpus's classes that some types mention.
 func given(classes []resolve.Value, types ...resolve.Value) []resolve.Value {
+	fault.Bound()
 	for _, t := range types {
 		seen := func(c resolve.Value) bool { return c.Decl == t.Decl }
 		if t.Kind == resolve.Instance && !t.IsTypeParam() && !t.Decl.File.Library && len(classes) < mostGiven && !slices.ContainsFunc(classes, seen) {

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -37,6 +38,7 @@ func chosen(r *resolve.Resolver, call *ir.Node) []resolve.Value {
 }
 
 func choose(r *resolve.Resolver, call *ir.Node, overloads []resolve.Value) []resolve.Value {
+	fault.Bound()
 	switch {
 	case len(overloads) == 1 && (!isFunc(overloads[0]) || call.Is(ir.Reference) || resolve.Accepts(overloads[0], call)):
 		return overloads

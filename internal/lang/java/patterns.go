@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -19,6 +20,7 @@ func (l *lowerer) bind(vars []*ir.Variable) {
 
 // condition lowers an expression, and returns the pattern variables that are bound when it holds and when it does not.
 func (l *lowerer) condition(n cst.Node, bound ...*ir.Variable) (test *ir.Node, yes, no []*ir.Variable) {
+	fault.Bound()
 	if len(bound) > 0 {
 		l.OpenScope()
 		defer l.CloseScope()
@@ -78,6 +80,7 @@ func (l *lowerer) match(n cst.Node, subject *ir.Node, pattern cst.Node, bound *[
 }
 
 func (l *lowerer) components(pattern cst.Node, bound *[]*ir.Variable) *ir.Node {
+	fault.Bound()
 	targets := appendEach(nil, pattern.Find("record_pattern_body"), func(n cst.Node) *ir.Node {
 		switch {
 		case n.Kind() == "record_pattern":
@@ -174,6 +177,7 @@ func (l *lowerer) yield(n cst.Node, value *ir.Node) *ir.Node {
 
 // completes reports whether control can run off the end of a statement.
 func completes(s *ir.Node) bool {
+	fault.Bound()
 	switch last := len(s.Kids) - 1; s.Kind {
 	case ir.Return, ir.Throw, ir.Break, ir.Continue:
 		return false
@@ -200,6 +204,7 @@ func completes(s *ir.Node) bool {
 
 // breaksOut reports whether a break may leave the statement that n is the body of.
 func breaksOut(n *ir.Node, nested bool) bool {
+	fault.Bound()
 	if n.Kind == ir.Break {
 		return !n.Is(ir.Implicit) && (!nested || n.Text != "")
 	}

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -29,6 +30,7 @@ func (l *lowerer) body(n cst.Node, bound ...*ir.Variable) *ir.Node {
 
 // statement lowers a statement, or whatever else an error left in its place. It returns nil for one that does nothing.
 func (l *lowerer) statement(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "", "switch_label", "modifiers":
 		return nil

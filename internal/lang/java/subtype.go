@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -40,6 +41,7 @@ func (rel relation) isOpen(t resolve.Value) bool {
 
 // converts tells whether a value may be passed for a parameter; with loose, by boxing or unboxing too.
 func (rel relation) converts(have, want resolve.Value, loose bool) verdict {
+	fault.Bound()
 	from, to := rank(have), rank(want)
 	switch {
 	case opaque(have) || opaque(want):
@@ -60,6 +62,7 @@ func (rel relation) converts(have, want resolve.Value, loose bool) verdict {
 
 // subtype tells whether one reference type is a subtype of another.
 func (rel relation) subtype(have, want resolve.Value) verdict {
+	fault.Bound()
 	if rel.depth++; rel.depth > deepestType {
 		return maybe
 	}
@@ -160,6 +163,7 @@ func (rel relation) arguments(have, want resolve.Value) verdict {
 }
 
 func (rel relation) contains(have, want resolve.Value) verdict {
+	fault.Bound()
 	switch {
 	case isWildcard(want) && len(want.Args) == 0, rel.isOpen(stripped(want)) && stripped(want).Decl.Type == nil:
 		return yes
@@ -187,5 +191,6 @@ func (rel relation) contains(have, want resolve.Value) verdict {
 }
 
 func (rel relation) mentionsOpen(t resolve.Value) bool {
+	fault.Bound()
 	return rel.isOpen(t) || slices.ContainsFunc(t.Args, rel.mentionsOpen)
 }

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -25,6 +26,7 @@ func inferred(r *resolve.Resolver, n *ir.Node) bool {
 
 // deferred reports whether typing an expression may need its target.
 func deferred(r *resolve.Resolver, n *ir.Node) bool {
+	fault.Bound()
 	waits := func(kid *ir.Node) bool { return deferred(r, kid) }
 	switch {
 	case isFunction(n):
@@ -72,6 +74,7 @@ type expectedAt struct{ node *ir.Node }
 
 // expected returns the type that an expression's place asks for.
 func expected(r *resolve.Resolver, n *ir.Node) resolve.Value {
+	fault.Bound()
 	return r.Once(expectedAt{n}, func() resolve.Value {
 		switch up := n.Up; {
 		case up == nil, up.Kind == ir.Return && n.In.Kind != ir.Closure:
@@ -113,6 +116,7 @@ func expectedArgument(r *resolve.Resolver, call *ir.Node, i int) resolve.Value {
 
 // agreed returns the type that all the overloads in play give, or an unknown one.
 func agreed(types []resolve.Value) resolve.Value {
+	fault.Bound()
 	if len(types) == 0 {
 		return resolve.Value{}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -70,6 +71,7 @@ func isWildcard(t resolve.Value) bool { return t.Kind == resolve.Intersection &&
 
 // capture returns what a value of a type is known to be, when that type may be a wildcard.
 func capture(t resolve.Value) resolve.Value {
+	fault.Bound()
 	if !isWildcard(t) {
 		return t
 	}

@@ -3,12 +3,14 @@ package java
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // typeOf lowers a type. It returns nil for what is none, and for one that is left to inference.
 func (l *lowerer) typeOf(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "integral_type", "floating_point_type", "boolean_type", "void_type":
 		return l.Make(ir.Type, n, "", l.Make(ir.Name, n, n.Text()).With(ir.ClassName|primitive))
@@ -49,6 +51,7 @@ func (l *lowerer) named(n cst.Node, kids ...*ir.Node) *ir.Node {
 }
 
 func (l *lowerer) typeName(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "generic_type":
 		return l.typeName(n.Child(0))
@@ -134,6 +137,7 @@ func (l *lowerer) annotation(n cst.Node) *ir.Node {
 
 // spell writes a type as an overload's name shows it: without its arguments, and qualified only if whole is set.
 func spell(t *ir.Node, whole bool) string {
+	fault.Bound()
 	switch {
 	case t == nil || t.Kind == ir.TypeOp && len(t.Kids) == 0:
 		return "?"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -60,6 +61,7 @@ func (l *lowerer) supertypes(clause cst.Node, relation ir.Relation, doc docblock
 }
 
 func (l *lowerer) classMember(n cst.Node) {
+	fault.Bound()
 	switch n.Kind() {
 	case "method_declaration":
 		l.namedFunction(n, ir.Method)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -84,6 +85,7 @@ func (p *typeParser) array() *ir.Node {
 }
 
 func (p *typeParser) primary() *ir.Node {
+	fault.Bound()
 	switch {
 	case p.accept("?"):
 		return p.primary()

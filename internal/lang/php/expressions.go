@@ -3,12 +3,14 @@ package php
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // expression lowers an expression. It returns nil for one that is absent.
 func (l *lowerer) expression(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil
@@ -187,6 +189,7 @@ func (l *lowerer) assignment(n cst.Node) *ir.Node {
 
 // target lowers a place that is written, or a pattern of them.
 func (l *lowerer) target(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "list_literal", "array_creation_expression":
 		return l.array(n, l.target)
@@ -236,6 +239,7 @@ func (l *lowerer) item(n cst.Node, value func(cst.Node) *ir.Node) *ir.Node {
 }
 
 func (l *lowerer) entry(key, n cst.Node, value func(cst.Node) *ir.Node) *ir.Node {
+	fault.Bound()
 	switch {
 	case !n.Exists():
 		return nil

@@ -3,6 +3,7 @@ package php
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -52,6 +53,7 @@ type aliasedAs struct{ name string }
 
 // aliased returns the class that class_alias gives a name to, or an unknown value.
 func aliased(r *resolve.Resolver, name string, flags ir.NodeFlags) resolve.Value {
+	fault.Bound()
 	if flags&ir.ClassName == 0 {
 		return resolve.Value{}
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -46,6 +47,7 @@ type pathReader struct {
 }
 
 func (p *pathReader) read(n *ir.Node) (string, bool) {
+	fault.Bound()
 	if p.steps--; n == nil || p.steps < 0 {
 		return "", false
 	}

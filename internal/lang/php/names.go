@@ -3,6 +3,7 @@ package php
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -181,6 +182,7 @@ func (l *lowerer) typeNamed(at ir.Span, written string, args ...*ir.Node) *ir.No
 
 // nativeType lowers a type that the runtime checks. It returns nil for one that is absent.
 func (l *lowerer) nativeType(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil

@@ -3,6 +3,7 @@ package php
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -42,6 +43,7 @@ func (l *lowerer) followsEchoTag(n cst.Node) bool {
 
 // statement lowers a statement, or whatever else an error left in its place. It returns nil for one that does nothing.
 func (l *lowerer) statement(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "", "php_tag", "empty_statement", "declare_directive":
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -126,6 +127,7 @@ func literalText(v resolve.Value) (string, bool) {
 
 // constantText returns the text of a string, or of a concatenation of strings and class names.
 func constantText(n *ir.Node) (string, bool) {
+	fault.Bound()
 	switch {
 	case n.Kind == ir.String:
 		return n.Text, true

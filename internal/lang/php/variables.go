@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -81,6 +82,7 @@ func (l *lowerer) mention(f *frame, name string, at ir.Span) *local {
 
 // capture gives a closure its own copy of a variable, so that its writes stay inside.
 func (l *lowerer) capture(inner, outer *frame, name string, at ir.Span) {
+	fault.Bound()
 	from, to := l.mention(outer, name, at), l.declare(inner, name, at)
 	to.setUntil = math.MaxInt32
 	copied := l.Node(ir.Assign, at, "", l.Var(to.Variable, at), l.Var(from.Variable, at))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -25,6 +26,7 @@ func (l *lowerer) valueType(n cst.Node) *ir.Node {
 }
 
 func (l *lowerer) typeOf(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "type", "parenthesized_expression":
 		return l.typeOf(n.Child(0))
@@ -118,6 +120,7 @@ func (l *lowerer) quotedType(n cst.Node) *ir.Node {
 
 // classes lowers the expression that isinstance, except or a pattern tests for.
 func (l *lowerer) classes(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch {
 	case n.Kind() == "parenthesized_expression":
 		return l.classes(n.Child(0))
@@ -220,6 +223,7 @@ func (l *lowerer) impliedTypeParams(bases cst.Node) {
 }
 
 func (l *lowerer) eachTypeVariable(n cst.Node, visit func(cst.Node)) {
+	fault.Bound()
 	for child := range n.Children() {
 		if child.Kind() == "subscript" {
 			l.eachTypeVariable(child, visit)

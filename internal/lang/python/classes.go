@@ -1,6 +1,7 @@
 package python
 
 import (
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -79,6 +80,7 @@ func (l *lowerer) field(statement, name, annotation cst.Node, value func() *ir.N
 
 // attributes lowers a = b = c in the body of a class, where b is an attribute of its own.
 func (l *lowerer) attributes(n cst.Node) {
+	fault.Bound()
 	right := n.Field("right")
 	value := func() *ir.Node { return l.expression(right) }
 	if next := right.Field("left"); right.Kind() == "assignment" && next.Kind() == "identifier" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -34,6 +35,7 @@ func holds(r *resolve.Resolver, code any, test func() bool) bool {
 
 // keeps reports whether a call of what a decorator returns is sure to be one of what it was given.
 func keeps(r *resolve.Resolver, decorator *ir.Node) bool {
+	fault.Bound()
 	return holds(r, decorator, func() bool {
 		named := decorator
 		if decorator.Kind == ir.Call {
@@ -65,6 +67,7 @@ func everyReturn(r *resolve.Resolver, fn *ir.Decl, test func(*ir.Node) bool) boo
 	some, all := false, true
 	var accepts func(n *ir.Node) bool
 	accepts = func(n *ir.Node) bool {
+		fault.Bound()
 		if n = uncast(r, n); n.Kind == ir.Choice {
 			return accepts(n.Kids[1]) && accepts(n.Kids[2])
 		}
@@ -124,6 +127,7 @@ func wraps(r *resolve.Resolver, n *ir.Node, given *ir.Variable) bool {
 
 // runs reports whether a function's code calls the one in a variable, or hands it on.
 func runs(fn *ir.Decl, given *ir.Variable) (found bool) {
+	fault.Bound()
 	if fn.Body != nil {
 		fn.Body.Walk(func(n *ir.Node) bool {
 			found = found || n.Kind == ir.Call && slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool { return isVar(kid, given) }) ||

@@ -1,12 +1,14 @@
 package python
 
 import (
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // expression lowers an expression; it returns nil for an absent one.
 func (l *lowerer) expression(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil

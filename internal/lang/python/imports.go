@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -87,6 +88,7 @@ func (l *lowerer) several(n cst.Node, mark int) *ir.Node {
 
 // notePublic notes the names that a value gives or adds to __all__.
 func (l *lowerer) notePublic(value cst.Node, replaces bool) {
+	fault.Bound()
 	note := func(key, text string) { l.File.Attrs = append(l.File.Attrs, ir.Attr{Key: key, Value: text}) }
 	if l.frame.conditions > 0 {
 		note(computedAttr, "yes")

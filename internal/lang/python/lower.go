@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 	"github.com/sworn-index/sworn/internal/lang/lowering"
@@ -117,6 +118,7 @@ func (l *lowerer) decl(n cst.Node, kind ir.DeclKind, name, end cst.Node) *ir.Dec
 
 // lastName returns the name that an identifier, attribute, call or subscript ends in, or "".
 func lastName(n cst.Node) string {
+	fault.Bound()
 	switch n.Kind() {
 	case "identifier":
 		return n.Text()

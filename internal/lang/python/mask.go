@@ -3,6 +3,8 @@ package python
 import (
 	"bytes"
 	"slices"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // masker swaps syntax that the grammar lacks or misreads for text of the same length.
@@ -147,6 +149,7 @@ func (m *masker) quoted(i int, hasFields bool, nesting int) int {
 
 // field reads the expression of an f-string's field, and returns the offset of the byte that ends it.
 func (m *masker) field(i, nesting int) int {
+	fault.Bound()
 	depth := 0
 	for i++; i < len(m.text); i++ {
 		switch c := m.text[i]; {

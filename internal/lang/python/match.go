@@ -3,6 +3,7 @@ package python
 import (
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -78,6 +79,7 @@ func (l *lowerer) both(a, b *ir.Node) *ir.Node {
 
 // test returns the condition under which a pattern matches, or nil if it always does and binds nothing.
 func (l *lowerer) test(n cst.Node, of subject) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -58,6 +59,7 @@ func globalValue(r *resolve.Resolver, v *ir.Variable, assigned resolve.Value, de
 
 // binds reports whether a statement writes a variable on every way through it.
 func binds(n *ir.Node, v *ir.Variable) (sure bool) {
+	fault.Bound()
 	writes := func(n *ir.Node) bool { return binds(n, v) }
 	switch n.Kind {
 	case ir.Assign:
@@ -137,6 +139,7 @@ type boundName struct {
 
 // boundIn returns what a name means in a module that has run.
 func boundIn(r *resolve.Resolver, f *ir.File, name string) resolve.Value {
+	fault.Bound()
 	r.Exports(f, "*")
 	v := r.TopLevel(f.Root(), name)
 	if v != nil && len(f.Exports) == 0 {

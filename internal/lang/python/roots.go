@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -115,6 +116,7 @@ func pyprojectRoots(text []byte) (roots []string) {
 
 // stringsAt returns the strings under a path of keys, going through every list on the way.
 func stringsAt(value any, keys []string) (found []string) {
+	fault.Bound()
 	switch v := value.(type) {
 	case []any:
 		for _, item := range v {

@@ -3,6 +3,7 @@ package python
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -156,6 +157,7 @@ func (l *lowerer) target(n, statement cst.Node) *ir.Node {
 }
 
 func (l *lowerer) pattern(n, statement cst.Node, name func(cst.Node) *ir.Node) *ir.Node {
+	fault.Bound()
 	inner := func(n cst.Node) *ir.Node { return l.pattern(n, statement, name) }
 	switch n.Kind() {
 	case "identifier":

@@ -3,6 +3,7 @@ package python
 import (
 	"strconv"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -19,6 +20,7 @@ func (l *lowerer) guarded(n cst.Node) *ir.Node {
 
 // statement lowers a statement, or whatever else an error left in its place. It returns nil for one that does nothing.
 func (l *lowerer) statement(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "pass_statement", "future_import_statement":
 		return nil

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -41,6 +42,7 @@ func (l *lowerer) pieces(n cst.Node) {
 }
 
 func (l *lowerer) interpolation(n cst.Node) *ir.Node {
+	fault.Bound()
 	value, format := l.expression(n.Child(0)), n.Field("format_specifier")
 	if conversion := n.Field("type_conversion").Text(); !format.Exists() && !n.Has("=") && (conversion == "" || conversion == "!s") {
 		return value

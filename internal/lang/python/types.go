@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -28,6 +29,7 @@ func typeValue(r *resolve.Resolver, n *ir.Node) resolve.Value {
 
 // instance returns an instance of a value that is used as a type at a node.
 func instance(r *resolve.Resolver, class resolve.Value, args []resolve.Value, at *ir.Node) resolve.Value {
+	fault.Bound()
 	switch class.Kind {
 	case resolve.Class:
 		if len(args) == 0 {
@@ -131,6 +133,7 @@ func openParams(r *resolve.Resolver, fn *ir.Decl) []*ir.Decl {
 	open := slices.Clip(fn.TypeParams())
 	var collect func(v resolve.Value, depth int)
 	collect = func(v resolve.Value, depth int) {
+		fault.Bound()
 		switch {
 		case depth > 4:
 			return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate/code"
@@ -53,6 +54,7 @@ func spellings(class string) string {
 
 // sqlType spells a type, or returns "". The depth counts the types that it lies in.
 func (h *host) sqlType(v eval.Value, depth int) string {
+	fault.Bound()
 	const deepest = 8
 	if depth > deepest {
 		return ""

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -53,6 +54,7 @@ func Created(text string) (names []string) {
 
 // Walk visits the code of a declaration and of those inside it.
 func Walk(d *ir.Decl, visit func(*ir.Node)) {
+	fault.Bound()
 	if d.Body != nil {
 		d.Body.Walk(func(n *ir.Node) bool {
 			visit(n)

@@ -2,6 +2,7 @@ package code
 
 import (
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -63,6 +64,7 @@ func Order[T comparable](nodes []T, parents func(T) []T) (ordered []T, cyclic ma
 	cyclic = map[T]bool{}
 	var visit func(T)
 	visit = func(node T) {
+		fault.Bound()
 		if finished, seen := done[node]; seen {
 			cyclic[node] = cyclic[node] || !finished
 			return

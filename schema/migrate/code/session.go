@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -156,6 +157,7 @@ func (s *Session) Certain() bool {
 }
 
 func inHandler(n *ir.Node) bool {
+	fault.Bound()
 	return n != nil && (n.Kind == ir.Catch || inHandler(n.Up))
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate/code"
 )
@@ -24,6 +25,7 @@ type editor struct {
 func (e *editor) reaches(m *model) bool { return !e.stateOnly && !m.unmanaged && m.proxyOf == "" }
 
 func (e *editor) createTable(m *model, extra []*code.Key) {
+	fault.Bound()
 	table := e.table(m)
 	var columns []*code.Column
 	var primary, keys []*code.Key
@@ -133,6 +135,7 @@ func alike(a, b *code.Key) bool {
 
 // alterColumn makes the column of a field what the field now says. The model holds the new one.
 func (e *editor) alterColumn(m *model, old, now *field) {
+	fault.Bound()
 	if before, after := e.through(m, old), e.through(m, now); before != nil && after != nil {
 		e.RenameTable(e.table(before), e.table(after), e.at)
 		e.alterColumn(after, before.fields[2], after.fields[2])
@@ -201,6 +204,7 @@ func (e *editor) doubtRebuilt(changed *model) {
 
 // retypeReferrers gives the foreign keys to a field its new type.
 func (e *editor) retypeReferrers(changed *field, hops int) {
+	fault.Bound()
 	const mostHops = 8
 	for _, m := range e.withThroughs() {
 		for _, f := range m.fields {

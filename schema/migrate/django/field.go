@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate/code"
 )
@@ -96,6 +97,7 @@ func (e *editor) readField(m *model, name string, v eval.Value) (f *field) {
 }
 
 func (e *editor) readOptions(m *model, name string, v eval.Value) *field {
+	fault.Bound()
 	made := e.made(v)
 	if made.Open {
 		e.Unsure("the arguments of the field " + name + " are not known in full")
@@ -149,6 +151,7 @@ func (e *editor) readOverrides(f *field, v eval.Value) {
 
 // expression spells a db_default.
 func (e *editor) expression(v eval.Value) string {
+	fault.Bound()
 	switch made := code.MadeOf(v); {
 	case made.Short() == "Value":
 		return e.expression(made.Arg(0, "value"))
@@ -215,6 +218,7 @@ func spellings(class string) string {
 
 // sqlType spells a field's type, or returns "". A foreign key has that of what it refers to, so many hops away.
 func (e *editor) sqlType(f *field, hops int) string {
+	fault.Bound()
 	const mostHops = 16
 	switch {
 	case f == nil || hops > mostHops:

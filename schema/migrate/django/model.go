@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate/code"
 )
@@ -204,6 +205,7 @@ func (e *editor) declared(m *model, v eval.Value) *code.Key {
 
 // condition spells a Q object. What it cannot spell becomes a call that no checker can evaluate.
 func (e *editor) condition(m *model, v eval.Value) string {
+	fault.Bound()
 	if pair := v.Items(); len(pair) == 2 {
 		return e.lookup(m, pair[0].Text, pair[1])
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/migrate/code"
@@ -58,6 +59,7 @@ func (e *editor) applyAll(operations eval.Value) {
 }
 
 func (e *editor) apply(v eval.Value) {
+	fault.Bound()
 	op := e.made(v)
 	if e.at = e.Place(op.Node); v.Kind == eval.Object && v.From != nil {
 		e.at = e.Place(v.From.Node)

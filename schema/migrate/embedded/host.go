@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -178,6 +179,7 @@ func (f *follower) invoke(fn eval.Value) {
 
 // migrate runs one migration: a function, SQL, or a list or record of those.
 func (f *follower) migrate(v eval.Value, depth int) {
+	fault.Bound()
 	const deepest = 4
 	switch {
 	case v.Kind == eval.Func:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -91,6 +92,7 @@ func listPlan(r *resolve.Resolver, list *ir.Node) *migrate.Plan {
 
 // appendSamples adds the DDL that a migration spells.
 func appendSamples(r *resolve.Resolver, samples []string, v eval.Value, depth int) []string {
+	fault.Bound()
 	const deepest = 4
 	switch {
 	case v.Kind == eval.String && code.Defines(v.Text):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate/code"
 )
@@ -114,6 +115,7 @@ func (p pgCall) columns() (columns []*code.Column) {
 
 // describe fills a column from its type's name or its options, over those of the shorthand that they name.
 func (p pgCall) describe(c *code.Column, v eval.Value, expand bool) {
+	fault.Bound()
 	var o options
 	kind := v.Text
 	if o.follower = p.follower; v.Kind != eval.String {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/tailscale/hujson"
 )
 
@@ -52,6 +53,7 @@ func parseLenient(text []byte) (hujson.Value, error) {
 }
 
 func convert(parsed hujson.Value) value {
+	fault.Bound()
 	v := value{present: true}
 	switch parsed := parsed.Value.(type) {
 	case hujson.Literal:

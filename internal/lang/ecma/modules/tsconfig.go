@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -47,6 +48,7 @@ func loadConfig(p *resolve.Program, file string) *config {
 
 // read applies a file's settings after those of the files that it extends.
 func (c *config) read(p *resolve.Program, file string, seen map[string]bool) value {
+	fault.Bound()
 	if seen[file] {
 		return value{}
 	}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -297,6 +298,7 @@ func (l *lowerer) namespace(n, whole cst.Node) *ir.Decl {
 }
 
 func (l *lowerer) nested(names []string, as naming, body cst.Node) *ir.Decl {
+	fault.Bound()
 	as.name = strings.TrimSpace(names[0])
 	d := l.decl(as, body)
 	if !d.Is(Ambient) {
@@ -319,6 +321,7 @@ func (l *lowerer) nested(names []string, as naming, body cst.Node) *ir.Decl {
 
 // pattern lowers a target. With a scope it declares the names in it.
 func (l *lowerer) pattern(n cst.Node, scope *ir.Scope) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "identifier", "shorthand_property_identifier_pattern", "undefined":
 		if scope == nil {

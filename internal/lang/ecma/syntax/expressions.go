@@ -3,12 +3,14 @@ package syntax
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // expression lowers an expression, or returns nil for one that is absent.
 func (l *lowerer) expression(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil
@@ -168,6 +170,7 @@ func (l *lowerer) chain(n cst.Node) *ir.Node {
 }
 
 func (l *lowerer) link(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "member_expression", "nested_identifier":
 		name := n.Field("property")

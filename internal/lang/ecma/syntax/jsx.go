@@ -5,12 +5,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // markup lowers a JSX element or embedded expression. It returns nil for text.
 func (l *lowerer) markup(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "jsx_expression":
 		return l.expression(n.Child(0))

@@ -1,12 +1,14 @@
 package syntax
 
 import (
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // statements lowers the statements among n's children, and appends them to out.
 func (l *lowerer) statements(n cst.Node, out []*ir.Node) []*ir.Node {
+	fault.Bound()
 	var signatures []cst.Node
 	flush := func() {
 		if len(signatures) > 0 {
@@ -52,6 +54,7 @@ func declarationIn(n cst.Node) cst.Node {
 
 // block lowers statements in a scope of their own.
 func (l *lowerer) block(n cst.Node) *ir.Node {
+	fault.Bound()
 	if !n.Exists() {
 		return nil
 	}
@@ -88,6 +91,7 @@ func (l *lowerer) statement(n cst.Node, out []*ir.Node) []*ir.Node {
 
 // control lowers a statement that directs the flow; it returns nil for any other.
 func (l *lowerer) control(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "statement_block":
 		return l.block(n)
@@ -152,6 +156,7 @@ func (l *lowerer) with(n cst.Node) *ir.Node {
 	defer l.CloseScope()
 	var shadow func(cst.Node)
 	shadow = func(n cst.Node) {
+		fault.Bound()
 		if n.Kind() == "identifier" {
 			l.Declare(scope, n.Text()).Escapes = true
 		}

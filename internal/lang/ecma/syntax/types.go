@@ -3,12 +3,14 @@ package syntax
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 // typeOf lowers a type or its annotation, or returns nil for one that is absent.
 func (l *lowerer) typeOf(n cst.Node) *ir.Node {
+	fault.Bound()
 	switch n.Kind() {
 	case "":
 		return nil
@@ -89,6 +91,7 @@ func (l *lowerer) typeArguments(n cst.Node, name *ir.Node) []*ir.Node {
 
 // operands flattens a run of one operator.
 func (l *lowerer) operands(n cst.Node, out []*ir.Node) []*ir.Node {
+	fault.Bound()
 	for child := range n.Children() {
 		if child.Kind() == n.Kind() {
 			out = l.operands(child, out)
@@ -157,6 +160,7 @@ func (l *lowerer) objectType(n cst.Node) *ir.Node {
 }
 
 func mentions(n cst.Node, name string) bool {
+	fault.Bound()
 	for child := range n.Children() {
 		if mentions(child, name) {
 			return true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
@@ -88,6 +89,7 @@ func (l *lowerer) bindings(s snippet) (patterns []*ir.Node) {
 }
 
 func (l *lowerer) children(e *htmlElement, out []*ir.Node) []*ir.Node {
+	fault.Bound()
 	if _, verbatim := e.attribute("v-pre"); verbatim {
 		return out
 	}

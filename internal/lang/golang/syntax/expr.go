@@ -5,11 +5,13 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // expr returns nil for nil.
 func (l *lowerer) expr(e ast.Expr) *ir.Node {
+	fault.Bound()
 	switch {
 	case e == nil:
 		return nil
@@ -125,6 +127,7 @@ func (l *lowerer) binary(e *ast.BinaryExpr) *ir.Node {
 }
 
 func (l *lowerer) sum(terms []ast.Expr) *ir.Node {
+	fault.Bound()
 	if len(terms) == 1 || !l.descend() {
 		return l.expr(terms[0])
 	}
@@ -163,6 +166,7 @@ func (l *lowerer) call(e *ast.CallExpr) *ir.Node {
 
 // composite lowers a literal; elided is the type that its place gives it, where the file shows that.
 func (l *lowerer) composite(e *ast.CompositeLit, elided ast.Expr) *ir.Node {
+	fault.Bound()
 	if e.Type != nil {
 		elided = e.Type
 	}

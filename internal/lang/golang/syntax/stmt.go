@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -28,6 +29,7 @@ func (l *lowerer) block(b *ast.BlockStmt) *ir.Node {
 
 // stmt returns nil for a statement that does nothing. The label is for one with an initialiser to place.
 func (l *lowerer) stmt(s ast.Stmt, label string) *ir.Node {
+	fault.Bound()
 	if s == nil || !l.descend() {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -156,6 +157,7 @@ func (l *lowerer) signature(d *ir.Decl, t *ast.FuncType) {
 }
 
 func (l *lowerer) typ(e ast.Expr) *ir.Node {
+	fault.Bound()
 	if e == nil || !l.descend() {
 		return l.Node(ir.Empty, ir.Span{Line: l.In().Line}, "")
 	}
