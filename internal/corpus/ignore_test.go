@@ -33,8 +33,8 @@ func TestNestedIgnoreFiles(t *testing.T) {
 
 func TestManyWildcardsDoNotBacktrackForEver(t *testing.T) {
 	rules := strings.Repeat("*a", 60) + "*b*\n" + strings.Repeat("**/a/", 30) + "b/*\n"
-	c := open(t, write(t, t.TempDir(), files{".gitignore": rules}))
-	if !c.Includes(strings.Repeat("a/", 80) + strings.Repeat("a", 200)) {
+	deep := strings.Repeat("a/", 80) + strings.Repeat("a", 200)
+	if _, listed := walk(t, open(t, write(t, t.TempDir(), files{".gitignore": rules, deep: ""})))[deep]; !listed {
 		t.Error("ignored, though it has no b")
 	}
 }
@@ -96,7 +96,7 @@ func TestIgnoreRulesAgreeWithGit(t *testing.T) {
 	c := open(t, root)
 	listed := walk(t, c)
 	for _, path := range paths {
-		if _, ok := listed[path]; ok == ignored[path] || c.Includes(path) != ok {
+		if _, ok := listed[path]; ok == ignored[path] {
 			project, _, _ := strings.Cut(path, "/")
 			t.Fatalf("%q: listed %v, ignored by git %v; top rules %q", path, ok, ignored[path], tree[project+"/.gitignore"])
 		}

@@ -77,7 +77,7 @@ func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []b
 
 func aboutSchemas(text []byte) bool {
 	lower := bytes.ToLower(text)
-	return slices.ContainsFunc([]string{"migrat", "schema::", ".schema.", "schema_editor", "schemamanager", "schemabuilder", "queryinterface", "queryrunner", "changeset"},
+	return slices.ContainsFunc([]string{"migrat", "alembic", "schema::", ".schema.", "schema_editor", "schemamanager", "schemabuilder", "queryinterface", "queryrunner", "changeset"},
 		func(word string) bool { return bytes.Contains(lower, []byte(word)) })
 }
 

@@ -129,9 +129,19 @@ func outsideMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) reso
 	v := r.DefaultMember(on, a)
 	// What an outside object holds may be the corpus's own, and an outside generic type may be a view of its argument.
 	v.Loose = v.Loose || on.Bound && (!a.Called || slices.ContainsFunc(on.Args, func(arg resolve.Value) bool {
-		return r.Member(arg, a).Via.Decl != nil
+		if arg.Decl == nil {
+			return r.Member(arg, a).Via.Decl != nil
+		}
+		// The argument may be the very class that extends the outside type, as in `Tank extends Model<Tank>`.
+		return r.Once(argumentMember{arg.Decl, arg.Kind, a.Name}, func() resolve.Value { return r.Member(arg, a) }).Via.Decl != nil
 	}))
 	return v
+}
+
+type argumentMember struct {
+	of   *ir.Decl
+	kind resolve.Kind
+	name string
 }
 
 func intersectionMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) resolve.Value {
