@@ -96,7 +96,8 @@ func TestUnguardedRoutesFailTheGateUntilTheSettingsCoverThem(t *testing.T) {
 	if a := unguarded(); !a.FailsGate || a.Result.Counts != (facade.VerdictCounts{Guarded: 2, Open: 2, Unknown: 1, NotPublic: 3}) {
 		t.Errorf("gate %v, counts %+v", a.FailsGate, a.Result.Counts)
 	}
-	p.write("sworn.toml", "[routes]\npublic = [\"GET /orders/n*\"]\nchecks = [\"Acl::demand\"]\nguards = [\"sso\"]\n")
+	p.write("sworn.toml", "[routes]\npublic = [\"GET /orders/n*\"]\nchecks = [\"Acl::demand\"]\nguards = [\"sso\"]\n"+
+		"[[routes.waive]]\npath = \"routes/web.php\"\nreason = \"plugins bring no routes\"\n")
 	if a := unguarded(); a.FailsGate || len(a.Result.Routes) != 1 || !a.Result.Routes[0].Public {
 		t.Errorf("gate %v, routes %+v", a.FailsGate, a.Result.Routes)
 	}

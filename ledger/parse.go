@@ -112,26 +112,23 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 	defer writers.Put(w)
 	unit := unitOf(f.Path)
 	l := lower(f, text)
+	var provided []key.Provision
+	if failure := guarded("reading the file", func() { provided = provisions(f, text, l.code) }); failure != "" {
+		f.Fault, f.Lang, f.Damage, f.Symbols = failure, "", nil, 0
+		l.code, l.maskedCode, l.symbols, l.entries = nil, nil, nil, search.Entries(f.Path, l.maskedText, nil)
+		f.Entries, provided = len(l.entries), resolve.Provides(f.Path, f.Hash, nil, nil, nil)
+	}
 	code, symbols := l.code, l.symbols
 	b.text.Add(searchFile(f, b.settings), l.entries)
 	p := &parsed{}
 	b.tx.Put(store.Text, unit, store.Pack(l.maskedText))
-	var rules *resolve.Rules
 	if code != nil {
-		rules = lang.Rules(code.Lang)
 		if b.holdsCode {
 			p.code = code
 		}
 		b.tx.Put(store.Code, unit, store.Pack(ir.Encode(w, l.maskedCode)))
 		b.tx.Put(store.Symbols, unit, store.Pack(graph.EncodeSymbols(w, symbols)))
 	}
-	var marks []string
-	for _, a := range Analyses {
-		if a.Marks != nil {
-			marks = append(marks, a.Marks(f.Path, text, code)...)
-		}
-	}
-	provided := resolve.Provides(f.Path, f.Hash, code, rules, marks)
 	if l.secrets != nil {
 		p.original, provided = text, append(provided, provideSecrets(l.secrets))
 	}
@@ -140,6 +137,21 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 		provided = append(provided, key.Provision{Key: k, Listed: true})
 	}
 	return p, symbols, key.Merge(provided)
+}
+
+// provisions returns the keys under which other work finds a file: its declarations, and the marks of the analyses.
+func provisions(f *File, text []byte, code *ir.File) []key.Provision {
+	var marks []string
+	for _, a := range Analyses {
+		if a.Marks != nil {
+			marks = append(marks, a.Marks(f.Path, text, code)...)
+		}
+	}
+	var rules *resolve.Rules
+	if code != nil {
+		rules = lang.Rules(code.Lang)
+	}
+	return resolve.Provides(f.Path, f.Hash, code, rules, marks)
 }
 
 // reprovide records what a file provides now, and returns the keys under which that is news.

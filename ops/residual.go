@@ -106,6 +106,8 @@ func (e *Env) noteUnread(symbols []*graph.Symbol, names []string) {
 	e.families = slices.AppendSeq(e.families, maps.Keys(languages))
 	for i := range e.Index.Manifest {
 		switch f := &e.Index.Manifest[i]; {
+		case f.Fault != "" && len(symbols) == 0: // an ORM can use a table without spelling its name
+			skipped = append(skipped, answer.Site{Path: f.Path, Line: 1})
 		case f.Lang != "" && (len(f.Damage) > 0 || f.Fault != "") && (len(symbols) == 0 || languages[f.Lang.Family()]):
 			damaged = append(damaged, e.damageNear(f, names)...)
 		case f.Skip != "" && corpus.Hides(f.Entry):
@@ -116,7 +118,7 @@ func (e *Env) noteUnread(symbols []*graph.Symbol, names []string) {
 	}
 	faulty := func(s answer.Site) bool { return e.Index.Manifest.Find(s.Path).Fault != "" }
 	for _, site := range unparsed {
-		if faulty(site) {
+		if faulty(site) && len(symbols) > 0 {
 			skipped = append(skipped, site)
 		}
 	}

@@ -32,13 +32,13 @@ func (r *Route) Like(glob string) bool {
 }
 
 // Public returns the test of whether the settings list a route as public. An entry that is spelled as one of the
-// routes means that route alone, and so does the catch-all /*. In any other, a star stands for any text.
+// routes means that route alone, and so does a catch-all such as GET /*. In any other, a star stands for any text.
 func Public(listed []string, all []Trace) func(*Route) bool {
 	var tests []func(*Route) bool
 	for _, entry := range listed {
 		words := strings.Fields(entry)
 		path := words[len(words)-1]
-		isGlob := wiring.Clean(path) != "/*" && !slices.ContainsFunc(all, func(t Trace) bool { return t.Route.Route == wiring.Clean(path) })
+		isGlob := (len(words) == 1 || wiring.Clean(path) != "/*") && !slices.ContainsFunc(all, func(t Trace) bool { return t.Route.Route == wiring.Clean(path) })
 		anyMethod := len(words) == 1 || strings.EqualFold(words[0], Any) &&
 			!slices.ContainsFunc(all, func(t Trace) bool { return t.Name() == Any+" "+wiring.Clean(path) })
 		tests = append(tests, func(r *Route) bool {

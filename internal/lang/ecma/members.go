@@ -128,14 +128,21 @@ func outsideMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) reso
 	}
 	v := r.DefaultMember(on, a)
 	// What an outside object holds may be the corpus's own, and an outside generic type may be a view of its argument.
-	v.Loose = v.Loose || on.Bound && (!a.Called || slices.ContainsFunc(on.Args, func(arg resolve.Value) bool {
-		if arg.Decl == nil {
-			return r.Member(arg, a).Via.Decl != nil
-		}
-		// The argument may be the very class that extends the outside type, as in `Tank extends Model<Tank>`.
-		return r.Once(argumentMember{arg.Decl, arg.Kind, a.Name}, func() resolve.Value { return r.Member(arg, a) }).Via.Decl != nil
-	}))
+	v.Loose = v.Loose || on.Bound && (!a.Called || slices.ContainsFunc(on.Args, func(arg resolve.Value) bool { return declares(r, arg, a) }))
 	return v
+}
+
+// declares reports whether a type argument has a member. It may be the very class that extends the outside type, as
+// in `Tank extends Model<Tank>`.
+func declares(r *resolve.Resolver, arg resolve.Value, a resolve.Access) (found bool) {
+	r.Nested(func() {
+		if arg.Decl == nil {
+			found = r.Member(arg, a).Via.Decl != nil
+		} else {
+			found = r.Once(argumentMember{arg.Decl, arg.Kind, a.Name}, func() resolve.Value { return r.Member(arg, a) }).Via.Decl != nil
+		}
+	})
+	return found
 }
 
 type argumentMember struct {
