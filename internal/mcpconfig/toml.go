@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 func (f File) setInTOML(text []byte, own Server) ([]byte, error) {
@@ -87,6 +88,7 @@ func keyOf(n *unstable.Node) (parts []string, first, last int) {
 
 // visit edits a pair of a key and a value. separator is what stands between two pairs there.
 func (e *tomlEditor) visit(table []string, pair *unstable.Node, separator string) {
+	fault.Bound()
 	parts, first, last := keyOf(pair)
 	path, value := slices.Concat(table, parts), pair.Value()
 	is := func(key string) bool { return slices.Equal(path, append(slices.Clip(e.at), key)) }

@@ -10,6 +10,7 @@ import (
 
 // global evaluates the full name of a class, function or constant, as the flags of a Name describe it, in a file.
 func global(r *resolve.Resolver, in *ir.File, name string, flags ir.NodeFlags) resolve.Value {
+	fault.Bound()
 	found := declarations(r, name, flags)
 	short := ir.LastSegment(name)
 	hides := flags&FallsBack != 0 && short != name

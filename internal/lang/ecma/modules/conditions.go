@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -146,6 +147,7 @@ func (s *search) takesEither(target value) bool {
 
 // branches offers each target that some environment may pick, in order, up to one that all would. A null is offered as "".
 func (s *search) branches(target value, above branch, offer func(string, branch)) (settled bool) {
+	fault.Bound()
 	if target.present && target.items == nil && target.entries == nil {
 		offer(target.text, above)
 		return true

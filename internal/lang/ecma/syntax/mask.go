@@ -9,6 +9,7 @@ import (
 
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
@@ -143,6 +144,7 @@ func maskAmpersands(text []byte) (masked []byte) {
 	defer tree.Close()
 	var visit func(cst.Node)
 	visit = func(n cst.Node) {
+		fault.Bound()
 		for child := range n.Children() {
 			if child.Kind() != "jsx_text" && (child.Kind() != "string" || n.Kind() != "jsx_attribute") {
 				visit(child)
