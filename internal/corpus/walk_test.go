@@ -80,7 +80,7 @@ func TestWalkSkipsByEvidence(t *testing.T) {
 		"vendor/a/b.php", "svc/vendor/x.go", "web/node_modules/x/i.js", "py/pyvenv.cfg", "py/lib/x.py", "env/__pycache__/x.py",
 		"libs/autoload.php", "libs/composer/autoload_real.php", ".ssh/config", ".git/config", "sub/.git", "old/x.php",
 	}
-	tree := files{"sworn.toml": "exclude=['/old']\nsecrets_exclude=['live.yml', '*.env', '!.env']\nmax_file_bytes=500"}
+	tree := files{"sworn.toml": "exclude=['/old']\nsecrets_exclude=['live.yml', '.env', '!.env']\nmax_file_bytes=500"}
 	want := files{
 		"sworn.toml": "", "vendor/": corpus.SkipDependency, "svc/vendor/": corpus.SkipDependency, "py/": corpus.SkipDependency,
 		"web/node_modules/": corpus.SkipDependency, "libs/": corpus.SkipDependency, "env/__pycache__/": corpus.SkipCache,
