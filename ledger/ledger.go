@@ -8,6 +8,7 @@ package ledger
 
 import (
 	"bytes"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,9 +16,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/sworn-index/sworn"
+	"github.com/sworn-index/sworn/internal"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/routes"
+	"github.com/sworn-index/sworn/schema"
 )
 
 // IndexFormat returns the format of this build's indexes. It is derived from the build, so it differs whenever the
@@ -25,7 +28,12 @@ import (
 func IndexFormat() int { return indexFormat() }
 
 // The format fits an int on any platform. Its top bit keeps it apart from the small numbers of release 0.1.0.
-var indexFormat = sync.OnceValue(func() int { return int(sworn.Digest()>>34) | 1<<30 })
+var indexFormat = sync.OnceValue(func() int {
+	return int(internal.Digest(sourceCode, schema.SourceCode, routes.SourceCode)>>34) | 1<<30
+})
+
+//go:embed *
+var sourceCode embed.FS
 
 // ErrOtherFormat means that the index was written by another version of sworn.
 var ErrOtherFormat = errors.New("the index was written by another version of sworn")
