@@ -45,7 +45,7 @@ DIST := sworn-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 dist: build
 	rm -rf dist/$(DIST)
 	mkdir -p dist/$(DIST)
-	cp -R bin/sworn README.md LICENSE docs dist/$(DIST)/
+	cp -R bin/sworn README.md CHANGELOG.md LICENSE docs dist/$(DIST)/
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 # For programs that import the facade on a machine without sqlite3.h.
