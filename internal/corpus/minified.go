@@ -12,6 +12,9 @@ func isMinified(text []byte, language string) bool {
 	if language != "javascript" && language != "css" && language != "svg" {
 		return false
 	}
+	if language == "javascript" && isWrappedBundle(text) {
+		return true
+	}
 	long, comments, joints := 0, 0, 0
 	for line := range bytes.Lines(text) {
 		switch {
@@ -28,6 +31,23 @@ func isMinified(text []byte, language string) bool {
 		return false
 	}
 	return language == "svg" || joints >= max(10, long/1000)
+}
+
+// isWrappedBundle recognises a minifier's output that was wrapped into short lines: large, hardly indented, and packed throughout.
+func isWrappedBundle(text []byte) bool {
+	const large = 200 << 10
+	if len(text) < large {
+		return false
+	}
+	lines, indented, packed := 0, 0, 0
+	for line := range bytes.Lines(text) {
+		if lines++; line[0] == ' ' || line[0] == '\t' {
+			indented++
+		} else if countJoints(line) > 0 {
+			packed++
+		}
+	}
+	return lines > len(text)/longLine && indented < lines/4 && packed > lines/4
 }
 
 // countJoints counts, outside strings, the places where a statement or block follows another with no space between.

@@ -84,6 +84,7 @@ func TestDecodeSkips(t *testing.T) {
 	for _, tc := range []struct{ path, raw, skip string }{
 		{"bundle.js", "/*!\n * licence\n */\n" + packed, corpus.SkipMinified},
 		{"wrapped.js", strings.Repeat(packed[:500]+"\n", 20), corpus.SkipMinified},
+		{"narrow.js", strings.Repeat("if(a){b=c(d)\n;return e};f();g=[1,2]\n", 9000), corpus.SkipMinified},
 		{"site.css", strings.Repeat(".a{color:red;top:0}", 200), corpus.SkipMinified},
 		{"logo.js", `const logo = "` + strings.Repeat("a;b){", 9000) + "\";\nshow(logo);\n", ""},
 		{"table.js", "const t = [" + strings.Repeat("{a:1,b:[2,3]},", 9000) + "];\n", ""},

@@ -2,6 +2,7 @@ package ecma
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -62,6 +63,8 @@ type survey struct {
 	tested map[reference]bool
 	// writes are the targets of assignments.
 	writes []*ir.Node
+	// proving holds, for each block, the statements that can prove something to those after them.
+	proving map[*ir.Node][]*ir.Node
 }
 
 type surveyOf struct{ function *ir.Decl }
@@ -75,7 +78,7 @@ func surveyed(r *resolve.Resolver, n *ir.Node) *survey {
 		}
 	}
 	return resolve.Shared(r.Program, surveyOf{unit}, func() *survey {
-		s := &survey{}
+		s := &survey{proving: map[*ir.Node][]*ir.Node{}}
 		s.add(unit, unit.Kind.IsCallable())
 		return s
 	})
@@ -94,6 +97,9 @@ func (s *survey) add(d *ir.Decl, deep bool) {
 }
 
 func (s *survey) visit(n *ir.Node) bool {
+	if n.Up != nil && n.Up.Kind == ir.Block && (n.Kind == ir.If || n.Kind == ir.Call && isAssertion(n)) {
+		s.proving[n.Up] = append(s.proving[n.Up], n)
+	}
 	switch n.Kind {
 	case ir.If, ir.Choice, ir.Loop:
 		s.condition(n.Kids[0])
@@ -222,7 +228,8 @@ func (s *survey) facts(ref *ir.Node) (facts []fact) {
 		up := n.Up
 		switch first := up.Kids[0]; {
 		case up.Kind == ir.Block && up.In.Kind.IsCallable():
-			facts = earlier(up.Kids[:slices.Index(up.Kids, n)], facts)
+			proving := s.proving[up]
+			facts = earlier(proving[:sort.Search(len(proving), func(i int) bool { return proving[i].Pos >= n.Pos })], facts)
 		case n == first:
 		case up.Kind == ir.If || up.Kind == ir.Choice:
 			facts = append(facts, fact{first, n == up.Kids[1]})
