@@ -221,7 +221,7 @@ func TestChangedDDLThatWasNotTriedFailsTheGate(t *testing.T) {
 			p.write(file, text)
 			p.wantGate(p.must("write_check", args{"diff": "HEAD"}), true)
 			p.commit().remove(file)
-			p.wantGate(p.must("write_check", args{"diff": "HEAD"}), strings.Contains(file, "2"))
+			p.wantGate(p.must("write_check", args{"diff": "HEAD"}), file != "scripts/fix.sh")
 		})
 	}
 	p := newRepo(t, ordersTable+"-- setup.py --\nrun('DROP TABLE scratch')\n\nx = 1\n-- db/schema.sql --\nCREATE TABLE orders (id int, note text);\n")
@@ -233,6 +233,39 @@ func TestChangedDDLThatWasNotTriedFailsTheGate(t *testing.T) {
 	p.write("tests/test_db.py", "run('DROP TABLE orders')\n")
 	p.write("README.md", dropNote)
 	p.wantGate(p.must("write_check", args{"diff": "HEAD"}), false)
+}
+
+func TestDDLIsToldFromProse(t *testing.T) {
+	const computed = "for c in OLD:\n    run(f'ALTER TABLE orders DROP COLUMN {c}')\n"
+	for _, c := range []struct {
+		file, before, after string
+		fails               bool
+	}{
+		{"up.py", "# run('DROP TABLE orders')\n", "run('DROP TABLE orders')\n", true},
+		{"up.js", "/*\nrun('DROP TABLE orders');\n*/\n", "run('DROP TABLE orders');\n", true},
+		{"up.py", "OLD = []\n" + computed, "OLD = ['note']\n" + computed, true},
+		{"up.py", "OLD = []\n" + computed, "# Why.\nOLD = []\n" + computed, false},
+		{"fix.sql", "", "DO $$ BEGIN IF true THEN ALTER TABLE orders DROP note; END IF; END $$;\n", true},
+		{"fix.sql", "", "/* up */ alter table orders drop note;\n", true},
+		{"Up.java", "", "class Up { String s = \"DROP \" + \"TABLE orders\"; }\n", true},
+		{"sql.properties", "", "slim=alter table orders drop note\n", true},
+		{"steps.txt", "", dropNote, true},
+		{"db.js", "", "sequelize.sync({ alter: true });\n", true},
+		{"db/orders.hcl", "table \"orders\" {\n  column \"note\" {}\n}\n", "table \"orders\" {\n}\n", true},
+		{"db.go", "", "package db\nvar a, b = \"create table: %w\", \"create index failed\"\n", false},
+		{"db.py", "", "log('CREATE TABLE %s failed', name)\n", false},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			p := newRepo(t, ordersTable+"-- "+c.file+" --\n"+c.before)
+			p.write(c.file, c.after)
+			p.wantGate(p.must("write_check", args{"diff": "HEAD"}), c.fails)
+		})
+	}
+	const dump = "CREATE TABLE orders (id int, note text);\n"
+	p := newRepo(t, ordersTable+"-- db/schema.sql --\n"+dump)
+	p.write("migrations/002_b.up.sql", "ALTER TABLE orders ADD paid boolean;\n")
+	p.write("db/schema.sql", dump+dropNote)
+	p.wantGate(p.must("write_check", args{"diff": "HEAD"}), true)
 }
 
 func TestADeletedMigrationOfAnyToolFailsTheGate(t *testing.T) {

@@ -81,8 +81,11 @@ func (w *writeChecker) untried(c gitref.Change, tried []*schema.Source) {
 	switch {
 	case owner >= 0 && !slices.Contains(w.candidates, w.all[owner]): // the source argument leaves it out
 	case owner >= 0 && slices.ContainsFunc(tried, w.all[owner].Records):
+		if line := migrate.NewLoss(c.Before, c.After); line > 0 {
+			w.notTried(c.Path, line, "the schema file has a new statement that drops or renames, which no dump would")
+		}
 	case c.After == nil:
-		if migrate.LooksLikeOne(c.Path, c.Before) || slices.ContainsFunc(w.candidates, func(s *schema.Source) bool { return s.Held(c.Path, c.Before) }) {
+		if migrate.WasOne(c.Path, c.Before) || slices.ContainsFunc(w.candidates, func(s *schema.Source) bool { return s.Held(c.Path, c.Before) }) {
 			w.edited(c.Path, "removed")
 		}
 	case migrate.Undoes(c.Path, func(path string) bool { return w.Index.Manifest.Find(path) != nil }):
@@ -91,6 +94,10 @@ func (w *writeChecker) untried(c gitref.Change, tried []*schema.Source) {
 			w.notTried(c.Path, line, "the file has new DDL, and is no migration of a tool that sworn reads")
 		} else if owner >= 0 && !w.all[owner].Mixed || migrate.LooksLikeOne(c.Path, c.After) {
 			w.notTried(c.Path, 1, "the file looks like a migration or a schema, and no tool that sworn reads runs it")
+		} else if line := migrate.ComputedDDL(c.Path, c.Before, c.After); line > 0 {
+			w.notTried(c.Path, line, "the file changed, and puts DDL together at run time")
+		} else if len(tried) == 0 && migrate.Redeclares(c.Path, c.Before, c.After) {
+			w.notTried(c.Path, 1, "the file declares a schema, and changed without a migration")
 		}
 	}
 }

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -14,16 +15,25 @@ import (
 // This file tells from a file's name and text alone that it may change a schema, whatever its language or tool.
 // It is how a migration that no reader knows comes to be doubted.
 
-var signs = sync.OnceValue(func() (s struct{ sql, builder, version *regexp.Regexp }) {
+var signs = sync.OnceValue(func() (s struct{ sql, prose, computed, destroys, builder, syncs, declares, version, comment *regexp.Regexp }) {
 	const (
 		modifiers = `(?:(?:or\s+replace|unique|materialized|virtual|unlogged|fulltext|online|ignore)\s+)*`
 		objects   = `(?:table|view|index|type|domain|function|procedure|trigger|policy|sequence|schema|database|extension)\b`
 		object    = `(?:column|table|index|field|model|constraint|foreign_?key|unique|reference)s?`
+		quotes    = "\"'`"
 	)
-	// SQL starts a line, a string or an element, or follows a semicolon. "Drop table" on a button is in neither letter case.
-	s.sql = regexp.MustCompile("(?m)(?:^|[\"'`;>]|\\\\n)[ \\t]*((?:(?:create|alter|drop|rename|CREATE|ALTER|DROP|RENAME)\\s+(?i:" + modifiers + objects + ")|TRUNCATE\\s|truncate\\s+table\\b))")
+	// In capitals, SQL counts anywhere, and its words may be pieces of a string. In small letters it starts a line, a string or
+	// a statement. "Drop table" on a button is in neither letter case.
+	s.sql = regexp.MustCompile(`(?m)(?:\b|\\n)((?:CREATE|ALTER|DROP|RENAME)[\s+.,` + quotes + `]+(?i:` + modifiers + objects + `)|(?:ADD|DROP|RENAME|ALTER|MODIFY)\s+(?:COLUMN|CONSTRAINT)\b|TRUNCATE\s)` +
+		`|(?:^|[;>=` + quotes + `]|\\n|\*/|\bthen|\bbegin)[ \t]*((?:create|alter|drop|rename)\s+(?i:` + modifiers + objects + `)|truncate\s+table\b)`)
+	s.prose = regexp.MustCompile(`^(?:\w+ )+?(?i:` + strings.TrimSuffix(objects, `\b`) + `|column|constraint)(?:: |(?: (?:%\w|\w+))?(?:: %| (?:failed|error|is|was|for the|statements?)\b))`)
+	s.computed = regexp.MustCompile(`^[^;(\n]*?(?:%[sv(]|[\s` + quotes + `]\$?\{|\s\$[a-zA-Z]|[` + quotes + `]\s*(?:\+|\.\s*\$))`)
+	s.destroys = regexp.MustCompile(`(?i)\b(drop\s+column|rename\s+(?:column|to|table)|truncate\s|drop\s+table\s+(?:[^i]|i[^f])|alter\s+table\s+\S+\s+(?:drop|modify|change|rename)\s)`)
 	s.builder = regexp.MustCompile(`(?i)(?:^|[^\w])((?:create|add|alter|change|modify|rename|drop|remove|delete)_?` + object + `(?:_?if_?(?:not_?)?exists)?)(?:\(| +[:'"\w]|:|\s*$)`)
+	s.syncs = regexp.MustCompile(`(AutoMigrate\(|\b(?:create|drop)_all\(|__table__\.(?:create|drop)\(|(?i:sequelize)\.(?:sync|drop)\(|\.sync\(\{\s*(?:alter|force)|synchronize:\s*true|(?:ddl-auto|hbm2ddl\.auto)\W+(?:update|create))`)
+	s.declares = regexp.MustCompile(`(?m)^(?:model \w+ \{|table "[^"]+" \{|ActiveRecord::Schema)`)
 	s.version = regexp.MustCompile(`(?i)^(?:v|m|version|migration|step|patch|up(?:grade|date))?[-_]?\d|\d{6}`)
+	s.comment = regexp.MustCompile(`(?m)^[ \t]*(?:(?://|#|--[ \t-]).*|/\*[^!](?s:.*?)\*/)`)
 	return s
 })
 
@@ -42,34 +52,71 @@ func LooksLikeOne(file string, text []byte) bool {
 	return runs && InFolder(file) && (versioned || category == corpus.SQL) || (versioned || InFolder(file)) && NewDDL(file, nil, text) > 0
 }
 
-// NewDDL returns the line of the first piece of DDL that a file has and did not have before, or 0.
-// That is SQL in any file but prose, and a call such as dropColumn in one that has to do with a database.
+// WasOne reports whether a deleted file was a migration: it looks like one, or it is a script of DDL or of a builder's calls.
+func WasOne(file string, text []byte) bool {
+	category, _ := corpus.Classify(file)
+	return LooksLikeOne(file, text) || category == corpus.SQL && NewDDL(file, nil, text) > 0 ||
+		!isProse(file) && aboutSchemas(text) && firstNew(signs().builder, statementAt, nil, text) > 0
+}
+
+// NewDDL returns the line of the first piece of DDL that a file has and did not have before, or 0. That is SQL in any
+// file but prose, a call that has an ORM change its tables, and a call such as dropColumn in a file that has to do with a database.
 func NewDDL(file string, before, after []byte) int {
-	category, language := corpus.Classify(file)
-	if category == corpus.Document || category == corpus.Other && language != "" {
+	if isProse(file) {
 		return 0
 	}
-	if line := firstNew(signs().sql, statementAt, before, after); line > 0 {
+	line := cmp.Or(firstNew(signs().sql, statementAt, before, after), firstNew(signs().syncs, statementAt, before, after))
+	if line > 0 || !InFolder(file) && !aboutSchemas(after) {
 		return line
-	}
-	if !InFolder(file) && !aboutSchemas(after) {
-		return 0
 	}
 	return firstNew(signs().builder, statementAt, before, after)
 }
 
-// firstNew returns the line of the first piece that after holds more often than before does, or 0. A piece starts
-// at a sign's group, outside a comment, and runs as far as extent says.
-func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []byte) int {
-	had := map[string]int{}
-	for _, m := range sign.FindAllSubmatchIndex(before, -1) {
-		had[string(extent(before[m[2]:]))]++
+// ComputedDDL returns the line of DDL that is put together at run time, if more than comments changed in its file; or 0.
+// Any such change may have given it other names.
+func ComputedDDL(file string, before, after []byte) int {
+	if category, _ := corpus.Classify(file); category != corpus.Code || sameCode(before, after) {
+		return 0
 	}
-	for _, m := range sign.FindAllSubmatchIndex(after, -1) {
-		lead := string(bytes.TrimSpace(after[bytes.LastIndexByte(after[:m[2]], '\n')+1 : m[2]]))
-		piece := string(extent(after[m[2]:]))
-		if had[piece]--; had[piece] < 0 && !slices.ContainsFunc([]string{"//", "#", "*", "--"}, func(mark string) bool { return strings.HasPrefix(lead, mark) }) {
-			return 1 + bytes.Count(after[:m[2]], []byte("\n"))
+	return firstNew(signs().sql, func(text []byte) []byte { return signs().computed.Find(statementAt(text)) }, nil, after)
+}
+
+// Redeclares reports whether more than comments changed in a schema file that is not SQL, such as schema.prisma.
+func Redeclares(file string, before, after []byte) bool {
+	return slices.Contains([]string{".prisma", ".hcl", ".rb"}, path.Ext(file)) && signs().declares.Match(after) && !sameCode(before, after)
+}
+
+// NewLoss returns the line of a new statement that takes something away, which a dump never holds; or 0.
+func NewLoss(before, after []byte) int { return firstNew(signs().destroys, statementAt, before, after) }
+
+func isProse(file string) bool {
+	category, language := corpus.Classify(file)
+	return category == corpus.Document && path.Ext(file) != ".txt" || category == corpus.Other && language != ""
+}
+
+// uncommented drops the comments that start a line, and keeps their line ends.
+func uncommented(text []byte) []byte {
+	return signs().comment.ReplaceAllFunc(text, func(comment []byte) []byte {
+		return bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))
+	})
+}
+
+func sameCode(a, b []byte) bool {
+	return slices.EqualFunc(bytes.Fields(uncommented(a)), bytes.Fields(uncommented(b)), bytes.Equal)
+}
+
+// firstNew returns the line of the first piece that after holds more often than before does, or 0. A piece starts
+// at a sign's last group that matched, outside a comment, and runs as far as extent says.
+func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []byte) int {
+	count := map[string]int{}
+	for i, text := range [][]byte{uncommented(before), uncommented(after)} {
+		for _, m := range sign.FindAllSubmatchIndex(text, -1) {
+			start := max(m[2], m[len(m)-2])
+			if piece := extent(text[start:]); len(piece) == 0 || signs().prose.Match(statementAt(text[start:])) {
+				continue
+			} else if count[string(piece)] += 1 - 2*i; count[string(piece)] < 0 {
+				return 1 + bytes.Count(text[:start], []byte("\n"))
+			}
 		}
 	}
 	return 0
@@ -77,7 +124,7 @@ func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []b
 
 func aboutSchemas(text []byte) bool {
 	lower := bytes.ToLower(text)
-	return slices.ContainsFunc([]string{"migrat", "alembic", "schema::", ".schema.", "schema_editor", "schemamanager", "schemabuilder", "queryinterface", "queryrunner", "changeset"},
+	return slices.ContainsFunc(strings.Fields("migrat alembic schema:: .schema. >schema() schema_editor schemamanager schemabuilder queryinterface queryrunner changeset org.jooq"),
 		func(word string) bool { return bytes.Contains(lower, []byte(word)) })
 }
 
