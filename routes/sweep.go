@@ -67,8 +67,12 @@ func registrations(path string, text []byte, f *ir.File) (found []registration) 
 	if !bytes.Contains(text, []byte(`"/`)) && !bytes.Contains(text, []byte(`'/`)) && !bytes.Contains(text, []byte(" /")) && !bytes.Contains(text, []byte("`/")) {
 		return nil
 	}
+	aliases := map[string]bool{} // variables that hold a router's method
 	f.Walk(func(n *ir.Node) bool {
-		if n.Kind != ir.Call || !wiring.Word("get post put patch delete del all any route addroute add_route add_url_rule handle handlefunc", strings.ToLower(n.ShortName())) {
+		if n.Kind == ir.Assign && n.Kids[1].Kind == ir.Member && wiring.Word("Handle HandleFunc GET POST PUT PATCH DELETE", n.Kids[1].Text) && f.Lang == ir.Go {
+			aliases[n.Kids[0].ShortName()] = true
+		}
+		if n.Kind != ir.Call || !aliases[n.ShortName()] && !wiring.Word("get post put patch delete del all any route addroute add_route add_url_rule handle handlefunc", strings.ToLower(n.ShortName())) {
 			return true
 		}
 		switch args, at := n.Args(), slices.IndexFunc(n.Args(), isPath); {
@@ -91,7 +95,7 @@ func isPath(n *ir.Node) bool {
 	return n.Kind == ir.String && (strings.HasPrefix(n.Text, "/") && !spaced || spaced && method == strings.ToUpper(method) && strings.HasPrefix(rest, "/"))
 }
 
-// isClient reports whether a callee is a method of one of the objects that send a request and take a callback, or mock a server.
+// isClient reports whether a callee is a method of one of the objects that send a request and take a callback, mock a server, or cache by path.
 func isClient(callee *ir.Node) bool {
-	return callee.Kind == ir.Member && wiring.Word("$ jquery axios request superagent http $http rest", strings.ToLower(callee.Kids[0].ShortName())) && callee.File().Lang.Family() == ir.TypeScript
+	return callee.Kind == ir.Member && wiring.Word("$ jquery axios request superagent http $http rest cache", strings.ToLower(callee.Kids[0].ShortName())) && callee.File().Lang.Family() == ir.TypeScript
 }

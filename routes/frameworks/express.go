@@ -304,7 +304,13 @@ func (x *expressScan) use(r *wiring.Router, c *eval.Call) {
 			if made.Kind == eval.Unknown && made.Text == "" || strings.HasPrefix(made.Text, "?") {
 				x.Gap(wiring.At(c.Node), "what is mounted is not known, and may be a router")
 			}
-			x.scoped(r, scope, x.layers(c, v))
+			layers := x.layers(c, v)
+			if made.Kind == eval.Func && position == 1 && x.answers(made) {
+				x.Gap(wiring.At(c.Node), "a handler is mounted under a path, and answers every request there")
+			} else if position == 1 && made.Kind != eval.Func && slices.ContainsFunc(layers, func(l *wiring.Layer) bool { return l.Why != "" }) {
+				x.MayAnswer(wiring.At(c.Node))
+			}
+			x.scoped(r, scope, layers)
 			continue
 		}
 		for _, option := range made.Options() {
@@ -317,6 +323,13 @@ func (x *expressScan) use(r *wiring.Router, c *eval.Call) {
 		x.Gap(wiring.At(c.Node), "a list of middleware or routers is not known")
 		x.scoped(r, scope, unseen(c))
 	}
+}
+
+// answers reports whether a function has no way to hand a request on.
+func (x *expressScan) answers(fn eval.Value) bool {
+	return !slices.ContainsFunc(x.Unwrap(fn, ""), func(w wiring.Wrapped) bool {
+		return w.Inner.Kind != eval.Func || len(w.Inner.Decl.Params) != 2
+	})
 }
 
 func (x *expressScan) mount(r, inner *wiring.Router, prefix wiring.Path, perhaps bool) {

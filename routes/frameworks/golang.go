@@ -19,7 +19,7 @@ var golang = &wiring.Framework{
 		if f == nil || f.Lang != ir.Go {
 			return false
 		}
-		return isGoMain(f) || slices.ContainsFunc(f.Imports, func(im ir.Import) bool {
+		return isGoMain(f) || len(f.ImportsOf(selfRegistering)) > 0 || slices.ContainsFunc(f.Imports, func(im ir.Import) bool {
 			d := dialectOf(im.Path + ".")
 			return d != nil && mentions(text, d.words...)
 		})
@@ -126,6 +126,13 @@ func findGoRoutes(s *wiring.Scan, marked []string) {
 			s.Gap(wiring.At(n), "a registration lies in code that is not seen to run")
 		}
 	}
+	for _, f := range files {
+		for _, im := range f.ImportsOf(selfRegistering) {
+			if g.defaultRouter().Served {
+				s.Gap(wiring.Site{Path: f.Path, Line: int(im.Line)}, im.Path+" adds routes to the default router, which is served")
+			}
+		}
+	}
 }
 
 func (g *goScan) once(d *ir.Decl) bool {
@@ -158,7 +165,8 @@ func (g *goScan) registrations(f *ir.File) (calls []*ir.Node) {
 	return calls
 }
 
-const goVerbs = "NewServeMux NewRouter NewMux New Default Handle HandleFunc Get Post Put Patch Delete GET POST PUT PATCH DELETE Any Method MethodFunc Mount Route Group Add Match"
+const goVerbs = "NewServeMux NewRouter NewMux New Default Handle HandleFunc Get Post Put Patch Delete GET POST PUT PATCH DELETE Any Method MethodFunc Mount Route Group Add Match " +
+	"ListenAndServe ListenAndServeTLS Serve ServeTLS"
 
 func wantedInGo(name string) bool {
 	d, member := splitGoName(name)
@@ -249,6 +257,10 @@ func (g *goScan) serve(at wiring.Site, handler eval.Value) {
 			root := g.NewRouter(at, wiring.All)
 			root.Served = true
 			g.attach(root, w, &wiring.Mount{})
+		} else if w.Inner.Kind == eval.Null || w.Inner.Text == "net/http.DefaultServeMux" {
+			g.defaultRouter().Served = true
+		} else if !strings.Contains(w.Inner.Text, "autocert") && !strings.Contains(w.Inner.Text, "RedirectHandler") {
+			g.Gap(at, "what is served is not seen to be a router")
 		}
 	}
 }

@@ -16,6 +16,9 @@ var netHTTP = dialect{
 // serving lists the functions of net/http that serve a handler, or use the default router.
 const serving = "Handle HandleFunc ListenAndServe ListenAndServeTLS Serve ServeTLS Server.ListenAndServe Server.ListenAndServeTLS Server.Serve Server.ServeTLS"
 
+// selfRegistering lists the packages that add routes to the default router when they are imported.
+var selfRegistering = []string{"net/http/pprof", "expvar", "golang.org/x/net/trace"}
+
 func serveMuxMethod(g *goScan, r *wiring.Router, c *eval.Call) (eval.Value, bool) {
 	if c.Name != "Handle" && c.Name != "HandleFunc" {
 		return eval.Value{}, c.Name == "Handler"

@@ -130,6 +130,9 @@ func (a *nextApp) exported(f *ir.File, name string) (v eval.Value, at wiring.Sit
 	if len(nodes) > 0 {
 		return v, wiring.At(nodes[len(nodes)-1]), true
 	}
+	if name == "GET" && v.Kind != eval.Func && len(a.Exports(f, "*")) > 0 {
+		a.Gap(at, "a route file exports all that another module does")
+	}
 	return v, at, v.Kind == eval.Func || v.From != nil
 }
 

@@ -1,6 +1,8 @@
 package frameworks
 
 import (
+	"slices"
+
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
@@ -9,11 +11,11 @@ import (
 var unread = &wiring.Framework{
 	Names: []string{"unread"}, Unread: true,
 	Marks: func(path string, text []byte, f *ir.File) bool {
-		return len(unreadImports(f))+len(unreadRequirements(path, text)) > 0
+		return len(unreadImports(f))+len(unreadRequirements(path, text))+len(unreadEntrances(path, text)) > 0
 	},
 	Find: func(s *wiring.Scan, marked []string) {
 		for _, path := range marked {
-			for _, im := range append(unreadImports(s.File(path)), unreadRequirements(path, s.Text(path))...) {
+			for _, im := range slices.Concat(unreadImports(s.File(path)), unreadRequirements(path, s.Text(path)), unreadEntrances(path, s.Text(path))) {
 				s.Gap(wiring.Site{Path: path, Line: int(im.Line)}, "the routes of "+im.Path+" are not read")
 			}
 		}

@@ -66,6 +66,11 @@ func (s *Scan) Routes() []Route {
 			all = append(all, s.finish(route))
 		}
 	}
+	for _, at := range s.unknown {
+		if !slices.ContainsFunc(all, func(r Route) bool { return slices.ContainsFunc(r.Layers, func(l Placed) bool { return l.Site == at }) }) {
+			s.Gap(at, "outside code is mounted under a path, and may be a router")
+		}
+	}
 	if all = distinct(all); s.LastWins {
 		return unreplaced(all)
 	}

@@ -71,6 +71,8 @@ type Scan struct {
 	gaps    []Gap
 	// escapes are the calls that were given a router, and that nothing has explained yet.
 	escapes []eval.Loss
+	// unknown are the places where outside code is mounted that may be middleware or a router.
+	unknown []Site
 	made    map[*eval.Call]eval.Value
 }
 
@@ -128,6 +130,9 @@ func (s *Scan) Gap(at Site, why string) {
 		s.gaps = append(s.gaps, Gap{at, why})
 	}
 }
+
+// MayAnswer notes outside code that is mounted under a path. Unless routes are found behind it, it is taken to answer requests itself.
+func (s *Scan) MayAnswer(at Site) { s.unknown = append(s.unknown, at) }
 
 // Gaps lists them, by place. Call it after Routes.
 func (s *Scan) Gaps() []Gap {
