@@ -17,7 +17,8 @@ import (
 // testdata/README.md gives their format.
 func TestCases(t *testing.T) {
 	files, err := filepath.Glob("testdata/cases/*.txtar")
-	if err != nil || len(files) == 0 {
+	ofLibraries, _ := filepath.Glob("../frameworks/*/testdata/*.txtar")
+	if files = append(files, ofLibraries...); err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
 	for _, file := range files {

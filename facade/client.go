@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/frameworks"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
@@ -129,6 +130,9 @@ func (c *Client) openCorpus(root string, watcher *corpus.Watcher) (*corpus.Corpu
 		options.Watcher = watcher
 	}
 	opened, err := corpus.Open(root, options)
+	if err == nil && len(opened.Settings.ModelFiles) > 0 {
+		err = frameworks.With(opened.Settings.ModelFiles).Err()
+	}
 	if err != nil {
 		return nil, answer.Errorf(answer.BadCorpus, "%v", err)
 	}

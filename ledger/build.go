@@ -10,8 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sworn-index/sworn/frameworks"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/key"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/parallel"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
@@ -57,7 +59,8 @@ type build struct {
 	settings uint64
 	tx       *store.Tx
 	// text fills the text index meanwhile. A draft has none.
-	text *search.Writer
+	text   *search.Writer
+	models *model.Set
 	// previous is the revision before, if one can be read. base is the same, unless this build starts over.
 	previous, base *View
 	stages         []Stage
@@ -81,7 +84,8 @@ type build struct {
 
 func newBuild(c *corpus.Corpus, previous *View, request Request) *build {
 	b := &build{
-		Request: request, corpus: c, settings: c.Settings.Digest(), previous: previous, stageStart: time.Now(),
+		Request: request, corpus: c, settings: c.Settings.Digest(), models: frameworks.With(c.Settings.ModelFiles),
+		previous: previous, stageStart: time.Now(),
 		files: map[string]*File{}, fresh: map[string]*parsed{}, outlines: map[string]store.Record{},
 	}
 	if previous != nil && !request.Full && previous.Settings == b.settings {
@@ -204,7 +208,7 @@ func (b *build) run(ctx context.Context, suspects []suspect) (*View, error) {
 	}
 	b.text.Seal()
 	b.tx.Spill()
-	next := newView(nil)
+	next := newView(nil, Revision{Format: IndexFormat(), Settings: b.settings, Models: b.corpus.Settings.ModelFiles})
 	next.Manifest, next.snapshot = b.manifest(), &b.tx.Snapshot
 	jobs := b.jobs(next)
 	if err := b.stage(ctx, "resolve", len(jobs), func(i int) { jobs[i]() }); err != nil {
@@ -216,7 +220,7 @@ func (b *build) run(ctx context.Context, suspects []suspect) (*View, error) {
 	if b.previous != nil && b.previous.Err() != nil {
 		return nil, b.previous.Err()
 	}
-	next.Revision = Revision{Format: IndexFormat(), Tree: next.Manifest.tree(), Settings: b.settings}
+	next.Tree = next.Manifest.tree(next.Models)
 	defer b.endStage("postings")
 	return next, cmp.Or(next.Err(), b.tx.Flush())
 }

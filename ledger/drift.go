@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/sworn-index/sworn/internal/corpus"
@@ -70,7 +71,7 @@ func (l *Ledger) DriftAfter(ctx context.Context, c *corpus.Corpus, v *View, upda
 		}
 	}
 	if v.Settings != c.Settings.Digest() {
-		drift.noteSettings()
+		drift.noteSettings(v, *c.Settings)
 	}
 	return drift, nil
 }
@@ -133,14 +134,23 @@ func find(c *corpus.Corpus, v *View, s suspect, known findings, parses *atomic.I
 	return f
 }
 
-// noteSettings enters changed settings, which may come from a file outside the corpus.
-func (d *Drift) noteSettings() {
-	i := slices.IndexFunc(d.Files, func(p Pending) bool { return p.Path >= corpus.SettingsFile })
-	if i < 0 {
-		i = len(d.Files)
+// noteSettings enters the models that differ from a revision's, and the settings file if it does.
+func (d *Drift) noteSettings(v *View, now corpus.Settings) {
+	for _, f := range now.ModelFiles {
+		if !slices.Contains(v.Models, f) {
+			d.noteGlobal(f.Path)
+		}
 	}
-	if i == len(d.Files) || d.Files[i].Path != corpus.SettingsFile {
-		d.Files = slices.Insert(d.Files, i, Pending{Path: corpus.SettingsFile, Status: Modified})
+	if now.ModelFiles = v.Models; now.Digest() != v.Settings || !slices.ContainsFunc(d.Files, func(p Pending) bool { return p.Global }) {
+		d.noteGlobal(corpus.SettingsFile)
+	}
+}
+
+// noteGlobal enters a file whose change may bear on every fact.
+func (d *Drift) noteGlobal(path string) {
+	i, found := slices.BinarySearchFunc(d.Files, path, func(p Pending, path string) int { return strings.Compare(p.Path, path) })
+	if !found {
+		d.Files = slices.Insert(d.Files, i, Pending{Path: path, Status: Modified})
 	}
 	d.Files[i].Global = true
 }

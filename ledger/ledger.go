@@ -1,7 +1,7 @@
 // Package ledger owns revisions: building one from the corpus, reading one, telling how the
 // disk has drifted from it, and archiving it.
 //
-// It imports the packages below it, schema, routes and internal packages. An update equals a rebuild: every unit of
+// It imports the packages below it, frameworks, schema, routes and internal packages. An update equals a rebuild: every unit of
 // work records the keys that it read, and is done again exactly when a file provides something
 // else under one of them. It is no stable API; programs use the facade.
 package ledger
@@ -16,7 +16,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sworn-index/sworn/frameworks"
 	"github.com/sworn-index/sworn/internal"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/routes"
@@ -29,7 +31,7 @@ func IndexFormat() int { return indexFormat() }
 
 // The format fits an int on any platform. Its top bit keeps it apart from the small numbers of release 0.1.0.
 var indexFormat = sync.OnceValue(func() int {
-	return int(internal.Digest(sourceCode, schema.SourceCode, routes.SourceCode)>>34) | 1<<30
+	return int(internal.Digest(sourceCode, frameworks.SourceCode, schema.SourceCode, routes.SourceCode)>>34) | 1<<30
 })
 
 //go:embed *
@@ -45,7 +47,9 @@ type Revision struct {
 	// Tree is a digest of the contents that were indexed, and Settings one of the settings in force.
 	Tree     string
 	Settings uint64
-	Time     time.Time
+	// Models are the project's own, as they were.
+	Models []model.File `json:",omitempty"`
+	Time   time.Time
 	// Commit is the one that was checked out, or "". The files may have differed from it.
 	Commit string
 	Stages []Stage
@@ -119,10 +123,11 @@ func (l *Ledger) View() (*View, error) {
 }
 
 func load(snapshot *store.Snapshot, header []byte) (*View, error) {
-	v := newView(header)
-	if err := json.Unmarshal(header, &v.Revision); err != nil || v.Format != IndexFormat() {
+	var revision Revision
+	if err := json.Unmarshal(header, &revision); err != nil || revision.Format != IndexFormat() {
 		return nil, ErrOtherFormat
 	}
+	v := newView(header, revision)
 	record, err := snapshot.Get(store.Head, manifestUnit)
 	if err != nil {
 		return nil, err

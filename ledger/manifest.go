@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/wire"
 	"github.com/zeebo/xxh3"
 )
@@ -66,13 +67,16 @@ func (m Manifest) hashes() map[string]uint64 {
 	return hashes
 }
 
-func (m Manifest) tree() string {
+func (m Manifest) tree(models []model.File) string {
 	var w wire.Writer
 	for i := range m {
 		if f := &m[i]; f.counts() {
 			w.Text(f.Path)
 			w.Hash(f.Hash)
 		}
+	}
+	for _, f := range models { // they count even where the settings exclude them
+		w.Text(f.Text)
 	}
 	return fmt.Sprintf("%012x", xxh3.Hash(w.Bytes())>>16)
 }

@@ -71,7 +71,7 @@ func (o *overlay) program(folder string) *resolve.Program {
 	}
 	if o.folder = folder; o.current == nil || o.current.unpacked.Load() > budget {
 		o.current = &epoch{overlay: o}
-		o.current.program = resolve.NewProgram(o.current, lang.Rules)
+		o.current.program = resolve.NewProgram(o.current, lang.Rules, o.next.program.Models)
 	}
 	return o.current.program
 }

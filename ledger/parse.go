@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/redact"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/search"
@@ -113,7 +114,7 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 	unit := unitOf(f.Path)
 	l := lower(f, text)
 	var provided []key.Provision
-	if failure := guarded("reading the file", func() { provided = provisions(f, text, l.code) }); failure != "" {
+	if failure := guarded("reading the file", func() { provided = provisions(b.models, f, text, l.code) }); failure != "" {
 		f.Fault, f.Lang, f.Damage, f.Symbols = failure, "", nil, 0
 		l.code, l.maskedCode, l.symbols, l.entries = nil, nil, nil, search.Entries(f.Path, l.maskedText, nil)
 		f.Entries, provided = len(l.entries), resolve.Provides(f.Path, f.Hash, nil, nil, nil)
@@ -140,11 +141,11 @@ func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Prov
 }
 
 // provisions returns the keys under which other work finds a file: its declarations, and the marks of the analyses.
-func provisions(f *File, text []byte, code *ir.File) []key.Provision {
+func provisions(models *model.Set, f *File, text []byte, code *ir.File) []key.Provision {
 	var marks []string
 	for _, a := range Analyses {
 		if a.Marks != nil {
-			marks = append(marks, a.Marks(f.Path, text, code)...)
+			marks = append(marks, a.Marks(models, f.Path, text, code)...)
 		}
 	}
 	var rules *resolve.Rules

@@ -194,7 +194,7 @@ type Unmasked struct {
 // Unmasked returns the revision as analyses read it. Any text made from it must pass through Conceal before it is shown.
 func (v *View) Unmasked(c *corpus.Corpus) *Unmasked {
 	u := &Unmasked{View: v, originals: newOriginals(c, v, v.Providers(secretsKey), nil, func(error) {})}
-	u.program = resolve.NewProgram(u, lang.Rules)
+	u.program = resolve.NewProgram(u, lang.Rules, v.program.Models)
 	return u
 }
 

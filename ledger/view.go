@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sworn-index/sworn/frameworks"
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -45,9 +46,9 @@ type View struct {
 	readers  int
 }
 
-func newView(header []byte) *View {
-	v := &View{header: header}
-	v.graph, v.program = graph.New(records{v}), resolve.NewProgram(v, lang.Rules)
+func newView(header []byte, revision Revision) *View {
+	v := &View{header: header, Revision: revision}
+	v.graph, v.program = graph.New(records{v}), resolve.NewProgram(v, lang.Rules, frameworks.With(revision.Models))
 	v.paths = sync.OnceValue(func() []string { return v.Manifest.Paths() })
 	v.tracked = sync.OnceValue(v.track)
 	v.pathOf = sync.OnceValue(func() map[graph.FileID]string {

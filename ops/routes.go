@@ -127,7 +127,7 @@ func (e *Env) noteRouteGaps() {
 	for i := range e.Index.Manifest {
 		switch f := &e.Index.Manifest[i]; {
 		case len(f.Damage) > 0 && f.Lang != "":
-			if routes.MayRegister(f.Path, e.Index.Text(f.Path), e.Index.File(f.Path)) && e.Index.Ships(f.Path) {
+			if routes.MayRegister(e.Index.Program().Models, f.Path, e.Index.Text(f.Path), e.Index.File(f.Path)) && e.Index.Ships(f.Path) {
 				damaged = append(damaged, answer.Site{Path: f.Path, Line: int(f.Damage[0].From)})
 			}
 		case (f.Fault != "" && f.Lang == "" || corpus.Withheld(f.Entry) && f.Skip != corpus.SkipAlias) && routes.MayLieIn(f.Path) && e.Index.Ships(f.Path):

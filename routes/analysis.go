@@ -11,6 +11,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/routes/frameworks"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -32,7 +33,7 @@ func frameworkNames() (names []string) {
 
 func markOf(f *wiring.Framework) string { return "routes:" + f.Names[0] }
 
-func marks(path string, text []byte, code *ir.File) (words []string) {
+func marks(_ *model.Set, path string, text []byte, code *ir.File) (words []string) {
 	for _, f := range frameworks.All {
 		if f.Marks(path, text, code) {
 			words = append(words, markOf(f))
@@ -49,8 +50,8 @@ func shippedWith(pass *analysis.Pass, mark string) []string {
 }
 
 // MayRegister reports whether a file is of a kind that some framework's routes are looked for in.
-func MayRegister(path string, text []byte, code *ir.File) bool {
-	return len(marks(path, text, code)) > 0
+func MayRegister(models *model.Set, path string, text []byte, code *ir.File) bool {
+	return len(marks(models, path, text, code)) > 0
 }
 
 // MayLieIn reports whether a file that was not read could, by its name, register routes or guard them.

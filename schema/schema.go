@@ -11,6 +11,7 @@ import (
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -32,7 +33,7 @@ func tools() []string {
 	return slices.Compact(names)
 }
 
-func marks(path string, text []byte, f *ir.File) []string {
+func marks(_ *model.Set, path string, text []byte, f *ir.File) []string {
 	words := migrate.Marks(path, text)
 	for _, reader := range allReaders {
 		if reader.Marks != nil {

@@ -11,7 +11,7 @@ import (
 
 func TestImportsRunDownward(t *testing.T) {
 	const module = `"github.com/sworn-index/sworn/`
-	level := map[string]int{"cmd": 6, "facade": 5, "ops": 4, "ledger": 3, "telemetry": 3, "schema": 2, "routes": 2, "internal": 1}
+	level := map[string]int{"cmd": 7, "facade": 6, "ops": 5, "ledger": 4, "telemetry": 4, "frameworks": 3, "schema": 2, "routes": 2, "internal": 1}
 	root, files := os.DirFS("../.."), 0
 	must(t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata/") {

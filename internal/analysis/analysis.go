@@ -1,7 +1,7 @@
 // Package analysis is how a reader of the IR, such as schema or routes, takes part in building
 // a revision: it is one declarative value, and what it finds is stored as typed facts.
 //
-// It imports internal/corpus, graph, ir, key, resolve and wire. An analysis learns about files
+// It imports internal/corpus, graph, ir, key, model, resolve and wire. An analysis learns about files
 // only through the Resolver that it is handed, so it is run again exactly when its inputs change.
 package analysis
 
@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -20,7 +21,7 @@ type Analysis struct {
 	Frameworks []string
 	// Marks returns the words under which Resolver.Marked finds a file. It runs on every file
 	// that is read, so it must be quick; f is nil unless the file is code.
-	Marks func(path string, text []byte, f *ir.File) []string
+	Marks func(models *model.Set, path string, text []byte, f *ir.File) []string
 	// File runs on each code file, after its edges are resolved. Its facts may hold lines of that file only.
 	File func(pass *Pass, f *ir.File)
 	// Whole runs once, beside the work on files. It runs again when any file that it touched changes.

@@ -72,6 +72,9 @@ func Open(root string, o Options) (*Corpus, error) {
 	if err := c.checkSecretPaths(); err != nil {
 		return nil, err
 	}
+	if c.Settings.ModelFiles, err = c.readModels(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/zeebo/xxh3"
 )
 
@@ -22,6 +23,7 @@ type Settings struct {
 	Exclude        []string   `toml:"exclude"`         // in gitignore syntax
 	SecretsExclude []string   `toml:"secrets_exclude"` // in gitignore syntax; added to the built-in secrets
 	MaxFileBytes   int64      `toml:"max_file_bytes"`
+	Models         []string   `toml:"models"` // files, or patterns with stars, from the root
 	Limits         Limits     `toml:"limits"`
 	Schema         Schema     `toml:"schema"`
 	WriteCheck     WriteCheck `toml:"write_check"`
@@ -30,6 +32,9 @@ type Settings struct {
 	Impact         Impact     `toml:"impact"`
 	Archive        Archive    `toml:"archive"`
 	Telemetry      Telemetry  `toml:"telemetry"`
+
+	// ModelFiles is what Models names. Open reads them.
+	ModelFiles []model.File `toml:"-"`
 }
 
 // A defaulter is a section whose defaults are not its zero value. It is called before the file is decoded.

@@ -46,9 +46,9 @@ func readSettingsFile(file string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a plain file; name a TOML file")
+		return nil, errors.New("it is not a plain file; name a file")
 	case info.Size() > maxSettingsBytes:
-		return nil, fmt.Errorf("it is larger than %d bytes; name a TOML file of settings", maxSettingsBytes)
+		return nil, fmt.Errorf("it is larger than %d bytes; check that the path names the right file", maxSettingsBytes)
 	}
 	return os.ReadFile(file)
 }

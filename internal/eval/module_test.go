@@ -44,7 +44,7 @@ func (c scripts) run(path string, found *report) (*eval.Machine, eval.Value) {
 		}
 		return resolve.Outside(n.Text), n.Kind == ir.Load || n.Kind == ir.Name
 	}}
-	return start(resolve.NewProgram(c, func(ir.Lang) *resolve.Rules { return rules }), path, eval.Host{
+	return start(resolve.NewProgram(c, func(ir.Lang) *resolve.Rules { return rules }, nil), path, eval.Host{
 		Call: func(_ *eval.Machine, c *eval.Call) (eval.Value, bool) { return eval.Own(c), c.Name == "web.App" },
 		Method: func(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 			found.note(m, "%s%v", c.Name, c.Args)

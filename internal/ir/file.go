@@ -28,6 +28,11 @@ const (
 	Java       Lang = "java"
 )
 
+// Families lists the values of Family.
+func Families() []string {
+	return []string{string(Go), string(Java), string(PHP), string(Python), string(TypeScript)}
+}
+
 // Family returns the language that stands for all those whose files can refer to l's.
 func (l Lang) Family() Lang {
 	if l == JavaScript || l == Vue {

@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
+	"github.com/sworn-index/sworn/internal/model"
 )
 
 // Source is one state of a corpus. It must be safe for concurrent use.
@@ -23,16 +24,19 @@ type Source interface {
 	Providers(k key.Key) []string
 }
 
-// Program is a Source with the rules of its languages. It is safe for concurrent use.
+// Program is a Source with the rules of its languages and the models of its libraries. It is safe for concurrent use.
 type Program struct {
+	// Models describes the libraries. A change of them is one of the settings, and redoes all work.
+	Models *model.Set
+
 	source Source
 	rules  func(ir.Lang) *Rules
 	shared sync.Map
 }
 
 // NewProgram returns the program of a source.
-func NewProgram(source Source, rules func(ir.Lang) *Rules) *Program {
-	return &Program{source: source, rules: rules}
+func NewProgram(source Source, rules func(ir.Lang) *Rules, models *model.Set) *Program {
+	return &Program{Models: models, source: source, rules: rules}
 }
 
 // Source returns what the program is made of. What is read through it is not recorded.

@@ -9,7 +9,7 @@
 // that it reads, so doing again the units whose keys changed equals a rebuild. Whatever a rule
 // learns about another file must therefore come through the Resolver's own look-ups.
 //
-// The package imports internal/ir, graph and key.
+// The package imports internal/ir, graph, key and model.
 package resolve
 
 import (

@@ -13,12 +13,13 @@ import (
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 )
 
 // Analysis marks each file with the imports of its own that may lead to a test's path.
 var Analysis = &analysis.Analysis{Name: "shipped", Marks: marks}
 
-func marks(file string, _ []byte, f *ir.File) (words []string) {
+func marks(_ *model.Set, file string, _ []byte, f *ir.File) (words []string) {
 	if f == nil || strings.Contains(path.Base(file), ".config.") { // a test runner's settings import its set-up
 		return nil
 	}

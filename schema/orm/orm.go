@@ -19,6 +19,7 @@ import (
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	models "github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -72,7 +73,7 @@ var (
 	likelyName   = &graph.Doubt{Reason: "the name is likely, but not proven", Confidence: 0.8}
 )
 
-func marks(file string, text []byte, f *ir.File) (words []string) {
+func marks(_ *models.Set, file string, text []byte, f *ir.File) (words []string) {
 	for _, o := range orms() {
 		switch {
 		case f == nil:

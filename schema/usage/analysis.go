@@ -8,6 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -18,7 +19,7 @@ const scriptMark = "usage.sql"
 // Analysis finds SQL in code, in .sql files and in mappers.
 var Analysis = &analysis.Analysis{
 	Name: "usage",
-	Marks: func(path string, text []byte, _ *ir.File) []string {
+	Marks: func(_ *model.Set, path string, text []byte, _ *ir.File) []string {
 		if category, _ := corpus.Classify(path); category == corpus.SQL {
 			return []string{scriptMark}
 		}

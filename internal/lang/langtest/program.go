@@ -9,12 +9,19 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"golang.org/x/tools/txtar"
 )
 
 // Program lowers the files of a txtar archive.
 func Program(tb testing.TB, archive string) *resolve.Program {
+	tb.Helper()
+	return ProgramWith(tb, nil, archive)
+}
+
+// ProgramWith is Program with the models of some libraries.
+func ProgramWith(tb testing.TB, models *model.Set, archive string) *resolve.Program {
 	tb.Helper()
 	s := &source{texts: map[string][]byte{}, files: map[string]*ir.File{}, providers: map[key.Key][]string{}}
 	for _, file := range txtar.Parse([]byte(archive)).Files {
@@ -36,7 +43,7 @@ func Program(tb testing.TB, archive string) *resolve.Program {
 			}
 		}
 	}
-	return resolve.NewProgram(s, lang.Rules)
+	return resolve.NewProgram(s, lang.Rules, models)
 }
 
 type source struct {

@@ -1,0 +1,3 @@
+package frameworks
+
+var resolving = []any{}

@@ -1,0 +1,17 @@
+package eval
+
+import "github.com/sworn-index/sworn/internal/model"
+
+// Pick returns the values that a model's rule selects from the call.
+func (c *Call) Pick(a model.Arg) []Value {
+	keyword := func(name string) (Value, bool) { return c.Lookup(-1, name) }
+	return model.Arguments[Value]{Called: c.Short(), Positional: c.Args, Keyword: keyword, Field: Value.Field, Text: Str}.Pick(a)
+}
+
+// One returns the first value of Pick, or an unknown one.
+func (c *Call) One(a model.Arg) Value {
+	if picked := c.Pick(a); len(picked) > 0 {
+		return picked[0]
+	}
+	return Value{}
+}
