@@ -31,6 +31,9 @@ func (r *Resolver) Value(n *ir.Node) Value {
 	if !ok {
 		v = r.DefaultValue(n)
 	}
+	if n.Kind == ir.Call && !n.Is(ir.Reference) {
+		v = r.libraryResult(n, v)
+	}
 	r.depth--
 	if len(n.Kids) > 0 || n.Kind == ir.Name {
 		r.remember(n, v)
@@ -144,6 +147,9 @@ func (r *Resolver) OfDecl(d *ir.Decl) Value {
 			return v.Named(d)
 		}
 	}
+	if v, ok := r.libraryDeclared(d); ok {
+		return v.Named(d)
+	}
 	return r.DefaultOfDecl(d)
 }
 
@@ -248,6 +254,11 @@ func (r *Resolver) Element(of Value, keys bool) Value { return r.element(of, key
 // element asks the rules of the value's own language, or else of the file that iterates.
 func (r *Resolver) element(of Value, keys bool, in *ir.File) Value {
 	return r.Each(of, func(v Value) Value {
+		if !keys {
+			if element, ok := r.libraryElement(in, v); ok {
+				return element.Doubted(v.Doubt).Named(nil)
+			}
+		}
 		if rules := r.rulesFor(v, in); rules != nil && rules.Element != nil {
 			if element, ok := rules.Element(r, v, keys); ok {
 				return element.Doubted(v.Doubt).Named(nil)
@@ -270,16 +281,22 @@ func (r *Resolver) element(of Value, keys bool, in *ir.File) Value {
 
 // rulesFor returns the rules that apply to a value that is used in a file, or nil if neither tells.
 func (r *Resolver) rulesFor(v Value, in *ir.File) *Rules {
+	if f := r.fileFor(v, in); f != nil {
+		return r.Rules(f)
+	}
+	return nil
+}
+
+// fileFor returns the file whose language decides about a value that is used in a file, or nil.
+func (r *Resolver) fileFor(v Value, in *ir.File) *ir.File {
 	switch {
 	case v.Decl != nil:
-		return r.Rules(v.Decl.File)
+		return v.Decl.File
 	case in != nil:
-		return r.Rules(in)
+		return in
 	case v.Node != nil:
-		return r.Rules(v.Node.File())
-	case r.home != nil:
-		return r.Rules(r.home)
+		return v.Node.File()
 	default:
-		return nil
+		return r.home
 	}
 }

@@ -16,12 +16,14 @@ func (r *Resolver) Member(of Value, a Access) Value {
 		in = a.Node.File()
 	}
 	return r.Each(r.Bound(of), func(v Value) Value {
+		found, ok := Value{}, false
 		if rules := r.rulesFor(v, in); rules != nil && rules.Member != nil {
-			if found, ok := rules.Member(r, v, a); ok {
-				return found.ReachedWith(v.Doubt)
-			}
+			found, ok = rules.Member(r, v, a)
 		}
-		return r.DefaultMember(v, a).ReachedWith(v.Doubt)
+		if !ok {
+			found = r.DefaultMember(v, a)
+		}
+		return r.libraryMember(in, v, a, found).ReachedWith(v.Doubt)
 	})
 }
 

@@ -29,6 +29,8 @@ type Program struct {
 	// Models describes the libraries. A change of them is one of the settings, and redoes all work.
 	Models *model.Set
 
+	libraries libraryIndex
+
 	source Source
 	rules  func(ir.Lang) *Rules
 	shared sync.Map
@@ -36,7 +38,7 @@ type Program struct {
 
 // NewProgram returns the program of a source.
 func NewProgram(source Source, rules func(ir.Lang) *Rules, models *model.Set) *Program {
-	return &Program{Models: models, source: source, rules: rules}
+	return &Program{Models: models, libraries: librariesOf(models), source: source, rules: rules}
 }
 
 // Source returns what the program is made of. What is read through it is not recorded.
