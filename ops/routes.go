@@ -130,7 +130,7 @@ func (e *Env) noteRouteGaps() {
 			if routes.MayRegister(e.Index.Program().Models, f.Path, e.Index.Text(f.Path), e.Index.File(f.Path)) && e.Index.Ships(f.Path) {
 				damaged = append(damaged, answer.Site{Path: f.Path, Line: int(f.Damage[0].From)})
 			}
-		case (f.Fault != "" && f.Lang == "" || corpus.Withheld(f.Entry) && f.Skip != corpus.SkipAlias) && routes.MayLieIn(f.Path) && e.Index.Ships(f.Path):
+		case (f.Fault != "" && f.Lang == "" || corpus.Withheld(f.Entry) && f.Skip != corpus.SkipAlias) && routes.MayLieIn(e.Index.Program().Models, f.Path) && e.Index.Ships(f.Path):
 			skipped = append(skipped, answer.Site{Path: f.Path, Line: 1})
 		}
 	}

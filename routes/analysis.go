@@ -24,20 +24,21 @@ var Analysis = &analysis.Analysis{
 
 func frameworkNames() (names []string) {
 	for _, f := range frameworks.All {
-		if !f.Unread {
-			names = append(names, f.Names...)
-		}
+		names = append(names, f.Names...)
 	}
 	return names
 }
 
 func markOf(f *wiring.Framework) string { return "routes:" + f.Names[0] }
 
-func marks(_ *model.Set, path string, text []byte, code *ir.File) (words []string) {
+func marks(models *model.Set, path string, text []byte, code *ir.File) (words []string) {
 	for _, f := range frameworks.All {
 		if f.Marks(path, text, code) {
 			words = append(words, markOf(f))
 		}
+	}
+	if len(unreadRouters(models).In(path, text, code)) > 0 {
+		words = append(words, unreadMark)
 	}
 	if len(registrations(path, text, code)) > 0 {
 		words = append(words, sweepMark)
@@ -55,12 +56,12 @@ func MayRegister(models *model.Set, path string, text []byte, code *ir.File) boo
 }
 
 // MayLieIn reports whether a file that was not read could, by its name, register routes or guard them.
-func MayLieIn(path string) bool {
+func MayLieIn(models *model.Set, path string) bool {
 	switch category, language := corpus.Classify(path); {
 	case strings.HasSuffix(path, "/"):
 		return true
 	case category == corpus.Config:
-		return frameworks.IsManifest(path) || slices.ContainsFunc([]string{"rout", "security"}, func(word string) bool { return strings.Contains(strings.ToLower(path), word) })
+		return unreadRouters(models).IsManifest(path) || slices.ContainsFunc([]string{"rout", "security"}, func(word string) bool { return strings.Contains(strings.ToLower(path), word) })
 	default:
 		return category != corpus.SQL && !slices.Contains([]string{"shell", "batch", "powershell"}, language)
 	}
@@ -88,6 +89,7 @@ func find(pass *analysis.Pass) {
 		gaps = append(gaps, scan.Gaps()...)
 		scan.EachRegistration(func(at wiring.Site) { followed[at] = true })
 	}
+	gaps = append(gaps, unreadGaps(pass)...)
 	for _, gap := range append(gaps, sweep(pass, followed, gaps)...) {
 		gapFacts.Emit(pass, gap)
 	}

@@ -6,8 +6,7 @@ import (
 	"github.com/sworn-index/sworn/schema/migrate/django"
 	"github.com/sworn-index/sworn/schema/migrate/embedded"
 	"github.com/sworn-index/sworn/schema/migrate/laravel"
-	"github.com/sworn-index/sworn/schema/migrate/unread"
 )
 
 // readers lists the readers of migrations that are not SQL files.
-var readers = []*migrate.Reader{embedded.Reader, laravel.Reader, django.Reader, alembic.Reader, unread.Reader}
+var readers = []*migrate.Reader{embedded.Reader, laravel.Reader, django.Reader, alembic.Reader}

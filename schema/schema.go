@@ -33,8 +33,8 @@ func tools() []string {
 	return slices.Compact(names)
 }
 
-func marks(_ *model.Set, path string, text []byte, f *ir.File) []string {
-	words := migrate.Marks(path, text)
+func marks(models *model.Set, path string, text []byte, f *ir.File) []string {
+	words := migrate.Marks(models, path, text, f)
 	for _, reader := range allReaders {
 		if reader.Marks != nil {
 			words = append(words, reader.Marks(path, text, f)...)

@@ -25,7 +25,6 @@ var All = []*wiring.Framework{
 	django,
 	fastAPI,
 	flask,
-	unread,
 }
 
 // mentions reports whether a text holds any of the words.

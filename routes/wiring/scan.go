@@ -28,8 +28,6 @@ type Framework struct {
 	Marks func(path string, text []byte, f *ir.File) bool
 	// Find registers the routes, given the marked files in order. It is not called when there are none.
 	Find func(s *Scan, marked []string)
-	// Unread is set when Find only notes gaps.
-	Unread bool
 	// Checks are its functions that test the caller.
 	Checks []policy.Check
 	// Guards and Harmless are middleware outside the corpus: parts of their full names, as words

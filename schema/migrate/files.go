@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 )
@@ -23,17 +25,20 @@ func Tools() []string {
 }
 
 // Marks returns the words under which Find looks a file up.
-func Marks(file string, text []byte) []string {
+func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []string) {
+	if len(unreadTools(models).In(file, text, f)) > 0 {
+		words = append(words, unreadMark)
+	}
 	switch category, _ := corpus.Classify(file); category {
 	case corpus.SQL:
-		return []string{sqlMark}
+		return append(words, sqlMark)
 	case corpus.Code:
 		if isFlywayClass(file, text) {
-			return []string{flywayMark}
+			return append(words, flywayMark)
 		}
-		return driverMarks(text)
+		return append(words, driverMarks(text)...)
 	}
-	return nil
+	return words
 }
 
 // folder is the SQL files that may make one source.

@@ -7,6 +7,7 @@
 package migrate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -140,21 +141,30 @@ func Within(path, folder string) bool {
 	return folder == "" || folder == "." || path == folder || strings.HasPrefix(path, folder+"/")
 }
 
+// Folder returns the deepest folder that holds all the steps.
+func Folder(steps []Step) string {
+	folder := path.Dir(steps[0].Path)
+	for _, step := range steps {
+		for !Within(step.Path, folder) {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}
+
 // Find returns the plans of a corpus, by path, each with its dialect: those of the readers, and those of SQL files.
 func Find(r *resolve.Resolver, settings corpus.Schema, readers []*Reader) []*Plan {
 	var plans []*Plan
 	claimed := map[string]bool{}
 	for _, reader := range readers {
 		for _, p := range reader.Find(r) {
-			if p.Kind == Unread {
-				p.Steps = slices.DeleteFunc(p.Steps, func(step Step) bool { return claimed[step.Path] })
-			}
 			plans = append(plans, p)
 			for _, step := range p.Steps {
 				claimed[step.Path] = true
 			}
 		}
 	}
+	plans = append(plans, unreadPlans(r, claimed)...)
 	plans = append(plans, sqlPlans(r, settings, claimed, readers)...)
 	plans = slices.DeleteFunc(plans, func(p *Plan) bool { return len(p.Steps) == 0 || !chosen(p, settings) })
 	for _, p := range plans {

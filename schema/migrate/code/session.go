@@ -262,17 +262,6 @@ func lineIn(source []byte, literal *ir.Node, text string, offset int) int {
 	return int(literal.Line) + min(before, strings.Count(written, "\n"))
 }
 
-// Folder returns the deepest folder that holds all the steps.
-func Folder(steps []migrate.Step) string {
-	folder := path.Dir(steps[0].Path)
-	for _, step := range steps {
-		for !migrate.Within(step.Path, folder) {
-			folder = path.Dir(folder)
-		}
-	}
-	return folder
-}
-
 // Nearest returns the path of the nearest file of that name in a folder or above it, or "".
 func Nearest(r *resolve.Resolver, folder, name string) string {
 	for ; ; folder = path.Dir(folder) {

@@ -159,7 +159,7 @@ func (p *project) plan(all []*migration) *migrate.Plan {
 		}
 		plan.Steps = append(plan.Steps, migrate.Step{Path: m.file.Path, Run: func(run *migrate.Run) { p.run(run, m) }})
 	}
-	plan.Path = code.Folder(plan.Steps)
+	plan.Path = migrate.Folder(plan.Steps)
 	return plan
 }
 

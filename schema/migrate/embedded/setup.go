@@ -147,7 +147,7 @@ func setUpPlan(r *resolve.Resolver, files []*setUp) *migrate.Plan {
 		p.Steps = append(p.Steps, migrate.Step{Path: s.Path, Run: func(run *migrate.Run) { s.run(r, run, once) }})
 	}
 	if len(files) > 1 {
-		p.Path = code.Folder(p.Steps)
+		p.Path = migrate.Folder(p.Steps)
 	}
 	return p
 }

@@ -90,7 +90,7 @@ func plan(r *resolve.Resolver, files []string) *migrate.Plan {
 	for _, file := range files {
 		p.Steps = append(p.Steps, migrate.Step{Path: file, Run: func(run *migrate.Run) { a.run(run, r.File(file)) }})
 	}
-	p.Path = code.Folder(p.Steps)
+	p.Path = migrate.Folder(p.Steps)
 	a.settleDialect(p)
 	dump := a.dump(p, cmp.Or(a.connection, "mysql"))
 	if dump == "" {

@@ -1,0 +1,238 @@
+# The libraries that sworn knows of and does not read. A model that describes one takes it off this list by itself.
+name: unread
+unread:
+  # Routers, by the modules that make them.
+  - hides: routes
+    language: go
+    imports: >-
+      github.com/julienschmidt/httprouter github.com/gofiber/fiber github.com/beego/beego github.com/astaxie/beego
+      github.com/kataras/iris github.com/emicklei/go-restful github.com/danielgtaylor/huma github.com/uptrace/bunrouter
+      github.com/gobuffalo/buffalo github.com/flamego/flamego gopkg.in/macaron.v1 goji.io
+  - hides: routes
+    language: typescript
+    imports: fastify koa-router @koa/router hono @hapi/hapi restify elysia polka routing-controllers tsoa
+  - hides: routes
+    language: python
+    imports: >-
+      flask_restful flask_restx flask_restplus flask_appbuilder ninja tornado.web aiohttp.web sanic bottle falcon litestar quart
+      pyramid.config starlette.applications
+  - hides: routes
+    language: java
+    imports: >-
+      javax.ws.rs.Path jakarta.ws.rs.Path javax.ws.rs jakarta.ws.rs io.javalin.Javalin io.micronaut.http.annotation.Controller
+      io.vertx.ext.web.Router
+
+  # Web frameworks, by the manifests that require them.
+  - hides: routes
+    language: typescript
+    manifests: package.json
+    packages: >-
+      fastify koa @koa/router koa-router hono @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
+      @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @trpc/server @orpc/server @sveltejs/kit nuxt
+      nitropack h3 @remix-run/node @remix-run/dev @react-router/dev @react-router/node @tanstack/react-start @solidjs/start
+      @builder.io/qwik-city @astrojs/node @redwoodjs/api @strapi/strapi payload @keystone-6/core @medusajs/medusa meteor-node-stubs
+      @apollo/server apollo-server apollo-server-express graphql-yoga @nestjs/graphql itty-router @tinyhttp/app find-my-way
+      moleculer-web
+  - hides: routes
+    language: php
+    manifests: composer.json
+    packages: >-
+      cakephp/cakephp yiisoft/yii yiisoft/yii2 yiisoft/router codeigniter/framework codeigniter4/framework laminas/laminas-mvc
+      mezzio/mezzio zendframework/zend-mvc laravel/lumen-framework nette/application nikic/fast-route league/route api-platform/core
+      api-platform/symfony api-platform/laravel drupal/core drupal/core-recommended spiral/framework hyperf/http-server
+      topthink/framework bcosca/fatfree flightphp/core mikecao/flight silex/silex silverstripe/framework nuwave/lighthouse laravel/folio
+      spatie/laravel-route-attributes
+  - hides: routes
+    language: go
+    manifests: go.mod
+    packages: >-
+      github.com/julienschmidt/httprouter github.com/gofiber/fiber github.com/beego/beego github.com/astaxie/beego
+      github.com/kataras/iris github.com/emicklei/go-restful github.com/danielgtaylor/huma github.com/uptrace/bunrouter
+      github.com/gobuffalo/buffalo github.com/flamego/flamego gopkg.in/macaron.v1 goji.io github.com/revel/revel github.com/gogf/gf
+      github.com/zeromicro/go-zero github.com/cloudwego/hertz github.com/go-kratos/kratos github.com/fasthttp/router
+      github.com/grpc-ecosystem/grpc-gateway connectrpc.com/connect github.com/twitchtv/twirp github.com/99designs/gqlgen goa.design/goa
+      github.com/go-fuego/fuego github.com/pocketbase/pocketbase github.com/dimfeld/httptreemux
+  - hides: routes
+    language: python
+    manifests: requirements*.txt requirements*.in pyproject.toml Pipfile setup.py setup.cfg
+    packages: >-
+      flask-restful flask-restx flask-restplus flask-appbuilder flask-smorest connexion django-ninja django-tastypie sanic bottle falcon
+      litestar quart pyramid cherrypy web.py hug blacksheep robyn masonite chalice
+  - hides: routes
+    language: java
+    manifests: pom.xml build.gradle build.gradle.kts libs.versions.toml build.sbt
+    packages: >-
+      javalin spark-core dropwizard-core jersey-server jersey-container-servlet quarkus-rest quarkus-resteasy quarkus-resteasy-reactive
+      quarkus-rest-jackson micronaut-http-server-netty vertx-web helidon-webserver struts2-core wicket-core ktor-server-core
+      ktor-server-netty ktor-server-core-jvm http4k-core grails-core akka-http pekko-http http4s-dsl playscala playjava scalatra
+      spring-boot-starter-data-rest spring-boot-starter-jersey spring-boot-starter-graphql vaadin-core vaadin-spring-boot-starter
+  - hides: routes
+    manifests: Gemfile *.gemspec
+    packages: rails railties sinatra grape hanami roda padrino cuba
+  - hides: routes
+    manifests: mix.exs
+    packages: phoenix plug_cowboy bandit
+  - hides: routes
+    manifests: rebar.config
+    packages: cowboy
+  - hides: routes
+    manifests: Cargo.toml
+    packages: actix-web axum rocket warp poem tide salvo loco-rs
+  - hides: routes
+    manifests: '*.csproj *.fsproj *.vbproj'
+    packages: microsoft.net.sdk.web microsoft.aspnetcore.app microsoft.aspnet.mvc microsoft.aspnet.webapi
+  - hides: routes
+    manifests: Package.swift
+    packages: vapor hummingbird
+  - hides: routes
+    manifests: pubspec.yaml
+    packages: shelf_router dart_frog serverpod
+  - hides: routes
+    manifests: deps.edn project.clj
+    packages: compojure reitit pedestal.service
+  - hides: routes
+    manifests: cpanfile Makefile.PL
+    packages: mojolicious dancer2 catalyst
+  - hides: routes
+    manifests: '*.cabal package.yaml'
+    packages: servant-server yesod scotty
+  - hides: routes
+    manifests: shard.yml
+    packages: kemal lucky amber
+
+  # Ways to answer requests that need no router: a servlet, a cloud's function, a bare server.
+  - hides: routes
+    what: a server with a handler of its own
+    files: '\.[cm]?[jt]sx?$'
+    text: '.serve('
+    pattern: '\b(Bun|Deno)\.serve\('
+  - hides: routes
+    what: a server with a handler of its own
+    files: '\.[cm]?[jt]sx?$'
+    text: 'createServer('
+    pattern: '\b(https?|http2|https?[''"]\))\.createServer\((\w+,\s*)?(async\b|function\b|\([\w\s,:.]*\)\s*=>)'
+  - hides: routes
+    language: typescript
+    name: firebase-functions
+    what: a Firebase function
+    files: '\.[cm]?[jt]sx?$'
+    text: firebase-functions
+    pattern: '\b(onRequest|onCall)\(\s*(\{[^}]*\},\s*)?(async\b|function\b|\()'
+  - hides: routes
+    what: a Vercel function
+    files: '(^|/)api/.*\.[cm]?[jt]sx?$'
+    text: '@vercel/node'
+  - hides: routes
+    what: a Vercel function
+    files: '^api/.*\.[cm]?[jt]sx?$'
+    text: export default
+    pattern: 'export default (async )?(function\s*\w*)?\s*\(\s*req(uest)?\b'
+  - hides: routes
+    what: a Netlify function
+    files: '(^|/)netlify/(edge-)?functions/.*\.[cm]?[jt]sx?$'
+    text: export
+    pattern: '\bexport'
+  - hides: routes
+    language: typescript
+    name: astro
+    what: an Astro endpoint
+    files: '(^|/)src/pages/.*\.[jt]s$'
+    text: APIRoute
+    pattern: '\bAPIRoute\b'
+  - hides: routes
+    what: a Lambda function
+    files: '(^|/)(serverless|template)\.ya?ml$'
+    pattern: '(?m)^\s*(- (http|httpApi):|Type: (Api|HttpApi)\b)'
+  - hides: routes
+    what: a server with a handler of its own
+    files: '\.py$'
+    text: RequestHandler
+    pattern: '(?m)^class \w+\([\w.]*HTTPRequestHandler\)'
+  - hides: routes
+    language: python
+    name: channels
+    what: Django Channels
+    files: '\.py$'
+    text: 'URLRouter('
+    pattern: '\bURLRouter\('
+  - hides: routes
+    what: an application that DispatcherMiddleware mounts
+    files: '\.py$'
+    text: 'DispatcherMiddleware('
+    pattern: '\bDispatcherMiddleware\('
+  - hides: routes
+    what: a rule that is added to the URL map
+    files: '\.py$'
+    text: '.url_map.add('
+    pattern: '\.url_map\.add\('
+  - hides: routes
+    what: a slice of urlpatterns
+    files: '\.py$'
+    text: 'urlpatterns['
+    pattern: '\burlpatterns\[[^\]]*:[^\]]*\]\s*=[^=]'
+  - hides: routes
+    what: an extension that exposes an endpoint
+    files: '\.py$'
+    text: '.expose('
+    pattern: '\.expose\(\s*app\b'
+  - hides: routes
+    what: a servlet
+    files: '\.java$'
+    text: Servlet
+    pattern: '(?m)^\s*@WebServlet\b|new ServletRegistrationBean\b'
+  - hides: routes
+    what: an actuator endpoint
+    files: '\.java$'
+    text: actuate.endpoint
+    pattern: '(?m)^\s*@(Web|RestController|Controller)?Endpoint\b'
+  - hides: routes
+    what: a controller with exchange annotations
+    files: '\.java$'
+    text: Exchange
+    pattern: '(?ms)^\s*@(Rest)?Controller\b.*@(Get|Post|Put|Patch|Delete)Exchange\b'
+  - hides: routes
+    language: php
+    name: volt
+    what: Livewire Volt
+    files: '\.php$'
+    text: 'Volt::route('
+    pattern: '\bVolt::route\('
+  - hides: routes
+    what: 'a script in the web server''s folder'
+    files: '(^|/)(public|public_html|htdocs)/.*\.php$'
+    except: '(^|/)public[^/]*/index\.php$' # the front controller leads to the routes that are read
+    text: '<?'
+
+  # ORMs, by the modules with which their entities are declared.
+  - hides: entities
+    language: php
+    imports: >-
+      Doctrine\ORM\Mapping Doctrine\ORM\Mapping\Entity Cycle\Annotated\Annotation\Entity yii\db\ActiveRecord Cake\ORM\Table
+  - hides: entities
+    language: go
+    imports: >-
+      entgo.io/ent xorm.io/xorm github.com/uptrace/bun github.com/go-pg/pg github.com/beego/beego/v2/client/orm github.com/gobuffalo/pop
+  - hides: entities
+    language: python
+    imports: peewee tortoise tortoise.models pony.orm ormar
+  - hides: entities
+    language: java
+    imports: javax.persistence javax.persistence.Entity jakarta.persistence jakarta.persistence.Entity org.jooq.DSLContext
+  - hides: entities
+    language: typescript
+    imports: >-
+      typeorm sequelize sequelize-typescript @sequelize/core @mikro-orm/core objection bookshelf drizzle-orm/pg-core
+      drizzle-orm/mysql-core drizzle-orm/sqlite-core
+
+  # What makes tables. A file that some tool's model reads as a migration is left to that.
+  - {hides: migrations, name: liquibase, what: a Liquibase changelog, files: '\.(xml|yaml|yml|json|groovy)$', text: 'databaseChangeLog'}
+  - {hides: migrations, name: rails, what: a Rails migration, files: '\.rb$', text: '< ActiveRecord::Migration'}
+  - {hides: migrations, name: ecto, what: an Ecto migration, files: '\.exs$', text: 'use Ecto.Migration'}
+  - {hides: migrations, name: entity-framework, what: an Entity Framework migration, files: '\.cs$', text: 'Up(MigrationBuilder '}
+  - {hides: migrations, name: sea-orm, what: a SeaORM migration, files: '\.rs$', text: 'impl MigrationTrait for'}
+  - {hides: migrations, name: phinx, what: a Phinx migration, files: '\.php$', text: 'Phinx\Migration\AbstractMigration'}
+  - {hides: migrations, name: yii, what: a Yii migration, files: '\.php$', text: 'yii\db\Migration'}
+  - {hides: migrations, name: gorm, what: GORM's AutoMigrate, files: '\.go$', text: 'AutoMigrate', called: true}
+  - {hides: migrations, name: xorm, what: XORM's Sync2, files: '\.go$', text: 'Sync2', called: true}
+  - {hides: migrations, name: sqlalchemy, what: SQLAlchemy's create_all, files: '\.py$', text: 'create_all', called: true, fallback: true}
+  - {hides: migrations, name: prisma, what: a Prisma schema without migrations, files: '\.prisma$', text: 'datasource ', fallback: true}
