@@ -244,9 +244,9 @@ func (s *slicer) needReturns(fn *ir.Decl, target *ir.Node, w way) (some bool) {
 	return some
 }
 
-// namedResult returns the result that a statement of a Go function declares, or nil.
+// namedResult returns the result that a statement of a function declares, or nil.
 func namedResult(n *ir.Node) *ir.Variable {
-	if n.Kind == ir.Assign && n.Is(ir.Implicit) && n.Pos < n.In.Body.Pos && n.Kids[0].Kind == ir.Var && n.File().Lang == ir.Go {
+	if n.Kind == ir.Assign && n.Is(ir.Implicit) && n.Pos < n.In.Body.Pos && n.Kids[0].Kind == ir.Var && n.Traits().SeveralResults {
 		return n.Kids[0].Variable()
 	}
 	return nil

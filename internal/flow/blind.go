@@ -1,27 +1,15 @@
 package flow
 
 import (
-	"strings"
-
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
 var viaBlindWrite = &graph.Doubt{Reason: "a statement sets variables that it does not name", Confidence: 0.5}
 
-// writesBlindly reports whether a node may set any variable of its function, as PHP's extract($row) and $$name = 1 do.
+// writesBlindly reports whether a node may set any variable of its function, as PHP's extract($row) does.
 func writesBlindly(n *ir.Node) bool {
-	switch {
-	case n == nil || n.File().Lang != ir.PHP:
-		return false
-	case n.Kind == ir.Assign:
-		return n.Kids[0].Kind == ir.Other && n.Kids[0].Text == "$$"
-	case n.Kind == ir.Call && n.Kids[0].Kind == ir.Name:
-		name := strings.ToLower(n.ShortName())
-		return name == "extract" || name == "eval" || name == "parse_str" && len(n.Args()) == 1
-	default:
-		return false
-	}
+	return n != nil && n.Traits().WritesBlindly != nil && n.Traits().WritesBlindly(n)
 }
 
 // needBlindWrites adds the statements that may have set a variable without naming it.

@@ -168,7 +168,7 @@ func (c *code) runs(call *ir.Node, fn *ir.Decl) bool {
 
 // passesReceiver reports whether a call gives a method its receiver as an argument, as in Base.method(self).
 func (c *code) passesReceiver(call *ir.Node, fn *ir.Decl) bool {
-	if call.File().Lang != ir.Python || call.Kids[0].Kind != ir.Member || fn.Is(ir.IsStatic) {
+	if !call.Traits().ExplicitReceiver || call.Kids[0].Kind != ir.Member || fn.Is(ir.IsStatic) {
 		return false
 	}
 	v := c.resolver.Value(call.Kids[0])

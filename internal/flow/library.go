@@ -10,25 +10,14 @@ import (
 
 // What a call without code to read may change can only be told from its name, and from how it is used.
 
-// anyArgument stands for a position that is not fixed.
-const anyArgument = -1
-
 // changedArgumentOf returns the position of the argument that a library function of this name fills or reorders.
-func changedArgumentOf(name string) (position int, changes bool) {
-	switch name {
-	case "array_pop", "array_push", "array_shift", "array_splice", "array_unshift", "array_walk", "arsort", "asort", "krsort", "ksort",
-		"rsort", "uasort", "uksort", "usort", "sort", "shuffle", "assign", "defineProperty", "heappush", "heappop", "insort", "setattr",
-		"copy", "delete", "clear", "Copy", "Sort", "SortFunc", "Slice", "Strings", "Ints", "Reverse", "Fprint", "Fprintf", "Fprintln",
-		"Read", "Decode", "Execute", "Bind", "BindJSON", "ShouldBind", "ShouldBindJSON", "read", "readinto":
+func changedArgumentOf(call *ir.Node) (position int, changes bool) {
+	switch name := call.ShortName(); name {
+	case "sort", "shuffle", "copy", "delete", "clear", "read":
 		return 0, true
-	case "parse_str", "Unmarshal", "ReadFull":
-		return 1, true
-	case "preg_match", "preg_match_all", "arraycopy":
-		return 2, true
-	case "Scan":
-		return anyArgument, true
 	default:
-		return 0, false
+		position, changes = call.Traits().ChangedArgument[name]
+		return position, changes
 	}
 }
 
@@ -48,9 +37,9 @@ func (c *code) guessesChange(call, part *ir.Node, unresolved bool) bool {
 	if slices.Contains(receiverOf(call), part) { // a method whose result is dropped is there for its effect
 		return (isDropped(call) || changesReceiver(call.ShortName())) && !c.isModule(part)
 	}
-	at, changes := changedArgumentOf(call.ShortName())
+	at, changes := changedArgumentOf(call)
 	return part.Kind == ir.Unary && part.Text == "&" || unresolved && isDropped(call) ||
-		changes && (at == anyArgument || at == slices.Index(call.Args(), part))
+		changes && (at == ir.AnyArgument || at == slices.Index(call.Args(), part))
 }
 
 // isDropped reports whether nothing takes the result of a call, or of the chain that it starts.

@@ -147,7 +147,7 @@ func (g *Graph) typeOf(method *Symbol) *Symbol {
 	if method.Parent.Kind.IsType() {
 		return method.Parent
 	}
-	if name := strings.TrimSuffix(method.Qualified, "."+method.Name); method.Lang == ir.Go {
+	if name := strings.TrimSuffix(method.Qualified, "."+method.Name); method.Lang.Traits().FolderIsPackage {
 		for _, s := range g.Named(ir.LastSegment(name)) {
 			if s.Kind.IsType() && s.Qualified == name && path.Dir(s.Path) == path.Dir(method.Path) {
 				return s

@@ -95,7 +95,7 @@ func (q Query) Select(candidates []*Symbol) []*Symbol {
 	best := anyCase
 	var found []*Symbol
 	for _, s := range candidates {
-		fit := q.match(s.Qualified, s.Lang == ir.PHP)
+		fit := q.match(s.Qualified, s.Lang.Traits().FoldsCase)
 		if s.Name == q.dotted && !q.rooted && q.params == "" {
 			fit = max(fit, sameCase)
 		}

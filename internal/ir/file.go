@@ -87,12 +87,12 @@ func (f *File) Walk(visit func(*Node) bool) {
 	}
 }
 
-// ImportsOf returns the file's imports of any of some modules, static or run at its top level. In Go, a module's major versions count too.
+// ImportsOf returns the file's imports of any of some modules, static or run at its top level. A module's major versions count too, where a path names them.
 func (f *File) ImportsOf(modules []string) (found []Import) {
 	note := func(path string, line int32) {
 		if slices.ContainsFunc(modules, func(module string) bool {
 			rest, ok := strings.CutPrefix(path, module)
-			return ok && (rest == "" || f.Lang == Go && strings.HasPrefix(rest, "/v"))
+			return ok && (rest == "" || f.Lang.Traits().VersionedImports && strings.HasPrefix(rest, "/v"))
 		}) {
 			found = append(found, Import{Path: path, Line: line})
 		}
@@ -100,7 +100,7 @@ func (f *File) ImportsOf(modules []string) (found []Import) {
 	for _, im := range f.Imports {
 		note(im.Path, im.Line)
 	}
-	if body := f.Root().Body; body != nil && (f.Lang == Python || f.Lang.Family() == TypeScript) {
+	if body := f.Root().Body; body != nil && f.Lang.Traits().ImportsRun {
 		body.Walk(func(n *Node) bool {
 			if n.Kind == Load {
 				note(n.Text, n.Line)

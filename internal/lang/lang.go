@@ -25,6 +25,12 @@ import (
 // All lists the supported languages.
 var All = []*frontend.Language{php.Language, golang.Language, ecma.TypeScript, ecma.JavaScript, ecma.Vue, python.Language, java.Language}
 
+func init() {
+	for _, l := range All {
+		ir.Describe(l.Name, l.Traits)
+	}
+}
+
 // Of returns the language of a file, or nil.
 func Of(file string, text []byte) *frontend.Language {
 	extension := strings.ToLower(path.Ext(file))

@@ -144,7 +144,7 @@ func (r *Resolver) Functions(call *ir.Node, callee Value) []Value {
 
 func (r *Resolver) constructs(call *ir.Node, callee Value) bool {
 	if callee.Kind == Instance {
-		return call.Kind == ir.New && call.Kids[0].Kind == ir.Type || call.Kids[0].Kind == ir.Super || call.Kids[0].Kind == ir.This && call.File().Lang == ir.Java
+		return call.Kind == ir.New && call.Kids[0].Kind == ir.Type || call.Kids[0].Kind == ir.Super || call.Kids[0].Kind == ir.This && call.Traits().OwnConstructors
 	}
 	return callee.Kind == Class && (call.Kind == ir.New || r.Rules(call.File()).CallConstructs)
 }
@@ -160,7 +160,7 @@ func (r *Resolver) Constructor(class Value) Value {
 			hidden = OutsideMayHide
 			continue
 		}
-		if ancestor.Decl != class.Decl && (ancestor.Decl.Kind == ir.Interface || ancestor.Decl.File.Library || class.Decl.File.Lang == ir.Java) {
+		if ancestor.Decl != class.Decl && (ancestor.Decl.Kind == ir.Interface || ancestor.Decl.File.Library || class.Decl.File.Lang.Traits().OwnConstructors) {
 			break
 		}
 		r.DependOnName(ancestor.Decl.File, constructors)

@@ -37,7 +37,7 @@ func mayHaveLostRival(target *ir.Decl) bool {
 	if target.Kind.IsType() {
 		return MayHaveLostMembers(target)
 	}
-	return target.File.Lang == ir.Java && target.Parent != nil && MayHaveLostMembers(target.Parent)
+	return target.File.Lang.Traits().Overloads && target.Parent != nil && MayHaveLostMembers(target.Parent)
 }
 
 var callPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\pL_][\pL\d_]*)(?:<[^()]*>)?\(`) })

@@ -59,7 +59,7 @@ func (e *Emitter) decl(d *ir.Decl) {
 	e.tree(d.Type, resultKind, nil)
 	e.tree(d.Hint, resultKind, d.Type)
 	e.tree(d.Body, graph.Uses, nil)
-	if d.Kind.IsType() && len(d.Supers) > 0 && e.file.Lang != ir.Go {
+	if d.Kind.IsType() && len(d.Supers) > 0 && !e.file.Lang.Traits().ImplicitInterfaces {
 		e.overrides(d)
 	}
 }

@@ -241,7 +241,7 @@ func (r *Resolver) index(of Value, at *ir.Node) Value {
 		if i, err := strconv.Atoi(at.Text); v.Kind == Tuple && at.Kind == ir.Number && err == nil {
 			return v.Arg(i)
 		}
-		if at.Kind == ir.String && (v.Kind == Object || at.File().Lang.Family() == ir.TypeScript) {
+		if at.Kind == ir.String && (v.Kind == Object || at.Traits().IndexIsMember) {
 			return r.Member(v, Access{Name: at.Text, Node: at})
 		}
 		return r.element(v, false, at.File())

@@ -223,7 +223,7 @@ func (r *Resolver) Find(lang ir.Lang, published string) []*ir.Decl {
 	rules := r.rules(lang)
 	matches := func(d *ir.Decl) bool {
 		name := rules.Published(d)
-		return name == published || rules.FoldCase && strings.EqualFold(name, published)
+		return name == published || strings.EqualFold(name, published) && lang.Traits().FoldsCase
 	}
 	k := publishedKey(lang, published)
 	found, seen := r.found[k]
@@ -283,7 +283,7 @@ func (r *Resolver) Namesakes(lang ir.Lang, name string) (found []*ir.Decl, many 
 	for _, path := range paths {
 		if f := r.source.File(path); f != nil && f.Lang.Family() == lang.Family() {
 			for _, d := range f.Decls {
-				if rules.calls(d, name) && hasNamesakes(d, rules) {
+				if isNamed(d, name) && hasNamesakes(d, rules) {
 					found = append(found, d)
 				}
 			}
@@ -301,19 +301,18 @@ func (r *Resolver) HasNamesakes(lang ir.Lang, name string) bool {
 // Members returns those of a declaration's own members that have this name.
 func (r *Resolver) Members(owner *ir.Decl, name string) []*ir.Decl {
 	r.DependOnName(owner.File, name)
-	rules := r.Rules(owner.File)
 	var found []*ir.Decl
 	for _, d := range owner.Members {
-		if rules.calls(d, name) && d.Kind < ir.Closure {
+		if isNamed(d, name) && d.Kind < ir.Closure {
 			found = append(found, d)
 		}
 	}
 	return found
 }
 
-// calls reports whether the language takes name for d's.
-func (rules *Rules) calls(d *ir.Decl, name string) bool {
-	return len(d.Name) == len(name) && (d.Name == name || rules.FoldCase && !d.Kind.IsData() && strings.EqualFold(d.Name, name))
+// isNamed reports whether the language takes name for d's.
+func isNamed(d *ir.Decl, name string) bool {
+	return len(d.Name) == len(name) && (d.Name == name || !d.Kind.IsData() && strings.EqualFold(d.Name, name) && d.File.Lang.Traits().FoldsCase)
 }
 
 // TopLevel returns the variable of that name that a file or namespace owns, or nil.

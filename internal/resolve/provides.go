@@ -4,10 +4,11 @@ import (
 	"path"
 	"strconv"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
-	"github.com/zeebo/xxh3"
 )
 
 // The names under which a file provides its whole outline, and the constructors of its classes.
@@ -69,7 +70,7 @@ func Provides(file string, hash uint64, f *ir.File, rules *Rules, marks []string
 func provideCode(out []key.Provision, f *ir.File, hash uint64, rules *Rules) []key.Provision {
 	// Any name in a header may depend on the file's imports and notes.
 	context := digest(0).text(f.Package).attrs(f.Attrs)
-	if f.Lang == ir.Java || f.Lang == ir.Go {
+	if f.Lang.Traits().Compiled {
 		for _, im := range f.Imports {
 			context = context.text(im.Path).text(im.Alias).number(uint64(im.Flags))
 		}

@@ -22,8 +22,6 @@ import (
 type Rules struct {
 	// Separator joins a class and its member in an outside name.
 	Separator string
-	// FoldCase is set when the names of functions, methods and types ignore letter case.
-	FoldCase bool
 	// CheckedTypes is set when the compiler or runtime enforces declared types. Otherwise they are hints.
 	CheckedTypes bool
 	// FixedTypes is set when a variable keeps the type that it was declared or initialised

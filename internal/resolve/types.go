@@ -193,7 +193,7 @@ func (r *Resolver) Instantiate(class Value, args []Value) Value {
 			v.Args = append(slices.Clip(v.Args), r.Once(aliasTarget{param}, func() Value { return r.Value(param.Body) }))
 		}
 	}
-	if v.Decl.Kind != ir.Alias || v.Decl.File.Lang == ir.Go {
+	if v.Decl.Kind != ir.Alias || v.Decl.File.Lang.Traits().DefinedTypes {
 		return v
 	}
 	target := r.Subst(r.Once(aliasTarget{v.Decl}, func() Value { return r.Value(v.Decl.Type) }), EnvOf(v))

@@ -188,7 +188,7 @@ func (r *Resolver) fixedType(v *ir.Variable, def *ir.Def, rules *Rules) (Value, 
 		if i := v.Owner.ParamIndex(pattern); i < 0 || v.Owner.Params[i].Type == nil {
 			return Value{}, false
 		}
-	} else if !binder.Is(ir.Declares) || v.Owner.File.Lang == ir.JavaScript {
+	} else if !binder.Is(ir.Declares) || v.Owner.File.Lang.Traits().Untyped {
 		return Value{}, false
 	}
 	initial := r.Def(first)
@@ -271,7 +271,7 @@ func (r *Resolver) Param(d *ir.Decl, i int) Value {
 	}
 	p := &d.Params[i]
 	if p.Type == nil && p.Hint == nil {
-		if p.Default != nil && r.Rules(d.File).FixedTypes && d.File.Lang != ir.JavaScript {
+		if p.Default != nil && r.Rules(d.File).FixedTypes && !d.File.Lang.Traits().Untyped {
 			if v := r.Value(p.Default); v.Kind == Instance {
 				v.Exact = false
 				return v

@@ -11,6 +11,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
@@ -18,7 +20,6 @@ import (
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/lang/frontend"
 	"github.com/sworn-index/sworn/internal/resolve"
-	"github.com/zeebo/xxh3"
 )
 
 // The languages of the family. A Vue file's declared types count, but what is inferred in it is held as loosely as in JavaScript.
@@ -29,7 +30,10 @@ var (
 )
 
 func language(name ir.Lang, extensions ...string) *frontend.Language {
-	l := &frontend.Language{Name: name, Extensions: extensions, Lower: syntax.Lower, IsManifest: modules.IsManifest}
+	l := &frontend.Language{
+		Name: name, Extensions: extensions, Lower: syntax.Lower, IsManifest: modules.IsManifest,
+		Traits: traits(name),
+	}
 	l.Rules = &resolve.Rules{
 		Separator: ".", CheckedTypes: true, FixedTypes: name == ir.TypeScript,
 		Published: published, Provides: provides, Value: value, Param: param, Member: member, Ancestors: ancestors,

@@ -19,7 +19,9 @@ type Language struct {
 	Recognises func(path string, text []byte) bool
 	// Lower is a pure function of its arguments. Syntax errors go in File.Damage; an error means that nothing could be read.
 	Lower func(path string, text []byte) (*ir.File, error)
-	Rules *resolve.Rules
+	// Traits are read by every engine, and Rules by the resolver.
+	Traits *ir.Traits
+	Rules  *resolve.Rules
 	// IsManifest reports whether the rules read this file through resolve.Shared. It is optional.
 	IsManifest func(path string) bool
 }

@@ -26,6 +26,7 @@ var Language = &frontend.Language{
 	Extensions: []string{".go"},
 	Lower:      syntax.Lower,
 	IsManifest: func(file string) bool { return path.Base(file) == "go.mod" || path.Base(file) == "go.work" },
+	Traits:     traits,
 	Rules: &resolve.Rules{
 		Separator:    ".",
 		CheckedTypes: true,

@@ -27,7 +27,10 @@ import (
 )
 
 // Language is Java.
-var Language = &frontend.Language{Name: ir.Java, Extensions: []string{".java"}, Lower: lower, Rules: rules}
+var Language = &frontend.Language{
+	Name: ir.Java, Extensions: []string{".java"}, Lower: lower, Rules: rules,
+	Traits: traits,
+}
 
 // The node flags that are Java's own.
 const (

@@ -11,7 +11,7 @@ import (
 )
 
 var rules = &resolve.Rules{
-	Separator: "::", FoldCase: true, CheckedTypes: true, Narrows: true, FieldsApart: true,
+	Separator: "::", CheckedTypes: true, Narrows: true, FieldsApart: true,
 	Published: published, Provides: provides, Value: value, Declared: declared, Member: member, Visible: visible,
 	Ancestors: ancestors, Overrides: overrides, Callee: callee, Indirect: indirect, Element: element, Refine: refine,
 	Twins: twins, Common: common, Edges: importEdges,
