@@ -9,8 +9,8 @@ import (
 
 	"github.com/sworn-index/sworn/facade"
 	"github.com/sworn-index/sworn/internal/gitref/gittest"
-	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/state"
 )
 
 const driftProject = `
@@ -186,7 +186,7 @@ func TestDriftReportFromAGitRef(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	comment := ops.DriftReport.Formats["markdown"](&typed.Head, typed.Result)
+	comment := state.DriftReport.Formats["markdown"](&typed.Head, typed.Result)
 	for _, want := range []string{"#### Needs attention", "| removed | function `audit` | still named in 1 place<br>`use.php:3` |", "| `` a\\|`b`.php:1 `` |"} {
 		if !strings.Contains(comment, want) {
 			t.Errorf("the comment lacks %q:\n%s", want, comment)

@@ -11,15 +11,16 @@ import (
 
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/export"
 )
 
 // ExportFormats lists the formats that Export writes.
-func ExportFormats() []string { return slices.Sorted(maps.Keys(ops.Exporters)) }
+func ExportFormats() []string { return slices.Sorted(maps.Keys(export.Exporters)) }
 
 // Export writes the whole graph of the first project, uncapped and in a stable order. An export
 // has no envelope to warn in, so a stale index is refreshed first, or refused if that is the client's on_stale.
 func (c *Client) Export(ctx context.Context, w io.Writer, format string) error {
-	write := ops.Exporters[cmp.Or(format, "jsonl")]
+	write := export.Exporters[cmp.Or(format, "jsonl")]
 	if write == nil {
 		return answer.Errorf(answer.BadArguments, "there is no export format %q; the formats are %s", format, strings.Join(ExportFormats(), ", "))
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/sworn-index/sworn/facade"
-	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/database"
 )
 
 // tablesOf describes tables as "name(column column)".
@@ -158,7 +158,7 @@ func TestSchemaDiagram(t *testing.T) {
     }
     "a" |o--o{ "b" : "a_id"
 `
-	if diagram := ops.Schema.Formats["mermaid"](&got.Head, got.Result); diagram != want {
+	if diagram := database.Schema.Formats["mermaid"](&got.Head, got.Result); diagram != want {
 		t.Errorf("got\n%s", diagram)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/mcpconfig"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/extension"
 )
 
 // Registration is how one MCP client is told of sworn.
@@ -103,12 +104,12 @@ func replaceFile(root *os.Root, name string, text []byte) error {
 }
 
 // Detected is what a corpus is made of.
-type Detected = ops.Detected
+type Detected = extension.Detected
 
 // Detect brings the index up to date, and says which languages, frameworks and migrations it found.
 func (c *Client) Detect(ctx context.Context) (detected Detected, err error) {
 	err = c.withFreshIndex(ctx, func(env *ops.Env) error {
-		detected = ops.Detect(env)
+		detected = extension.Detect(env)
 		return nil
 	})
 	return detected, err

@@ -12,8 +12,8 @@ import (
 	"github.com/sworn-index/sworn/facade"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger/archive"
-	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/service"
 	"github.com/sworn-index/sworn/telemetry"
 )
 
@@ -254,7 +254,7 @@ func TestSelftestFindsFaultsInTheUsersStore(t *testing.T) {
 			var report struct {
 				Failures []struct{} `xml:"testsuite>testcase>failure"`
 			}
-			err = xml.Unmarshal([]byte(ops.Selftest.Formats["junit"](&r.Head, r.Result)), &report)
+			err = xml.Unmarshal([]byte(service.Selftest.Formats["junit"](&r.Head, r.Result)), &report)
 			if err != nil || len(report.Failures) != failures || r.FailsGate != (failing != "" && failing != "flow") {
 				t.Errorf("%d failures, %d in JUnit (%v), gate %v", failures, len(report.Failures), err, r.FailsGate)
 			}

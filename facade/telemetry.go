@@ -3,15 +3,16 @@ package facade
 import (
 	"time"
 
-	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/navigation"
+	"github.com/sworn-index/sworn/ops/state"
 	"github.com/sworn-index/sworn/telemetry"
 )
 
 // record logs a call, unless the settings forbid it or cannot be read. It can never fail the answer.
 func (c *Client) record(call *call, e *Envelope, encode func() ([]byte, error), started time.Time) {
 	// Reading the log does not add to it, and the name of an unknown operation is a value of the caller's.
-	if call.op == nil || call.name == ops.UsageStats.Name || telemetry.Vetoed() {
+	if call.op == nil || call.name == state.UsageStats.Name || telemetry.Vetoed() {
 		return
 	}
 	p, err := c.project(call.args.Shared().Project)
@@ -32,7 +33,7 @@ func (c *Client) record(call *call, e *Envelope, encode func() ([]byte, error), 
 	} else {
 		entry.Facts, entry.Spans = measure(e.Result)
 	}
-	if args, ok := call.args.(*ops.SymbolArgs); ok && args.Live {
+	if args, ok := call.args.(*navigation.SymbolArgs); ok && args.Live {
 		if entry.Bypass = true; args.Reason != "" {
 			entry.Reason = telemetry.Hash([]byte(args.Reason))
 		}

@@ -182,3 +182,6 @@ func (p *Param) choose(field reflect.Value) error {
 	}
 	return answer.Errorf(answer.BadArguments, "%s must be one of %s, not %q", p.Name, strings.Join(p.Enum, ", "), given).Suggest(suggest.Nearest(given, p.Enum)...)
 }
+
+// NoArgs are the arguments of an operation that has none of its own.
+type NoArgs struct{ Common }

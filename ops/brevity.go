@@ -7,25 +7,25 @@ import (
 
 // What keeps the lists and sentences of an answer short.
 
-// mostListed caps the lists that a result has beside its facts.
-const mostListed = 50
+// MostListed caps the lists that a result has beside its facts.
+const MostListed = 50
 
-// window returns at most so many items of a list, from an index on.
-func window[T any](list []T, from, most int) []T {
+// Window returns at most so many items of a list, from an index on.
+func Window[T any](list []T, from, most int) []T {
 	list = list[min(from, len(list)):]
 	return list[:min(most, len(list))]
 }
 
-// shorten cuts a text to about most bytes, and marks the cut.
-func shorten(text string, most int) string {
+// Shorten cuts a text to about most bytes, and marks the cut.
+func Shorten(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
-// counted returns "1 file" or "2 files".
-func counted(n int, noun string) string {
+// Counted returns "1 file" or "2 files".
+func Counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -38,4 +38,21 @@ func quoteNames(names []string) string {
 		return "a name in this answer"
 	}
 	return `"` + strings.Join(names, `" or "`) + `"`
+}
+
+// Listing gathers a list without repeats.
+type Listing struct {
+	Seen  map[string]bool
+	First []string
+}
+
+// Add counts an item, and keeps it if it is among the first.
+func (l *Listing) Add(item string) {
+	if l.Seen == nil {
+		l.Seen = map[string]bool{}
+	}
+	if !l.Seen[item] && len(l.First) < MostListed {
+		l.First = append(l.First, item)
+	}
+	l.Seen[item] = true
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/telemetry"
 )
 
 // flowOff is a file in the store whose presence switches the flow layer off. It outlasts any rebuild of the index.
@@ -26,8 +27,8 @@ func (e *Env) Capability() (capability, reason string) {
 	return answer.Full, "the flow layer is on"
 }
 
-// switchFlow turns the flow layer on or off for this store.
-func (e *Env) switchFlow(on bool) error {
+// SwitchFlow turns the flow layer on or off for this store.
+func (e *Env) SwitchFlow(on bool) error {
 	path := filepath.Join(e.Ledger.Store.Dir, flowOff)
 	if !on {
 		return store.CreatePrivate(path)
@@ -37,3 +38,6 @@ func (e *Env) switchFlow(on bool) error {
 	}
 	return nil
 }
+
+// Recording reports whether calls are logged.
+func (e *Env) Recording() bool { return e.Corpus.Settings.Telemetry.Enabled && !telemetry.Vetoed() }

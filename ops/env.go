@@ -44,7 +44,7 @@ type Env struct {
 	// families are the languages of the symbols asked about. With none, any could bear on the answer.
 	families []ir.Lang
 	// gaps are the residuals that bear on an all clear. While aside is set, none is added.
-	gaps  []gap
+	gaps  []Gap
 	aside bool
 }
 
@@ -75,26 +75,26 @@ func (e *Env) NoteCount(kind string, count int, sites []answer.Site, detail stri
 	})
 	sites = slices.Compact(sites)
 	if !e.aside {
-		e.gaps = append(e.gaps, gap{residual: len(e.Residual), detail: detail, sites: sites})
+		e.gaps = append(e.gaps, Gap{residual: len(e.Residual), Detail: detail, Sites: sites})
 	}
 	e.Residual = append(e.Residual, answer.Residual{
 		Kind: kind, Count: count, Detail: detail, Sites: append([]answer.Site{}, sites[:min(len(sites), answer.MostSites)]...),
 	})
 }
 
-// depth returns the depth to go to, and whether the settings made that less than was asked for.
-func (e *Env) depth(asked, usual int) (depth int, capped bool) {
+// Depth returns the depth to go to, and whether the settings made that less than was asked for.
+func (e *Env) Depth(asked, usual int) (depth int, capped bool) {
 	depth = cmp.Or(asked, usual)
 	return min(depth, e.Corpus.Settings.Limits.MaxDepth), depth > e.Corpus.Settings.Limits.MaxDepth
 }
 
-// noteDepthCap reports the places from which a search would have gone on.
-func (e *Env) noteDepthCap(frontier []answer.Site) {
+// NoteDepthCap reports the places from which a search would have gone on.
+func (e *Env) NoteDepthCap(frontier []answer.Site) {
 	e.Note(answer.DepthCap, frontier, fmt.Sprintf("the search stopped at depth %d; raise limits.max_depth in sworn.toml to go further", e.Corpus.Settings.Limits.MaxDepth))
 }
 
-// confine turns a user's path into one from the root.
-func (e *Env) confine(path string) (string, error) {
+// Confine turns a user's path into one from the root.
+func (e *Env) Confine(path string) (string, error) {
 	rel, err := e.Corpus.Confine(path)
 	if err != nil {
 		return "", answer.Errorf(answer.Refused, "%v", err)
@@ -102,8 +102,8 @@ func (e *Env) confine(path string) (string, error) {
 	return rel, nil
 }
 
-// factAt returns a fact at a place, derived if there is a doubt.
-func factAt(path string, line int32, doubt *graph.Doubt) answer.Fact {
+// FactAt returns a fact at a place, derived if there is a doubt.
+func FactAt(path string, line int32, doubt *graph.Doubt) answer.Fact {
 	fact := answer.Fact{Path: path, Line: int(line)}
 	if doubt != nil {
 		fact.Confidence, fact.Reason = doubt.Confidence, doubt.Reason

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
@@ -27,13 +28,24 @@ func StoreError(l *ledger.Ledger, err error) error {
 	}
 }
 
-// indexFailure is for operations that describe the index and build none. To them, the index of another build is missing,
+// IndexFailure is for operations that describe the index and build none. To them, the index of another build is missing,
 // which is no failure: every upgrade leaves one.
-func (e *Env) indexFailure() error {
+func (e *Env) IndexFailure() error {
 	if errors.Is(e.IndexErr, ledger.ErrOtherFormat) {
 		e.Limits = append(e.Limits, e.IndexErr.Error()+"; `sworn index`, or the first query that needs it, builds it anew")
 	} else if e.IndexErr != nil {
 		return StoreError(e.Ledger, e.IndexErr)
 	}
 	return nil
+}
+
+// GitError explains a failure of internal/gitref, if there is one.
+func GitError(err error) error {
+	switch {
+	case errors.Is(err, git.ErrUnknownRef), errors.Is(err, git.ErrNoRepository):
+		return answer.Errorf(answer.BadArguments, "%v", err)
+	case errors.Is(err, git.ErrIncomplete), errors.Is(err, git.ErrNoGit), errors.Is(err, git.ErrFailed):
+		return answer.Errorf(answer.Unavailable, "%v", err)
+	}
+	return err
 }

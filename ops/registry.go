@@ -1,5 +1,6 @@
-// Package ops holds the operations: one file each, with its arguments, limits, run and renderings.
-// The CLI's commands, the MCP tools and the reference page are all made from the registry here.
+// Package ops holds the registry of operations, and what all of them work with: arguments, the Env of a call, finding
+// a symbol by its name, residuals and gates. The operations lie in one folder below it for each Group. The CLI's
+// commands, the MCP tools and the reference page are all made from the registry.
 //
 // It imports ledger, schema, routes, telemetry and internal packages. An operation returns its
 // whole result, in a fixed order, and notes its residuals; the facade alone makes the envelope
@@ -95,8 +96,8 @@ type Spec[A, R any] struct {
 
 var registry []*Op
 
-// define registers an operation.
-func define[A, R any](s Spec[A, R]) *Spec[A, R] {
+// Define registers an operation.
+func Define[A, R any](s Spec[A, R]) *Spec[A, R] {
 	s.args = reflect.TypeFor[A]()
 	_, factless := any((*R)(nil)).(interface{ Add(*answer.Fact) })
 	s.facts, s.waiver = !factless, s.Waiver

@@ -15,10 +15,11 @@ import (
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
-func siteOf(e *graph.Edge) answer.Site { return answer.Site{Path: e.Path, Line: int(e.Line)} }
+// SiteOf returns the place of an edge.
+func SiteOf(e *graph.Edge) answer.Site { return answer.Site{Path: e.Path, Line: int(e.Line)} }
 
-// namesOf returns the short names by which code refers to any of the symbols, sorted.
-func namesOf(symbols []*graph.Symbol) []string {
+// NamesOf returns the short names by which code refers to any of the symbols, sorted.
+func NamesOf(symbols []*graph.Symbol) []string {
 	var names []string
 	for _, s := range symbols {
 		names = append(names, spellings(s)...)
@@ -27,17 +28,17 @@ func namesOf(symbols []*graph.Symbol) []string {
 	return slices.Compact(names)
 }
 
-// noteHiddenCallers notes all that could call one of the symbols without an edge to show for it.
-func (e *Env) noteHiddenCallers(symbols []*graph.Symbol) {
-	sites := e.unresolvedCallers(symbols)
-	names := namesOf(symbols)
+// NoteHiddenCallers notes all that could call one of the symbols without an edge to show for it.
+func (e *Env) NoteHiddenCallers(symbols []*graph.Symbol) {
+	sites := e.UnresolvedCallers(symbols)
+	names := NamesOf(symbols)
 	e.Note(answer.UnresolvedCall, sites, fmt.Sprintf("calls whose target is not known, and that spell %s or compute a name beside it", quoteNames(names)))
-	e.noteUnread(symbols, names)
+	e.NoteUnread(symbols, names)
 }
 
-// unresolvedCallers finds the unresolved calls that spell the name of one of the symbols in
+// UnresolvedCallers finds the unresolved calls that spell the name of one of the symbols in
 // its own family of languages, and those that compute a name in the file of one.
-func (e *Env) unresolvedCallers(symbols []*graph.Symbol) []answer.Site {
+func (e *Env) UnresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 	type spelling struct {
 		name   string
 		family ir.Lang
@@ -53,7 +54,7 @@ func (e *Env) unresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 				spelt[k] = true
 				for _, call := range e.Graph().Loose(name) {
 					if call.Unresolved() && (call.Name == name || s.Lang == ir.PHP) && e.Index.Manifest.Find(call.Path).Lang.Family() == k.family {
-						sites = append(sites, siteOf(call))
+						sites = append(sites, SiteOf(call))
 					}
 				}
 			}
@@ -62,7 +63,7 @@ func (e *Env) unresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 			files[s.Path] = true
 			for _, call := range e.Graph().EdgesIn(s.Path) {
 				if call.Unresolved() && call.Name == "" {
-					sites = append(sites, siteOf(&call))
+					sites = append(sites, SiteOf(&call))
 				}
 			}
 		}
@@ -70,29 +71,29 @@ func (e *Env) unresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 	return sites
 }
 
-// noteFaults notes that an analysis of the whole corpus did not run to its end.
-func (e *Env) noteFaults(a *analysis.Analysis) {
+// NoteFaults notes that an analysis of the whole corpus did not run to its end.
+func (e *Env) NoteFaults(a *analysis.Analysis) {
 	for _, fault := range ledger.Faults.Under(e.Index, a.Name) {
 		e.NoteCount(answer.Unsupported, 1, nil, fault)
 	}
 }
 
-// noteValues notes where functions are handed on as values: whoever gets one may call it.
-func (e *Env) noteValues(symbols []*graph.Symbol) {
+// NoteValues notes where functions are handed on as values: whoever gets one may call it.
+func (e *Env) NoteValues(symbols []*graph.Symbol) {
 	var sites []answer.Site
 	for _, s := range symbols {
 		for _, edge := range e.Graph().Into(s.ID) {
 			if edge.Kind == graph.Uses && s.Kind.IsCallable() && s.Flags&(ir.Getter|ir.Setter) == 0 {
-				sites = append(sites, siteOf(edge))
+				sites = append(sites, SiteOf(edge))
 			}
 		}
 	}
 	e.Note(answer.UnresolvedCall, sites, "the function is taken as a value here, and calls through that value may not be known")
 }
 
-// noteUnread notes the code that was not understood and could bear on some names: files in an
+// NoteUnread notes the code that was not understood and could bear on some names: files in an
 // unparsed language that mention one and, in a language of the symbols, skipped files and those with syntax errors that do.
-func (e *Env) noteUnread(symbols []*graph.Symbol, names []string) {
+func (e *Env) NoteUnread(symbols []*graph.Symbol, names []string) {
 	var unparsed, damaged, skipped []answer.Site
 	for _, name := range names {
 		for _, m := range e.Index.Mentions(name, true) {
@@ -150,16 +151,17 @@ func (e *Env) damageNear(f *ledger.File, names []string) []answer.Site {
 	return []answer.Site{{Path: f.Path, Line: first}}
 }
 
-// noteDamageIn notes the syntax errors that lie inside the symbols.
-func (e *Env) noteDamageIn(symbols []*graph.Symbol) {
+// NoteDamageIn notes the syntax errors that lie inside the symbols.
+func (e *Env) NoteDamageIn(symbols []*graph.Symbol) {
 	var sites []answer.Site
 	for _, s := range symbols {
-		sites = append(sites, e.damageIn(s)...)
+		sites = append(sites, e.DamageIn(s)...)
 	}
 	e.Note(answer.ParseError, sites, "syntax errors here may hide code")
 }
 
-func (e *Env) damageIn(s *graph.Symbol) []answer.Site {
+// DamageIn lists the places within a symbol that could not be parsed.
+func (e *Env) DamageIn(s *graph.Symbol) []answer.Site {
 	var sites []answer.Site
 	for _, region := range e.Index.Manifest.Find(s.Path).Damage {
 		if region.From <= s.EndLine && s.StartLine <= region.To {
@@ -169,8 +171,8 @@ func (e *Env) damageIn(s *graph.Symbol) []answer.Site {
 	return sites
 }
 
-// symbolDoubt returns the doubt about a declaration itself.
-func symbolDoubt(s *graph.Symbol, damage []ir.Region) *graph.Doubt {
+// SymbolDoubt returns the doubt about a declaration itself.
+func SymbolDoubt(s *graph.Symbol, damage []ir.Region) *graph.Doubt {
 	switch {
 	case s.Flags&ir.Documented != 0:
 		return &graph.Doubt{Reason: "declared by a doc comment", Confidence: 0.9}

@@ -18,14 +18,14 @@ import (
 // Target is the name and in_file of an operation that is about a symbol.
 type Target struct{ Name, InFile string }
 
-// symbolSet is where names are looked up: the index, or files just parsed.
-type symbolSet interface {
+// SymbolSet is where names are looked up: the index, or files just parsed.
+type SymbolSet interface {
 	Named(name string) []*graph.Symbol
 	SymbolsIn(path string) []graph.Symbol
 }
 
-// cutLine splits path:line.
-func cutLine(name string) (file string, line int, ok bool) {
+// CutLine splits path:line.
+func CutLine(name string) (file string, line int, ok bool) {
 	i := strings.LastIndexByte(name, ':')
 	if i <= 0 || name[i-1] == ':' {
 		return name, 0, false
@@ -34,8 +34,8 @@ func cutLine(name string) (file string, line int, ok bool) {
 	return name[:i], line, err == nil
 }
 
-// relative returns a user's spelling of a path as the index has it, if it can.
-func (e *Env) relative(file string) string {
+// Relative returns a user's spelling of a path as the index has it, if it can.
+func (e *Env) Relative(file string) string {
 	if path.IsAbs(file) {
 		if rel, err := e.Corpus.Confine(file); err == nil {
 			return rel
@@ -44,18 +44,18 @@ func (e *Env) relative(file string) string {
 	return path.Clean(file)
 }
 
-// match returns the symbols that a target names.
-func (e *Env) match(in symbolSet, t Target) ([]*graph.Symbol, error) {
+// Match returns the symbols that a target names.
+func (e *Env) Match(in SymbolSet, t Target) ([]*graph.Symbol, error) {
 	var found []*graph.Symbol
-	if file, line, ok := cutLine(t.Name); ok {
-		found = graph.DeclaredAt(in.SymbolsIn(e.relative(file)), line)
+	if file, line, ok := CutLine(t.Name); ok {
+		found = graph.DeclaredAt(in.SymbolsIn(e.Relative(file)), line)
 	} else {
 		q := graph.ParseQuery(t.Name)
 		if found = q.Select(in.Named(q.Short)); len(found) == 0 {
 			found = e.files(in, t.Name)
 		}
 	}
-	found, err := within(found, e.relative(t.InFile))
+	found, err := Within(found, e.Relative(t.InFile))
 	return withoutStubs(found), err
 }
 
@@ -68,8 +68,8 @@ func withoutStubs(symbols []*graph.Symbol) []*graph.Symbol {
 }
 
 // files returns the file that a name is the path of, or those whose path ends in it.
-func (e *Env) files(in symbolSet, name string) []*graph.Symbol {
-	if symbols := in.SymbolsIn(e.relative(name)); len(symbols) > 0 {
+func (e *Env) files(in SymbolSet, name string) []*graph.Symbol {
+	if symbols := in.SymbolsIn(e.Relative(name)); len(symbols) > 0 {
 		return []*graph.Symbol{&symbols[0]}
 	}
 	return slices.DeleteFunc(in.Named(path.Base(name)), func(s *graph.Symbol) bool {
@@ -77,8 +77,8 @@ func (e *Env) files(in symbolSet, name string) []*graph.Symbol {
 	})
 }
 
-// within keeps the symbols in the files that a path, the end of one, or a glob names.
-func within(symbols []*graph.Symbol, place string) ([]*graph.Symbol, error) {
+// Within keeps the symbols in the files that a path, the end of one, or a glob names.
+func Within(symbols []*graph.Symbol, place string) ([]*graph.Symbol, error) {
 	if place == "." {
 		return symbols, nil
 	}
@@ -104,8 +104,8 @@ func spellings(s *graph.Symbol) []string {
 	}
 }
 
-// ownerName returns the short name of the type that a symbol is a member of, or "".
-func ownerName(s *graph.Symbol) string {
+// OwnerName returns the short name of the type that a symbol is a member of, or "".
+func OwnerName(s *graph.Symbol) string {
 	switch {
 	case s.Parent != nil && s.Parent.Kind.IsType():
 		return s.Parent.Name
@@ -116,35 +116,37 @@ func ownerName(s *graph.Symbol) string {
 	}
 }
 
-// find returns the symbols that a target names, and notes it if there are several. With none it fails, and suggests others.
-func (e *Env) find(t Target) ([]*graph.Symbol, error) {
-	found, err := e.match(e.Graph(), t)
+// Find returns the symbols that a target names, and notes it if there are several. With none it fails, and suggests others.
+func (e *Env) Find(t Target) ([]*graph.Symbol, error) {
+	found, err := e.Match(e.Graph(), t)
 	if err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, e.unknown(t)
+		return nil, e.Unknown(t)
 	}
 	// Beside a function or a type, a field on the same line is one of its parts.
-	if _, _, byLine := cutLine(t.Name); byLine && slices.ContainsFunc(found, func(s *graph.Symbol) bool { return !s.Kind.IsData() }) {
+	if _, _, byLine := CutLine(t.Name); byLine && slices.ContainsFunc(found, func(s *graph.Symbol) bool { return !s.Kind.IsData() }) {
 		found = slices.DeleteFunc(found, func(s *graph.Symbol) bool { return s.Kind.IsData() })
 	}
-	e.noteAmbiguity(t.Name, found)
+	e.NoteAmbiguity(t.Name, found)
 	return found, nil
 }
 
-func (e *Env) noteAmbiguity(name string, found []*graph.Symbol) {
+// NoteAmbiguity adds a residual if a name matched several symbols.
+func (e *Env) NoteAmbiguity(name string, found []*graph.Symbol) {
 	// A class and its constructor, or the signatures of one function, are one thing to whoever asks.
 	distinct := slices.DeleteFunc(slices.Clone(found), func(s *graph.Symbol) bool {
 		return s.Kind == ir.Constructor && slices.Contains(found, s.Parent) || s.Flags&ir.Overload != 0
 	})
 	if len(distinct) > 1 {
-		e.Note(answer.AmbiguousName, sitesOf(distinct), fmt.Sprintf(
+		e.Note(answer.AmbiguousName, SitesOf(distinct), fmt.Sprintf(
 			"%q names %d declarations, and the answer covers them all; give a qualified name, path:line or in_file", name, len(distinct)))
 	}
 }
 
-func sitesOf(symbols []*graph.Symbol) []answer.Site {
+// SitesOf lists where some symbols are declared.
+func SitesOf(symbols []*graph.Symbol) []answer.Site {
 	sites := make([]answer.Site, len(symbols))
 	for i, s := range symbols {
 		sites[i] = answer.Site{Path: s.Path, Line: int(s.Line)}
@@ -152,17 +154,18 @@ func sitesOf(symbols []*graph.Symbol) []answer.Site {
 	return sites
 }
 
-func (e *Env) unknown(t Target) error {
+// Unknown returns the error for a target that matches no symbol, with the nearest names.
+func (e *Env) Unknown(t Target) error {
 	e.Outside = true
-	if file, line, ok := cutLine(t.Name); ok {
+	if file, line, ok := CutLine(t.Name); ok {
 		err := answer.Errorf(answer.UnknownSymbol, "nothing is declared at %s in the index; give the line of a declaration's name", t.Name)
-		if s := e.Graph().Enclosing(e.relative(file), line); s != nil && s.Kind != ir.FileDecl {
+		if s := e.Graph().Enclosing(e.Relative(file), line); s != nil && s.Kind != ir.FileDecl {
 			err = err.Suggest(s.At())
 		}
 		return err
 	}
 	short := graph.ParseQuery(t.Name).Short
-	e.noteUnread(nil, []string{short})
+	e.NoteUnread(nil, []string{short})
 	where := "the index"
 	if t.InFile != "" {
 		where = t.InFile
@@ -172,7 +175,7 @@ func (e *Env) unknown(t Target) error {
 		remedy = "it is written in " + file + ", which has changed since: reindex, or ask with on_stale refresh"
 	}
 	return answer.Errorf(answer.UnknownSymbol, "no symbol named %q is declared in %s; %s", t.Name, where, remedy).
-		Suggest(e.similar(e.Graph(), e.Index.Paths(), t.Name)...)
+		Suggest(e.Similar(e.Graph(), e.Index.Paths(), t.Name)...)
 }
 
 // pendingWith returns a changed file that now holds a word and did not before, or "".
@@ -185,8 +188,8 @@ func (e *Env) pendingWith(word string) string {
 	return ""
 }
 
-// similar returns the qualified names of the symbols whose short names are nearest to a name's.
-func (e *Env) similar(in symbolSet, paths []string, name string) []string {
+// Similar returns the qualified names of the symbols whose short names are nearest to a name's.
+func (e *Env) Similar(in SymbolSet, paths []string, name string) []string {
 	var names []string
 	for _, file := range paths {
 		symbols := in.SymbolsIn(file)

@@ -1,0 +1,103 @@
+package database
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/suggest"
+	"github.com/sworn-index/sworn/ops"
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// ColumnUsageArgs are the arguments of column_usage.
+type ColumnUsageArgs struct {
+	Table  string `json:"table,omitempty" doc:"table or view" required:"yes" names:"table"`
+	Column string `json:"column,omitempty" doc:"one of its columns" required:"yes"`
+	Access string `json:"access,omitempty" doc:"only this kind of use" enum:"read,write,ddl"`
+	Source string `json:"source,omitempty" doc:"folder of the schema meant" names:"path"`
+	ops.Common
+}
+
+// ColumnUsage finds the code that uses a column.
+var ColumnUsage = ops.Define(ops.Spec[ColumnUsageArgs, UsageResult]{
+	Op: ops.Op{
+		Name: "column_usage", Group: ops.Database,
+		Summary: "Code that reads or writes a column",
+		Doc: "The uses of the table that name the column or cover it with *. The access is the column's own: an UPDATE that only " +
+			"filters by it reads it. Uses of the table whose unknown pieces could name it are a dynamic_sql residual.",
+		Example: "--table orders --column status",
+		Limits:  usageLimits,
+	},
+	Run: columnUsage,
+})
+
+func columnUsage(e *ops.Env, args *ColumnUsageArgs) (*UsageResult, error) {
+	t, err := findUsedTable(e, args.Table, args.Source)
+	if err != nil {
+		return nil, err
+	}
+	t.uses = append(t.uses, throughViews(e, t)...)
+	result := newUsageResult(t)
+	missing, err := keepColumn(e, t, args.Column)
+	if err != nil {
+		return nil, err
+	}
+	if missing != "" {
+		result.Missing = missing
+	}
+	for i := range t.uses {
+		if args.Access == "" || string(t.uses[i].Access) == args.Access {
+			result.add(useFact(e, t, &t.uses[i]))
+		}
+	}
+	result.sort()
+	noteUnseenUses(e, t)
+	return result, nil
+}
+
+// keepColumn narrows a table's uses to those of one column, each with the column's own access,
+// and notes those that could be. If the table lacks the column, it says why.
+func keepColumn(e *ops.Env, t *usedTable, column string) (missing string, err error) {
+	var kept, open []usage.Use
+	for _, u := range t.uses {
+		touches := u.Touches(t.catalog, t.table)
+		i := slices.IndexFunc(touches, func(touch usage.Touch) bool { return strings.EqualFold(touch.Column, column) })
+		switch {
+		case i >= 0 && touches[i].Unsure:
+			u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "the column is not qualified, and may be another table's", Confidence: 0.5})
+		case i < 0 && t.table == nil && (u.All || u.AllWritten):
+			u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "it covers every column, and the table's are not known", Confidence: 0.7})
+		case i < 0:
+			if u.Open && u.Access != usage.DDL {
+				open = append(open, u)
+			}
+			continue
+		}
+		if u.Access == usage.Write && !u.AllWritten && (i < 0 || !touches[i].Written) {
+			u.Access = usage.Read
+		}
+		kept = append(kept, u)
+	}
+	t.uses = kept
+	t.dynamic = slices.DeleteFunc(t.dynamic, func(u usage.Use) bool { return !u.MayTouch(column) })
+	e.Note(answer.DynamicSQL, useSites(open), fmt.Sprintf("uses of %s with unknown pieces, which could name %s", t.name, column))
+	return missingColumn(t, column)
+}
+
+func missingColumn(t *usedTable, column string) (string, error) {
+	if t.table == nil || slices.ContainsFunc(t.table.ColumnNames(), func(name string) bool { return strings.EqualFold(name, column) }) {
+		return "", nil
+	}
+	missing := fmt.Sprintf("%s has no column %q", t.name, column)
+	if fate := t.catalog.ColumnFate(t.table, column); fate != nil {
+		return missing + ": it was " + fate.String(), nil
+	}
+	if len(t.uses) == 0 && t.table.Doubt == nil {
+		near := suggest.Nearest(column, t.table.ColumnNames())
+		return "", answer.Errorf(answer.UnknownTable, "%s, and no code uses one; the schema operation lists its columns", missing).Suggest(near...)
+	}
+	return missing, nil
+}

@@ -1,0 +1,334 @@
+package database
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ops"
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/ops/reach"
+	"github.com/sworn-index/sworn/schema"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/statement"
+)
+
+// WriteCheckArgs are the arguments of write_check. Exactly one of Table, SQL, Migration and Diff is given.
+type WriteCheckArgs struct {
+	SQL       string   `json:"sql,omitempty" doc:"statements to check"`
+	Table     string   `json:"table,omitempty" doc:"or a planned write: its table" names:"table"`
+	Columns   []string `json:"columns,omitempty" doc:"the columns it gives values"`
+	Action    string   `json:"action,omitempty" doc:"what it does" enum:"insert,update,delete" default:"insert"`
+	Migration []string `json:"migration,omitempty" doc:"or migration files" names:"path"`
+	Diff      string   `json:"diff,omitempty" doc:"or the migrations added since this git ref"`
+	Source    string   `json:"source,omitempty" doc:"folder of the schema meant" names:"path"`
+	ops.Common
+}
+
+// The verdicts of write_check.
+const (
+	VerdictOK       = "ok"
+	VerdictRejected = "rejected"
+	VerdictUnknown  = "unknown"
+)
+
+// Finding is something that write_check found, at the declaration or the code concerned.
+type Finding struct {
+	Code string `json:"code"`
+	// Severity is error, unknown or warning.
+	Severity    string   `json:"severity"`
+	Message     string   `json:"message"`
+	Suggestions []string `json:"suggestions"`
+	Table       string   `json:"table,omitempty"`
+	Column      string   `json:"column,omitempty"`
+	// In is the function that breaks. Routes are up to 50 of the RouteCount that reach it.
+	In         string   `json:"in,omitempty"`
+	Routes     []string `json:"routes,omitempty"`
+	RouteCount int      `json:"route_count,omitempty"`
+	// Waived is the reason why the settings keep it out of the verdict.
+	Waived string `json:"waived,omitempty"`
+	answer.Fact
+}
+
+// Label implements answer.Item.
+func (f *Finding) Label() string {
+	const shown = 6
+	label := fmt.Sprintf("%s %s: %s", f.Severity, f.Code, f.Message)
+	if f.In != "" {
+		label += "\nin " + f.In
+	}
+	if f.RouteCount > 0 {
+		label += "\nreached by " + strings.Join(f.Routes[:min(len(f.Routes), shown)], ", ")
+	}
+	if f.RouteCount > shown {
+		label += fmt.Sprintf(" and %d more", f.RouteCount-shown)
+	}
+	if len(f.Suggestions) > 0 {
+		label += "\ntry: " + strings.Join(f.Suggestions, ", ")
+	}
+	if f.Waived != "" {
+		label += "\nwaived: " + f.Waived
+	}
+	return label
+}
+
+// WriteCheckResult is a verdict with its findings, the gravest first.
+type WriteCheckResult struct {
+	answer.Facts[*Finding]
+	Verdict string `json:"verdict"`
+	// Counts has the whole number of findings by severity; those that are waived count as "waived".
+	Counts map[string]int `json:"counts"`
+	// Sources are the schemas that it was checked against, and Migrations the files that were tried.
+	Sources    []string `json:"sources"`
+	Migrations []string `json:"migrations,omitempty"`
+}
+
+// Describe implements answer.Describer.
+func (r *WriteCheckResult) Describe() string {
+	text := "verdict: " + r.Verdict
+	if len(r.Sources) > 0 {
+		text += "\nagainst: " + strings.Join(r.Sources, ", ")
+	}
+	if len(r.Migrations) > 0 {
+		text += "\ntried: " + strings.Join(r.Migrations, ", ")
+	}
+	return text
+}
+
+// WriteCheck judges a write or a migration.
+var WriteCheck = ops.Define(ops.Spec[WriteCheckArgs, WriteCheckResult]{
+	Op: ops.Op{
+		Name: "write_check", Group: ops.Database, Need: ops.Fresh,
+		Summary: "Will this write or migration work, and which code does it break",
+		Doc: "Checks SQL, or a planned write, against the schema by its dialect's own rules; or tries migrations on the schema as it is " +
+			"before them, and finds what they destroy and the code that they break. The verdict is ok, rejected, or unknown when it " +
+			"cannot tell. Nothing is executed.",
+		Example: "--table orders --columns user_id,status",
+		GateDoc: "the verdict is not ok",
+		Limits: []string{
+			"no rows are seen: unique keys, foreign keys and placeholders' values are settled only when the statement runs",
+			"MySQL is taken to run in strict mode; privileges, row policies and what triggers raise are not checked",
+			"the type of a computed expression is checked only where it is known, and a function's arguments are not",
+		},
+	},
+	Run:  writeCheck,
+	Gate: func(_ *WriteCheckArgs, r *WriteCheckResult) bool { return r.Verdict != VerdictOK },
+	Waiver: func(e *ops.Env, _, path string) string {
+		return e.Corpus.Settings.WriteCheck.Reason(string(check.UnreadCode), "", "", path)
+	},
+})
+
+// writeChecker builds the result of one call.
+type writeChecker struct {
+	*ops.Env
+	// all are the corpus's sources, and candidates those that the arguments allow.
+	all, candidates []*schema.Source
+	entries         *reach.EntryFinder
+	unmasked        *ledger.Unmasked
+	result          *WriteCheckResult
+}
+
+func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
+	if err := args.validate(); err != nil {
+		return nil, err
+	}
+	w := &writeChecker{
+		Env: e, unmasked: e.Index.Unmasked(e.Corpus), all: schema.Sources(e.Index), entries: reach.NewEntryFinder(e, e.Corpus.Settings.Limits.MaxDepth),
+		result: &WriteCheckResult{Counts: map[string]int{"error": 0, "unknown": 0, "warning": 0, "waived": 0}, Sources: []string{}},
+	}
+	var err error
+	if w.candidates, err = sourcesAt(e, w.all, args.Source); err != nil {
+		return nil, err
+	}
+	switch {
+	case args.Diff != "":
+		err = w.diff(args.Diff)
+	case len(args.Migration) > 0:
+		err = w.files(args.Migration)
+	default:
+		w.write(args)
+	}
+	e.NoteAside(w.entries.NoteHidden)
+	for _, f := range slices.Concat(w.result.Stated, w.result.Derived) {
+		f.Message, f.Reason = w.unmasked.Conceal(f.Message), w.unmasked.Conceal(f.Reason)
+		for i, s := range f.Suggestions {
+			f.Suggestions[i] = w.unmasked.Conceal(s)
+		}
+	}
+	return w.result, cmp.Or(err, e.Ctx.Err())
+}
+
+// Doubt gives each gap a finding, and only then makes the verdict, so that none can be ok past something unread.
+func (r *WriteCheckResult) Doubt(gaps []ops.Gap) {
+	for _, g := range gaps {
+		f := &Finding{Code: string(check.UnreadCode), Severity: string(check.Unsure), Message: g.Detail, Suggestions: []string{}, Waived: g.Waived}
+		if len(g.Sites) > 1 {
+			f.Message += " (" + ops.Counted(len(g.Sites), "place") + ")"
+		}
+		if r.count(f); len(g.Sites) > 0 {
+			f.Path, f.Line = g.Sites[0].Path, g.Sites[0].Line
+			r.Add(f)
+		}
+	}
+	r.Sort(func(f *Finding) int {
+		return strings.Index("error unknown warning", f.Severity) + min(len(f.Waived), 1)*100
+	})
+	r.Verdict = verdictOf(r.Counts["error"] > 0, r.Counts["unknown"] > 0)
+}
+
+func (r *WriteCheckResult) count(f *Finding) {
+	if f.Waived != "" {
+		r.Counts["waived"]++
+	} else {
+		r.Counts[f.Severity]++
+	}
+}
+
+func verdictOf(failed, unsure bool) string {
+	switch {
+	case failed:
+		return VerdictRejected
+	case unsure:
+		return VerdictUnknown
+	default:
+		return VerdictOK
+	}
+}
+
+func (a *WriteCheckArgs) validate() error {
+	given := slices.DeleteFunc([]bool{a.Table != "", a.SQL != "", len(a.Migration) > 0, a.Diff != ""}, func(is bool) bool { return !is })
+	switch {
+	case len(given) != 1:
+		return answer.Errorf(answer.BadArguments, "give exactly one of sql, table (with columns and action), migration and diff")
+	case a.Table == "" && (len(a.Columns) > 0 || a.Action != ""):
+		return answer.Errorf(answer.BadArguments, "columns and action go with table")
+	case a.Action == "update" && len(a.Columns) == 0:
+		return answer.Errorf(answer.BadArguments, "an update needs the columns that it sets")
+	case slices.Contains(a.Columns, ""):
+		return answer.Errorf(answer.BadArguments, "columns holds an empty name")
+	default:
+		return nil
+	}
+}
+
+// write checks SQL or a plan against each schema that it may be meant for. Where they disagree, it cannot tell.
+func (w *writeChecker) write(args *WriteCheckArgs) {
+	sources := w.meant(args)
+	if len(sources) == 0 {
+		w.noSchema("")
+		return
+	}
+	found := make([][]*check.Finding, len(sources))
+	verdicts := map[string]bool{}
+	for i, s := range sources {
+		sql := args.SQL
+		if sql == "" {
+			sql = check.Plan(s.Catalog, statement.Verb(args.Action), args.Table, args.Columns)
+		}
+		var after *catalog.Catalog
+		if found[i], after = check.Script(s.Catalog, sql); after != s.Catalog {
+			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
+		}
+		has := func(severity check.Severity) bool {
+			return slices.ContainsFunc(found[i], func(f *check.Finding) bool { return f.Severity == severity })
+		}
+		verdicts[verdictOf(has(check.Error), has(check.Unsure))] = true
+	}
+	for i, s := range sources {
+		for _, f := range found[i] {
+			if len(verdicts) > 1 && f.Severity == check.Error {
+				f.Severity, f.Doubt = check.Unsure, &graph.Doubt{Reason: "it holds for the schema in " + s.Path + ", and another may be meant", Confidence: 0.5}
+			}
+		}
+		w.report(s, found[i])
+		w.noteDisagreements(s, args)
+	}
+	if len(sources) > 1 {
+		w.NoteAside(func() { // the findings hold for each
+			w.NoteCount(answer.AmbiguousName, len(sources), nil, "several schemas may be meant: "+strings.Join(w.result.Sources, ", ")+"; choose one with source")
+		})
+	}
+}
+
+// noteDisagreements notes where an export of the database contradicts what is known of a table that is named.
+func (w *writeChecker) noteDisagreements(s *schema.Source, args *WriteCheckArgs) {
+	var sites []answer.Site
+	for _, d := range s.Disagreements {
+		if ledger.HasWord([]byte(strings.ToLower(args.SQL+" "+args.Table)), strings.ToLower(d.Table)) {
+			sites = append(sites, answer.Site(d.Place))
+		}
+	}
+	w.Note(answer.Unsupported, sites, "an export of the database disagrees with "+s.Path+" about this table; the schema operation says how")
+}
+
+// meant returns the best sources that know the first table named, or else the best of all.
+func (w *writeChecker) meant(args *WriteCheckArgs) []*schema.Source {
+	tables := []string{args.Table}
+	if len(w.candidates) > 1 {
+		for _, p := range statement.Parse("", args.SQL) {
+			for _, source := range p.Sources {
+				tables = append(tables, source.Name.Text)
+			}
+		}
+	}
+	for _, table := range tables {
+		if having := schema.Having(w.candidates, table); len(having) > 0 {
+			return having
+		}
+	}
+	return schema.Best(w.candidates)
+}
+
+// noSchema reports that there is nothing to check against, at a file if one is concerned.
+func (w *writeChecker) noSchema(path string) {
+	cause := noSchemaFound(w.Env)
+	w.NoteAside(func() { w.NoteCount(answer.Unsupported, 1, nil, cause) })
+	if path == "" {
+		w.result.Counts[string(check.Unsure)]++
+		return
+	}
+	w.report(nil, []*check.Finding{{Code: check.NoSchema, Severity: check.Unsure, Message: cause, At: catalog.Place{Path: path, Line: 1}}})
+}
+
+// report adds the findings about a source, which is nil if each has a place of its own.
+func (w *writeChecker) report(s *schema.Source, found []*check.Finding) {
+	if s != nil && !slices.Contains(w.result.Sources, s.Path) {
+		w.result.Sources = append(w.result.Sources, s.Path)
+		if s.Guessed {
+			w.Limits = append(w.Limits, fmt.Sprintf("nothing says which database %s is for, and %s is assumed; set schema.dialect in sworn.toml", s.Path, s.Catalog.Dialect.Title()))
+		}
+	}
+	for _, f := range found {
+		if f.At.Path == "" {
+			f.At = catalog.Place{Path: s.Files[len(s.Files)-1], Line: 1}
+		}
+		fact := &Finding{
+			Code: string(f.Code), Severity: string(f.Severity), Message: f.Message, Suggestions: append([]string{}, f.Suggestions...),
+			Table: f.Table, Column: f.Column, Waived: w.Corpus.Settings.WriteCheck.Reason(string(f.Code), f.Table, f.Column, f.At.Path),
+			Fact: ops.FactAt(f.At.Path, int32(max(f.At.Line, 1)), f.Doubt),
+		}
+		if f.Use != nil {
+			w.locate(fact, f)
+		}
+		w.result.Add(fact)
+		w.result.count(fact)
+	}
+}
+
+// locate names the function that breaks, and the routes that reach it.
+func (w *writeChecker) locate(fact *Finding, f *check.Finding) {
+	fact.In = f.Use.Where(w.Graph())
+	var routes []string
+	for _, entry := range w.entries.Reaching(f.Use.In, f.Use.Line) {
+		if entry.Kind == reach.EntryRoute {
+			routes = append(routes, entry.Name)
+		}
+	}
+	slices.Sort(routes)
+	routes = slices.Compact(routes)
+	fact.Routes, fact.RouteCount = routes[:min(len(routes), ops.MostListed)], len(routes)
+}

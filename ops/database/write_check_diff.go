@@ -1,0 +1,131 @@
+package database
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/gitref"
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/schema"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/migrate"
+)
+
+// diff tries the migrations that were added since a git ref, as on a database that has run all the others.
+// Every other changed file must then be seen to leave the schema alone.
+func (w *writeChecker) diff(ref string) error {
+	changes, _, err := gitref.Since(w.Ctx, w.Corpus, ref)
+	if err != nil {
+		return answer.Errorf(answer.BadArguments, "%v", err)
+	}
+	var tried []*schema.Source
+	for _, s := range w.candidates {
+		own := slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool { return !slices.Contains(s.Files, c.Path) })
+		if len(own) == 0 || s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
+			continue
+		}
+		if err := w.tryChanges(s, own); err != nil {
+			return err
+		}
+		tried = append(tried, s)
+	}
+	var unread []answer.Site
+	for _, c := range changes {
+		switch {
+		case slices.Contains(w.result.Migrations, c.Path) || !w.Index.Ships(c.Path):
+		case c.Unread == "":
+			w.untried(c, tried)
+		case corpus.Hides(corpus.Entry{Path: c.Path, Skip: c.Unread}) || c.Unread == corpus.SkipAbsent || migrate.InFolder(c.Path):
+			unread = append(unread, answer.Site{Path: c.Path, Line: 1})
+		}
+	}
+	w.Note(answer.SkippedFile, unread, "files that were not read may have changed, and may hold a migration; index_status gives the reasons")
+	return nil
+}
+
+// tryChanges tries the steps that changes to a source's own files have added.
+func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) error {
+	trial := migrate.Trial{Last: true}
+	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
+	for _, c := range changes {
+		byPath[c.Path], trial.Files = c, append(trial.Files, migrate.File{Path: c.Path, Text: c.After})
+	}
+	stepped := map[string]bool{}
+	trial.Known = func(step migrate.Step) bool {
+		c := byPath[step.Path]
+		if _, judged := edited[c.Path]; !judged {
+			edited[c.Path] = c.Before != nil && (step.Line == 0 || migrate.LostDDL(c.Before, c.After))
+		}
+		known := c.Before != nil && (step.Line == 0 || bytes.Contains(c.Before, blockAt(c.After, step.Line)))
+		stepped[c.Path] = stepped[c.Path] || !known
+		return known
+	}
+	if err := w.try(s, trial); err != nil {
+		return err
+	}
+	for _, c := range changes {
+		if edited[c.Path] {
+			w.edited(c.Path, "changed")
+		} else if line := migrate.NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] {
+			w.notTried(c.Path, line, "the file has new DDL outside its migrations")
+		}
+	}
+	return nil
+}
+
+// untried reports a changed file that no trial ran, if it may change the schema all the same.
+func (w *writeChecker) untried(c gitref.Change, tried []*schema.Source) {
+	owner := slices.IndexFunc(w.all, func(s *schema.Source) bool { return slices.Contains(s.Files, c.Path) })
+	switch {
+	case owner >= 0 && !slices.Contains(w.candidates, w.all[owner]): // the source argument leaves it out
+	case owner >= 0 && slices.ContainsFunc(tried, w.all[owner].Records):
+		if line := migrate.NewLoss(c.Before, c.After); line > 0 {
+			w.notTried(c.Path, line, "the schema file has a new statement that drops or renames, which no dump would")
+		}
+	case c.After == nil:
+		if migrate.WasOne(c.Path, c.Before) || slices.ContainsFunc(w.candidates, func(s *schema.Source) bool { return s.Held(c.Path, c.Before) }) {
+			w.edited(c.Path, "removed")
+		}
+	case migrate.Undoes(c.Path, func(path string) bool { return w.Index.Manifest.Find(path) != nil }):
+	default:
+		if line := migrate.NewDDL(c.Path, c.Before, c.After); line > 0 {
+			w.notTried(c.Path, line, "the file has new DDL, and is no migration of a tool that sworn reads")
+		} else if owner >= 0 && !w.all[owner].Mixed || migrate.LooksLikeOne(c.Path, c.After) {
+			w.notTried(c.Path, 1, "the file looks like a migration or a schema, and no tool that sworn reads runs it")
+		} else if line := migrate.ComputedDDL(c.Path, c.Before, c.After); line > 0 {
+			w.notTried(c.Path, line, "the file changed, and puts DDL together at run time")
+		} else if len(tried) == 0 && migrate.Redeclares(c.Path, c.Before, c.After) {
+			w.notTried(c.Path, 1, "the file declares a schema, and changed without a migration")
+		}
+	}
+}
+
+func (w *writeChecker) notTried(file string, line int, why string) {
+	w.report(nil, []*check.Finding{{
+		Code: check.NotTried, Severity: check.Unsure, At: catalog.Place{Path: file, Line: line},
+		Message: why + ", so it was not tried; check its SQL with sql or migration, or waive not_tried for this path",
+	}})
+}
+
+func (w *writeChecker) edited(file, how string) {
+	w.report(nil, []*check.Finding{{
+		Code: check.MigrationEdited, Severity: check.Unsure, At: catalog.Place{Path: file, Line: 1},
+		Message: "the file was " + how + ", and a database that has already run it will not follow; add a new migration instead",
+	}})
+}
+
+// blockAt returns a line and those after it that are indented further: one migration, in a file of several.
+func blockAt(text []byte, line int) []byte {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	if line > len(lines) {
+		return text
+	}
+	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
+	end := line
+	for end < len(lines) && (indent(lines[end]) > indent(lines[line-1]) || len(bytes.TrimSpace(lines[end])) == 0) {
+		end++
+	}
+	return bytes.TrimSpace(bytes.Join(lines[line-1:end], nil))
+}

@@ -1,0 +1,135 @@
+package database
+
+import (
+	"path"
+	"slices"
+
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/schema"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// files tries migration files, each on the source that it belongs to.
+func (w *writeChecker) files(paths []string) error {
+	trials := map[*schema.Source]*migrate.Trial{}
+	for _, given := range paths {
+		file, err := w.migrationFile(given)
+		if err != nil {
+			return err
+		}
+		s, err := w.sourceOf(file.Path)
+		switch {
+		case err != nil:
+			return err
+		case s == nil:
+			w.noSchema(file.Path)
+		case trials[s] == nil:
+			trials[s] = &migrate.Trial{Files: []migrate.File{file}}
+		default:
+			trials[s].Files = append(trials[s].Files, file)
+		}
+	}
+	for _, s := range w.all {
+		if trials[s] != nil {
+			if err := w.try(s, *trials[s]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *writeChecker) migrationFile(given string) (migrate.File, error) {
+	rel, err := w.Confine(given)
+	if err != nil {
+		return migrate.File{}, err
+	}
+	content, err := w.Corpus.ReadUnmasked(rel)
+	if err != nil {
+		return migrate.File{}, answer.Errorf(answer.NotFound, "the migration %s cannot be read (%v); give a file's path from the root", rel, err)
+	}
+	if content.Skip != "" {
+		return migrate.File{}, answer.Errorf(answer.Refused, "the migration %s is not read: %s", rel, content.Skip)
+	}
+	return migrate.File{Path: rel, Text: append([]byte{}, content.Text...)}, nil
+}
+
+// sourceOf returns the source that a file is a migration of, or else is to be tried on.
+func (w *writeChecker) sourceOf(file string) (*schema.Source, error) {
+	others := slices.DeleteFunc(slices.Clone(w.candidates), func(s *schema.Source) bool { return slices.Equal(s.Files, []string{file}) })
+	for _, s := range w.candidates {
+		if slices.Contains(s.Files, file) && (len(s.Files) > 1 || len(others) == 0 || slices.Contains(schema.Best(w.candidates), s) && s.Kind == migrate.Migrations) {
+			return s, nil
+		}
+	}
+	if beside := schema.At(others, path.Dir(file)); len(beside) > 0 {
+		others = beside
+	}
+	switch best := schema.Best(others); len(best) {
+	case 0:
+		return nil, nil
+	case 1:
+		return best[0], nil
+	default:
+		failure := answer.Errorf(answer.BadArguments, "%s belongs to none of several schemas; choose one with source", file)
+		for _, s := range best {
+			failure = failure.Suggest(s.Path)
+		}
+		return nil, failure
+	}
+}
+
+func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
+	var m check.Migration
+	trial.Observe = m.Observe
+	outcome, err := s.Try(w.unmasked.Program(), w.Corpus.Settings, trial)
+	if err != nil {
+		return answer.Errorf(answer.StaleIndex, "%v", err)
+	}
+	for _, file := range outcome.Unread {
+		m.Findings = append(m.Findings, &check.Finding{
+			Code: check.NotUnderstood, Severity: check.Unsure, At: catalog.Place{Path: file, Line: 1},
+			Message: "the file is no migration of " + s.Path + " in the up direction, and was not tried",
+		})
+	}
+	var tried []string
+	for _, f := range trial.Files {
+		tried = append(tried, f.Path)
+	}
+	w.result.Migrations = append(w.result.Migrations, tried...)
+	w.report(s, append(m.Findings, w.breaks(s, outcome.Before, outcome.After, tried)...))
+	return nil
+}
+
+// breaks finds the code that a change of the schema breaks. What migrations themselves use is history.
+func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, tried []string) (found []*check.Finding) {
+	var dynamicSites []answer.Site
+	var names []string
+	for _, harm := range check.Harms(before, after) {
+		uses, dynamic := usage.Of(w.Index, before, harm.Table.Name)
+		for _, u := range s.Own(w.all, harm.Table.Name, append(uses, dynamic...)) {
+			if schema.Holds(w.all, u.Path) || slices.Contains(tried, u.Path) || u.ColumnsOnly && after.Table(harm.Table.Name) == nil {
+				continue
+			}
+			for _, f := range harm.Breaks(&u) {
+				if found = append(found, f); f.Code == check.DynamicSQL {
+					dynamicSites = append(dynamicSites, answer.Site{Path: u.Path, Line: u.Line})
+				}
+			}
+		}
+		if harm.Grave() {
+			names = append(names, harm.Table.Name.Name)
+		}
+	}
+	w.NoteAside(func() {
+		w.Note(answer.DynamicSQL, dynamicSites, "SQL with unknown pieces that the migration could break")
+	})
+	if len(names) > 0 {
+		w.NoteUnread(nil, names)
+		noteUnreadModels(w.Env, w.all)
+	}
+	return found
+}

@@ -1,0 +1,161 @@
+package reach
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/ops"
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/routes"
+)
+
+// The kinds of entry point, the most telling first.
+const (
+	EntryRoute  = "route"
+	entryMain   = "main"
+	entryScript = "script" // top-level code
+	entryRoot   = "root"   // nothing in the corpus calls it
+	EntryDepth  = "depth"  // the search stopped here
+	entryTest   = "test"
+)
+
+// EntryPoint is a place from which a symbol's code can start to run.
+type EntryPoint struct {
+	Kind string
+	// Name is "METHOD /path" for a route, and else the symbol's.
+	Name string
+	// Chain leads from the symbol that was asked about up to the entry point's own.
+	Chain []*graph.Symbol
+	// Doubt is nil when stated edges lead all the way.
+	Doubt *graph.Doubt
+}
+
+// EntryFinder finds the entry points that reach symbols. It is kept for one answer.
+type EntryFinder struct {
+	*ops.Env
+	depth  int
+	found  map[graph.ID][]EntryPoint
+	routes graph.Cache[graph.ID, []routes.Route]
+	steps  map[routeKey][]routes.Step
+	// visited holds the symbols whose callers were looked for.
+	visited map[graph.ID]bool
+}
+
+// NewEntryFinder returns a finder that follows callers up to a depth.
+func NewEntryFinder(e *ops.Env, depth int) *EntryFinder {
+	return &EntryFinder{Env: e, depth: depth, found: map[graph.ID][]EntryPoint{}, visited: map[graph.ID]bool{}}
+}
+
+// Reaching returns the entry points that reach a line of a symbol, each by its shortest chain, a stated one preferred.
+func (f *EntryFinder) Reaching(id graph.ID, line int) []EntryPoint {
+	start := f.Graph().Symbol(id)
+	if start == nil {
+		return nil
+	}
+	if inline := f.RoutesAround(start, line); len(inline) > 0 {
+		return withChain(inline, []*graph.Symbol{start}, nil)
+	}
+	entries, done := f.found[id]
+	if !done {
+		entries = f.search(start, true)
+		for _, entry := range f.search(start, false) {
+			if !slices.ContainsFunc(entries, func(have EntryPoint) bool { return have.Name == entry.Name && have.Kind == entry.Kind }) {
+				entries = append(entries, entry)
+			}
+		}
+		slices.SortStableFunc(entries, func(a, b EntryPoint) int { return EntryRank(a.Kind) - EntryRank(b.Kind) })
+		f.found[id] = entries
+	}
+	return entries
+}
+
+// EntryRank gives the order in which the kinds of entry point are listed.
+func EntryRank(kind string) int {
+	return slices.Index([]string{EntryRoute, entryMain, entryScript, entryRoot, EntryDepth, entryTest}, kind)
+}
+
+func withChain(entries []EntryPoint, chain []*graph.Symbol, doubt *graph.Doubt) []EntryPoint {
+	out := slices.Clone(entries)
+	for i := range out {
+		out[i].Chain, out[i].Doubt = chain, out[i].Doubt.Weaker(doubt)
+	}
+	return out
+}
+
+// search goes up the graph breadth first.
+func (f *EntryFinder) search(start *graph.Symbol, statedOnly bool) (entries []EntryPoint) {
+	seen := map[graph.ID]bool{start.ID: true}
+	for todo := []EntryPoint{{Chain: []*graph.Symbol{start}}}; len(todo) > 0 && f.Ctx.Err() == nil; todo = todo[1:] {
+		at := todo[0]
+		s := at.Chain[len(at.Chain)-1]
+		f.visited[s.ID] = true
+		routes := f.RoutesTo(s)
+		entries = append(entries, withChain(routes, at.Chain, at.Doubt)...)
+		edges := f.runners(s, len(routes) > 0)
+		if at.Name, at.Kind = s.Qualified, f.entryKind(s, len(edges)+len(routes) == 0); at.Kind == "" && len(at.Chain) > f.depth && len(edges) > 0 {
+			at.Kind = EntryDepth
+		}
+		if at.Kind != "" {
+			entries = append(entries, at)
+			continue
+		}
+		for _, edge := range edges {
+			from := f.Graph().Symbol(edge.From)
+			if from == nil || statedOnly && edge.Doubt != nil {
+				continue
+			}
+			next := EntryPoint{Chain: append(slices.Clip(at.Chain), from), Doubt: at.Doubt.Weaker(edge.Doubt)}
+			if inline := f.RoutesAround(from, int(edge.Line)); len(inline) > 0 {
+				entries = append(entries, withChain(inline, next.Chain, next.Doubt)...)
+			} else if !seen[from.ID] {
+				seen[from.ID], todo = true, append(todo, next)
+			}
+		}
+	}
+	if len(entries) == 0 && !statedOnly { // only a cycle leads here
+		entries = []EntryPoint{{Kind: entryRoot, Name: start.Qualified, Chain: []*graph.Symbol{start}}}
+	}
+	return entries
+}
+
+// runners lists the edges from the code that runs a symbol, or reads it. What hands a route's handler to its router is not among them.
+func (f *EntryFinder) runners(s *graph.Symbol, handler bool) []*graph.Edge {
+	edges := slices.Clip(f.Graph().Callers(s.ID))
+	for _, edge := range f.Graph().Into(s.ID) {
+		if edge.Kind == graph.Uses && !handler && !s.Kind.IsType() {
+			edges = append(edges, edge)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(edges), func(edge *graph.Edge) bool { return edge.From == s.ID })
+}
+
+// entryKind says which kind of entry point a symbol is in itself, or returns "".
+func (f *EntryFinder) entryKind(s *graph.Symbol, uncalled bool) string {
+	switch {
+	case !f.Index.Ships(s.Path) && (uncalled || s.Kind == ir.FileDecl || strings.HasPrefix(strings.ToLower(s.Name), "test")):
+		return entryTest
+	case s.Kind == ir.FileDecl:
+		return entryScript
+	case s.Name == "main" && (s.Lang == ir.Go || s.Lang == ir.Java), s.Name == "init" && s.Lang == ir.Go && s.Kind == ir.Function:
+		return entryMain
+	case uncalled:
+		return entryRoot
+	default:
+		return ""
+	}
+}
+
+// NoteHidden notes the calls and routes that could be further ways to what was visited.
+func (f *EntryFinder) NoteHidden() {
+	if len(f.visited) == 0 {
+		return
+	}
+	f.noteRouteGaps()
+	var symbols []*graph.Symbol
+	for id := range f.visited {
+		symbols = append(symbols, f.Graph().Symbol(id))
+	}
+	f.Note(answer.UnresolvedCall, f.UnresolvedCallers(symbols), "calls whose target is not known, and that spell the name of a function on these chains")
+}
