@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 )
@@ -170,7 +171,7 @@ func openIndex(env *ops.Env, need ops.Need, policy string) error {
 	env.Index.Release()
 	env.Index, env.Drift = nil, nil
 	var err error
-	if env.Updated, err = env.Ledger.Update(env.Ctx, env.Corpus, ledger.Request{Progress: env.Progress}); err != nil {
+	if env.Updated, err = build.Update(env.Ctx, env.Ledger, env.Corpus, build.Request{Progress: env.Progress}); err != nil {
 		return ops.StoreError(env.Ledger, err)
 	}
 	if err := look(env); err != nil || env.Index != nil {

@@ -59,13 +59,13 @@ func (l *Ledger) Drift(ctx context.Context, c *corpus.Corpus, v *View) (*Drift, 
 // DriftAfter is Drift for the call that has just made an update, which may be nil. After a small one it does not walk the disk again.
 func (l *Ledger) DriftAfter(ctx context.Context, c *corpus.Corpus, v *View, update *Outcome) (drift *Drift, err error) {
 	var entries []corpus.Entry
-	if update != nil && update.listing != nil && update.Stamp == v.Stamp {
-		entries = update.listing
+	if update != nil && update.Listing != nil && update.Stamp == v.Stamp {
+		entries = update.Listing
 	} else if entries, err = c.Walk(ctx); err != nil {
 		return nil, err
 	}
 	drift = &Drift{}
-	if suspects := sweep(entries, v); len(suspects) > 0 {
+	if suspects := Sweep(entries, v); len(suspects) > 0 {
 		if err := l.examine(ctx, c, v, suspects, drift); err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (l *Ledger) DriftAfter(ctx context.Context, c *corpus.Corpus, v *View, upda
 }
 
 // examine enters the suspects that have changed into a drift.
-func (l *Ledger) examine(ctx context.Context, c *corpus.Corpus, v *View, suspects []suspect, drift *Drift) error {
+func (l *Ledger) examine(ctx context.Context, c *corpus.Corpus, v *View, suspects []Suspect, drift *Drift) error {
 	key := cacheKey(c, v)
 	known, found := l.recall(key), make([]finding, len(suspects))
 	var parses atomic.Int64
@@ -86,7 +86,7 @@ func (l *Ledger) examine(ctx context.Context, c *corpus.Corpus, v *View, suspect
 	}
 	now := make(findings, len(found))
 	for i, f := range found {
-		path := suspects[i].path()
+		path := suspects[i].Path()
 		if now[path] = f; f.status != "" {
 			drift.Files = append(drift.Files, Pending{Path: path, Status: f.status, Global: lang.IsManifest(path), Symbols: f.symbols, Entries: f.entries})
 		}
@@ -98,13 +98,13 @@ func (l *Ledger) examine(ctx context.Context, c *corpus.Corpus, v *View, suspect
 }
 
 // find looks at a suspect no further than it must: at its times, then its text, then its symbols.
-func find(c *corpus.Corpus, v *View, s suspect, known findings, parses *atomic.Int64) (f finding) {
-	path := s.path()
+func find(c *corpus.Corpus, v *View, s Suspect, known findings, parses *atomic.Int64) (f finding) {
+	path := s.Path()
 	last, seen := known[path]
-	if seen && s.entry != nil && s.entry.Skip == "" && !last.young && last.stat == s.entry.Stat {
+	if seen && s.Entry != nil && s.Entry.Skip == "" && !last.young && last.stat == s.Entry.Stat {
 		return last
 	}
-	now, text, changed := s.examine(c)
+	now, text, changed := s.Examine(c)
 	if now != nil {
 		f = finding{stat: now.Stat, young: now.Young, skip: now.Skip, hash: now.Hash}
 	}
@@ -113,7 +113,7 @@ func find(c *corpus.Corpus, v *View, s suspect, known findings, parses *atomic.I
 		return f
 	case now == nil:
 		f.status = Deleted
-	case s.old == nil:
+	case s.Old == nil:
 		f.status = Added
 	default:
 		f.status = Modified
@@ -126,10 +126,10 @@ func find(c *corpus.Corpus, v *View, s suspect, known findings, parses *atomic.I
 	var symbols []graph.Symbol
 	var entries []search.Entry
 	if now != nil && now.Skip == "" {
-		l := lower(now, text)
-		symbols, entries = l.symbols, l.entries
+		l := Lower(now, text)
+		symbols, entries = l.Symbols, l.Entries
 	}
-	f.symbols = countChanges(v, path, outline(now, text, symbols))
+	f.symbols = CountChanges(v, path, OutlineFile(now, text, symbols))
 	f.entries = search.Differing(v.Searchable().Entries(path), entries)
 	return f
 }
@@ -153,4 +153,17 @@ func (d *Drift) noteGlobal(path string) {
 		d.Files = slices.Insert(d.Files, i, Pending{Path: path, Status: Modified})
 	}
 	d.Files[i].Global = true
+}
+
+// Outcome is what an update did.
+type Outcome struct {
+	Revision
+	// New is set when a revision was made. Files counts those that changed, and Resolved those whose edges were worked out.
+	New             bool
+	Files, Resolved int
+	Symbols         SymbolCounts
+	// Unmatched lists the requested paths that name no file of the corpus, old or new.
+	Unmatched []string
+	// Listing is the disk as a small update found it.
+	Listing []corpus.Entry
 }

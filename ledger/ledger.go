@@ -1,9 +1,8 @@
-// Package ledger owns revisions: building one from the corpus, reading one, telling how the
-// disk has drifted from it, and archiving it.
+// Package ledger owns revisions: reading one, telling how the disk has drifted from it, and archiving it. Package
+// ledger/build makes them.
 //
-// It imports the packages below it, frameworks, schema, routes and internal packages. An update equals a rebuild: every unit of
-// work records the keys that it read, and is done again exactly when a file provides something
-// else under one of them. It is no stable API; programs use the facade.
+// It imports ledger/archive, ledger/change, frameworks, schema, routes and internal packages. A View reads one revision
+// whole, and returns only masked text. It is no stable API; programs use the facade.
 package ledger
 
 import (
@@ -21,6 +20,7 @@ import (
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/ledger/archive"
 	"github.com/sworn-index/sworn/routes"
 	"github.com/sworn-index/sworn/schema"
 )
@@ -122,6 +122,17 @@ func (l *Ledger) View() (*View, error) {
 	return v, nil
 }
 
+// Publish commits the transaction that a view was built in, which makes it the current revision.
+func (v *View) Publish(tx *store.Tx) error {
+	header, err := json.Marshal(v.Revision)
+	if err != nil {
+		return err
+	}
+	tx.Put(store.Head, revisionUnit, store.Pack(header))
+	tx.Put(store.Head, manifestUnit, store.Pack(v.Manifest.encode()))
+	return tx.Commit()
+}
+
 func load(snapshot *store.Snapshot, header []byte) (*View, error) {
 	var revision Revision
 	if err := json.Unmarshal(header, &revision); err != nil || revision.Format != IndexFormat() {
@@ -142,4 +153,28 @@ func load(snapshot *store.Snapshot, header []byte) (*View, error) {
 // NeedsRebuild reports whether an error means that the index must be built anew.
 func NeedsRebuild(err error) bool {
 	return errors.Is(err, ErrOtherFormat) || errors.Is(err, store.ErrDamaged)
+}
+
+// Progress says how far a stage of work has come.
+type Progress struct {
+	Stage       string
+	Done, Total int
+}
+
+// History opens the archive, and lists its revisions up to the current one, which may be nil.
+// Without an archive it returns nil. The caller closes it.
+func (l *Ledger) History(current *View) (*archive.Archive, []archive.Revision, error) {
+	history, err := archive.Open(l.Store.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	revisions, err := history.Revisions()
+	if err != nil {
+		history.Close()
+		return nil, nil, err
+	}
+	for current != nil && len(revisions) > 0 && revisions[len(revisions)-1].Number > current.Number {
+		revisions = revisions[:len(revisions)-1]
+	}
+	return history, revisions, nil
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/wire"
-	"github.com/zeebo/xxh3"
 )
 
 // File is what a revision knows of a file, or of a folder that it skipped.
@@ -67,7 +68,8 @@ func (m Manifest) hashes() map[string]uint64 {
 	return hashes
 }
 
-func (m Manifest) tree(models []model.File) string {
+// Tree returns the digest of the files' contents and of the project's own models.
+func (m Manifest) Tree(models []model.File) string {
 	var w wire.Writer
 	for i := range m {
 		if f := &m[i]; f.counts() {

@@ -22,7 +22,8 @@ type Mention struct {
 	Unparsed bool
 }
 
-func mentionKey(word string) key.Key  { return key.Of("mention", word) }
+func mentionKey(word string) key.Key { return key.Of("mention", word) }
+
 func unparsedKey(word string) key.Key { return key.Of("unparsed", word) }
 
 func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80 }
@@ -68,8 +69,8 @@ func eachNameString(code *ir.File, visit func(*ir.Node)) {
 	})
 }
 
-// mentionKeys appends the keys under which Mentions finds a file.
-func mentionKeys(keys []key.Key, path string, text []byte, code *ir.File) []key.Key {
+// MentionKeys appends the keys under which Mentions finds a file.
+func MentionKeys(keys []key.Key, path string, text []byte, code *ir.File) []key.Key {
 	seen := map[string]bool{}
 	add := func(text string, keyOf func(string) key.Key) {
 		for word := range words(text) {

@@ -19,7 +19,8 @@ type SymbolCounts struct {
 	Removed  int `json:"removed"`
 }
 
-func (c *SymbolCounts) add(other SymbolCounts) {
+// Add adds other counts to these.
+func (c *SymbolCounts) Add(other SymbolCounts) {
 	c.Added += other.Added
 	c.Modified += other.Modified
 	c.Removed += other.Removed
@@ -28,8 +29,8 @@ func (c *SymbolCounts) add(other SymbolCounts) {
 // Total sums the counts.
 func (c SymbolCounts) Total() int { return c.Added + c.Modified + c.Removed }
 
-// countChanges compares a file's outline, which may be nil, with the one in a revision, which may be nil too.
-func countChanges(old *View, path string, now *change.Outline) (counts SymbolCounts) {
+// CountChanges compares a file's outline, which may be nil, with the one in a revision, which may be nil too.
+func CountChanges(old *View, path string, now *change.Outline) (counts SymbolCounts) {
 	before := old.outlineOf(path)
 	if before == nil && now != nil {
 		return SymbolCounts{Added: max(len(now.Items)-1, 0)}
@@ -51,8 +52,8 @@ func countChanges(old *View, path string, now *change.Outline) (counts SymbolCou
 // SyntaxErrors is the doubt of an outline whose file was parsed only in part.
 const SyntaxErrors = "the file has syntax errors"
 
-// outline returns nil for a file that bears on no answer. It takes the true text, so that a change of a secret is a change.
-func outline(f *File, text []byte, symbols []graph.Symbol) *change.Outline {
+// OutlineFile returns nil for a file that bears on no answer. It takes the true text, so that a change of a secret is a change.
+func OutlineFile(f *File, text []byte, symbols []graph.Symbol) *change.Outline {
 	if !f.counts() {
 		return nil
 	}
@@ -73,12 +74,12 @@ func (v *View) outlineOf(path string) *change.Outline {
 	}
 	f := v.Manifest.Find(path)
 	if f == nil || f.Lang == "" {
-		return outline(f, nil, nil)
+		return OutlineFile(f, nil, nil)
 	}
 	if v.IsMasked(path) {
-		return decoded(v, store.Outline, unitOf(path), change.Decode)
+		return Decoded(v, store.Outline, UnitOf(path), change.Decode)
 	}
-	return outline(f, v.Text(path), v.Graph().SymbolsIn(path))
+	return OutlineFile(f, v.Text(path), v.Graph().SymbolsIn(path))
 }
 
 // outlineText parses and outlines a text, which is nil for a file that is absent.
@@ -87,7 +88,7 @@ func outlineText(path string, text []byte) *change.Outline {
 		return nil
 	}
 	f := &File{Entry: corpus.Entry{Path: path}}
-	return outline(f, text, lower(f, text).symbols)
+	return OutlineFile(f, text, Lower(f, text).Symbols)
 }
 
 // track outlines what each analysis found.
@@ -98,7 +99,7 @@ func (v *View) track() map[string]*change.Outline {
 			continue
 		}
 		o := &change.Outline{}
-		if fault := guarded("the "+a.Name+" analysis", func() { o = change.OfTracked(a.Track(v)) }); fault != "" {
+		if fault := Guarded("the "+a.Name+" analysis", func() { o = change.OfTracked(a.Track(v)) }); fault != "" {
 			o.Doubt = fault
 		}
 		for _, fault := range Faults.Under(v, a.Name) {

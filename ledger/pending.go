@@ -108,8 +108,8 @@ func (l *Ledger) remember(key string, found findings) {
 	}
 }
 
-// forgetPending removes the cache of an earlier revision, and what killed queries left of theirs.
-func (l *Ledger) forgetPending() {
+// ForgetPending removes the cache of an earlier revision, and what killed queries left of theirs.
+func (l *Ledger) ForgetPending() {
 	entries, _ := os.ReadDir(l.Store.Dir) // what stays is ignored for its key
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name(), PendingFile) {

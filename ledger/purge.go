@@ -30,7 +30,7 @@ func (l *Ledger) Purge(ctx context.Context, c *corpus.Corpus) error {
 		return err
 	}
 	defer unlock()
-	return l.purge(ctx, c)
+	return l.PurgeLocked(ctx, c)
 }
 
 func excluded(c *corpus.Corpus) string { return fmt.Sprintf("%q\n", c.Settings.SecretsExclude) }
@@ -40,8 +40,8 @@ func (l *Ledger) isPurged(c *corpus.Corpus) bool {
 	return string(applied) == excluded(c)
 }
 
-// purge is Purge for the writer, which holds the lock and may go on to store files that an earlier list excluded.
-func (l *Ledger) purge(ctx context.Context, c *corpus.Corpus) error {
+// PurgeLocked is Purge for the writer, which holds the lock and may go on to store files that an earlier list excluded.
+func (l *Ledger) PurgeLocked(ctx context.Context, c *corpus.Corpus) error {
 	record := filepath.Join(l.Store.Dir, ExcludedFile)
 	if len(c.Settings.SecretsExclude) == 0 {
 		return os.RemoveAll(record)
@@ -59,7 +59,7 @@ func (l *Ledger) purge(ctx context.Context, c *corpus.Corpus) error {
 	if err != nil {
 		return err
 	}
-	l.forgetPending()
+	l.ForgetPending()
 	if err := errors.Join(l.Store.Discard(), l.Search.Discard(ctx)); err != nil {
 		return fmt.Errorf("clearing the store of the files in secrets_exclude: %w", err)
 	}

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/search"
-	"github.com/zeebo/xxh3"
 )
 
-// searchFile names a file's state by all that its entries come from.
-func searchFile(f *File, settings uint64) search.File {
+// SearchFile names a file's state by all that its entries come from.
+func SearchFile(f *File, settings uint64) search.File {
 	sum := xxh3.HashStringSeed(f.Path, f.Hash) ^ settings
 	for _, n := range [...]int{IndexFormat(), f.Symbols, f.Entries} {
 		sum = xxh3.HashStringSeed(string(f.Lang), sum+uint64(n))
@@ -23,11 +24,14 @@ func (v *View) Searchable() search.Source { return searchable{v} }
 
 type searchable struct{ *View }
 
-func (s searchable) Version() string { return fmt.Sprint(s.Tree, " ", s.Settings, " ", s.entries()) }
+func (s searchable) Version() string {
+	return fmt.Sprint(s.Tree, " ", s.Settings, " ", s.Manifest.Entries())
+}
 
-func (s searchable) entries() (n int) {
-	for i := range s.Manifest {
-		n += s.Manifest[i].Entries
+// Entries counts the search entries of all files.
+func (m Manifest) Entries() (n int) {
+	for i := range m {
+		n += m[i].Entries
 	}
 	return n
 }
@@ -36,7 +40,7 @@ func (s searchable) Files() []search.File {
 	files := make([]search.File, 0, len(s.Manifest))
 	for i := range s.Manifest {
 		if f := &s.Manifest[i]; f.Entries > 0 {
-			files = append(files, searchFile(f, s.Settings))
+			files = append(files, SearchFile(f, s.Settings))
 		}
 	}
 	return files
@@ -47,12 +51,6 @@ func (s searchable) Entries(path string) []search.Entry {
 }
 
 func (s searchable) Referrers(id graph.ID) int { return s.Graph().Referrers(id) }
-
-// settleText finishes the text index. A failure costs the revision nothing: the next search adds what is missing.
-func (b *build) settleText(ctx context.Context, next *View) {
-	src := searchable{next}
-	_ = b.text.Settle(ctx, src, src.entries())
-}
 
 // Embed makes the vectors that the current revision lacks, and returns their number. It holds
 // up neither readers nor writers. With verify it first checks those that are there.

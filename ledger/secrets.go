@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
@@ -17,44 +19,45 @@ import (
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/internal/redact"
 	"github.com/sworn-index/sworn/internal/resolve"
-	"github.com/zeebo/xxh3"
 )
 
 // The store holds each file's text, code and symbols as they are after masking, so whatever a View returns can be
 // shown. Analyses need the true text. They read through originals, which fetches the few files that have masks from the
 // corpus again, and what they find is concealed on its way back.
 
-// secretsKey lists the files in which something is masked. Each provides it with a digest of its values.
-var secretsKey = key.Of("secrets")
+// SecretsKey lists the files in which something is masked. Each provides it with a digest of its values.
+var SecretsKey = key.Of("secrets")
 
-func provideSecrets(values redact.Values) key.Provision {
-	return key.Provision{Key: secretsKey, Digest: xxh3.HashString(strings.Join(values.Sorted(), "\x00")), Listed: true}
+// ProvideSecrets returns what a file with masked values provides under SecretsKey.
+func ProvideSecrets(values redact.Values) key.Provision {
+	return key.Provision{Key: SecretsKey, Digest: xxh3.HashString(strings.Join(values.Sorted(), "\x00")), Listed: true}
 }
 
 // IsMasked reports whether the text that the view has of a file differs from the true one.
 func (v *View) IsMasked(path string) bool {
-	return slices.Contains(v.posted(secretsKey), unitOf(path))
+	return slices.Contains(v.Posted(SecretsKey), UnitOf(path))
 }
 
-// originals holds the true text of the files that have masks.
-type originals struct {
+// Originals holds the true text of the files that have masks.
+type Originals struct {
 	corpus *corpus.Corpus
 	view   *View
 	// paths lists those files, sorted. fresh has the ones that a build has just read.
 	paths []string
-	fresh map[string]*parsed
+	fresh map[string][]byte
 	// lost is told of a file that can no longer be had as it was indexed. Its masked form then stands in.
 	lost   func(error)
 	texts  graph.Cache[string, []byte]
 	values func() redact.Values
 }
 
-func newOriginals(c *corpus.Corpus, v *View, paths []string, fresh map[string]*parsed, lost func(error)) *originals {
-	o := &originals{corpus: c, view: v, paths: paths, fresh: fresh, lost: lost}
+// NewOriginals returns the true texts of the files at paths, which are read only when asked for.
+func NewOriginals(c *corpus.Corpus, v *View, paths []string, fresh map[string][]byte, lost func(error)) *Originals {
+	o := &Originals{corpus: c, view: v, paths: paths, fresh: fresh, lost: lost}
 	o.values = sync.OnceValue(func() redact.Values {
 		all := redact.Values{}
 		for _, path := range paths {
-			if text, masked := o.text(path), v.Text(path); len(text) == len(masked) {
+			if text, masked := o.Text(path), v.Text(path); len(text) == len(masked) {
 				maps.Copy(all, redact.ValuesOf(text, masked))
 			}
 		}
@@ -63,12 +66,12 @@ func newOriginals(c *corpus.Corpus, v *View, paths []string, fresh map[string]*p
 	return o
 }
 
-// text returns nil for a file without masks.
-func (o *originals) text(path string) []byte {
+// Text returns nil for a file without masks.
+func (o *Originals) Text(path string) []byte {
 	if _, masked := slices.BinarySearch(o.paths, path); !masked {
 		return nil
-	} else if p := o.fresh[path]; p != nil {
-		return p.original
+	} else if text := o.fresh[path]; text != nil {
+		return text
 	}
 	return o.texts.Get(path, func() []byte {
 		content, err := o.corpus.ReadUnmasked(path)
@@ -80,9 +83,9 @@ func (o *originals) text(path string) []byte {
 	})
 }
 
-// code returns nil for a file without masks.
-func (o *originals) code(path string) *ir.File {
-	text := o.text(path)
+// Code returns nil for a file without masks.
+func (o *Originals) Code(path string) *ir.File {
+	text := o.Text(path)
 	if text == nil {
 		return nil
 	}
@@ -105,12 +108,13 @@ func markSecrets(code *ir.File, text, masked []byte) {
 	})
 }
 
-func (o *originals) concealText(text string) string { return redact.Conceal(text, o.values) }
+// ConcealText masks the revision's secrets in a text.
+func (o *Originals) ConcealText(text string) string { return redact.Conceal(text, o.values) }
 
-// conceal masks the secrets in a unit's facts and edges. It returns the keys that this has read.
-func (o *originals) conceal(facts []analysis.Fact, edges []graph.Edge) (read []key.Key) {
+// Conceal masks the secrets in a unit's facts and edges. It returns the keys that this has read.
+func (o *Originals) Conceal(facts []analysis.Fact, edges []graph.Edge) (read []key.Key) {
 	values := func() redact.Values {
-		read = append(read[:0], readBy(secretsKey))
+		read = append(read[:0], ReadBy(SecretsKey))
 		return o.values()
 	}
 	conceal := func(text string) string { return redact.Conceal(text, values) }
@@ -186,14 +190,14 @@ func maskSymbols(symbols []graph.Symbol, masked *ir.File, values redact.Values) 
 // A file that has changed since stays masked; the answer then reports drift.
 type Unmasked struct {
 	*View
-	originals *originals
+	originals *Originals
 	lowered   graph.Cache[string, *ir.File]
 	program   *resolve.Program
 }
 
 // Unmasked returns the revision as analyses read it. Any text made from it must pass through Conceal before it is shown.
 func (v *View) Unmasked(c *corpus.Corpus) *Unmasked {
-	u := &Unmasked{View: v, originals: newOriginals(c, v, v.Providers(secretsKey), nil, func(error) {})}
+	u := &Unmasked{View: v, originals: NewOriginals(c, v, v.Providers(SecretsKey), nil, func(error) {})}
 	u.program = resolve.NewProgram(u, lang.Rules, v.program.Models)
 	return u
 }
@@ -203,7 +207,7 @@ func (u *Unmasked) Program() *resolve.Program { return u.program }
 
 // Text returns a file's true text, or nil.
 func (u *Unmasked) Text(path string) []byte {
-	if text := u.originals.text(path); text != nil {
+	if text := u.originals.Text(path); text != nil {
 		return text
 	}
 	return u.View.Text(path)
@@ -213,7 +217,7 @@ func (u *Unmasked) Text(path string) []byte {
 func (u *Unmasked) File(path string) *ir.File {
 	return u.lowered.Get(path, func() *ir.File {
 		if f := u.Manifest.Find(path); f != nil && f.Lang != "" {
-			if code := u.originals.code(path); code != nil {
+			if code := u.originals.Code(path); code != nil {
 				return code
 			}
 		}
@@ -222,4 +226,4 @@ func (u *Unmasked) File(path string) *ir.File {
 }
 
 // Conceal masks the revision's secrets in a message.
-func (u *Unmasked) Conceal(text string) string { return u.originals.concealText(text) }
+func (u *Unmasked) Conceal(text string) string { return u.originals.ConcealText(text) }

@@ -4,27 +4,29 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/zeebo/xxh3"
+
+	"github.com/sworn-index/sworn/internal/corpus"
 )
 
-// suspect is a path whose times do not show it to be as a revision has it. Either side may be nil.
-type suspect struct {
-	old   *File
-	entry *corpus.Entry
+// Suspect is a path whose times do not show it to be as a revision has it. Either side may be nil.
+type Suspect struct {
+	Old   *File
+	Entry *corpus.Entry
 	// text, if set, is the file in place of what the disk holds.
-	text []byte
+	Text []byte
 }
 
-func (s suspect) path() string {
-	if s.entry != nil {
-		return s.entry.Path
+// Path returns the file's path from the root.
+func (s Suspect) Path() string {
+	if s.Entry != nil {
+		return s.Entry.Path
 	}
-	return s.old.Path
+	return s.Old.Path
 }
 
-// sweep compares a listing of the corpus with a revision, which may be nil.
-func sweep(entries []corpus.Entry, v *View) []suspect {
+// Sweep compares a listing of the corpus with a revision, which may be nil.
+func Sweep(entries []corpus.Entry, v *View) []Suspect {
 	if v == nil {
 		return suspectsAmong(entries, nil)
 	}
@@ -43,22 +45,22 @@ func sweep(entries []corpus.Entry, v *View) []suspect {
 // swept is what a sweep found in the list that starts at first.
 type swept struct {
 	first    *corpus.Entry
-	suspects []suspect
+	suspects []Suspect
 }
 
 // suspectsAmong compares a listing with a manifest, as git does: by size, times and inode.
-func suspectsAmong(entries []corpus.Entry, known Manifest) []suspect {
-	var suspects []suspect
+func suspectsAmong(entries []corpus.Entry, known Manifest) []Suspect {
+	var suspects []Suspect
 	for len(entries) > 0 || len(known) > 0 {
 		switch {
 		case len(entries) == 0 || len(known) > 0 && known[0].Path < entries[0].Path:
-			suspects, known = append(suspects, suspect{old: &known[0]}), known[1:]
+			suspects, known = append(suspects, Suspect{Old: &known[0]}), known[1:]
 		case len(known) == 0 || entries[0].Path < known[0].Path:
-			suspects, entries = append(suspects, suspect{entry: &entries[0]}), entries[1:]
+			suspects, entries = append(suspects, Suspect{Entry: &entries[0]}), entries[1:]
 		default:
 			old, now := &known[0], &entries[0]
 			if old.Young || old.Stat != now.Stat || now.Skip != "" && now.Skip != old.Skip {
-				suspects = append(suspects, suspect{old: old, entry: now})
+				suspects = append(suspects, Suspect{Old: old, Entry: now})
 			}
 			entries, known = entries[1:], known[1:]
 		}
@@ -66,28 +68,28 @@ func suspectsAmong(entries []corpus.Entry, known Manifest) []suspect {
 	return suspects
 }
 
-// examine reads a suspect. It returns the file as it is now, nil if it is gone, and its true text if that is new.
-func (s suspect) examine(c *corpus.Corpus) (now *File, text []byte, changed bool) {
-	if s.entry == nil {
-		return nil, nil, s.old.counts()
+// Examine reads a suspect. It returns the file as it is now, nil if it is gone, and its true text if that is new.
+func (s Suspect) Examine(c *corpus.Corpus) (now *File, text []byte, changed bool) {
+	if s.Entry == nil {
+		return nil, nil, s.Old.counts()
 	}
-	now = &File{Entry: *s.entry}
-	if s.text != nil {
-		now.Hash, text = xxh3.Hash(s.text), s.text
+	now = &File{Entry: *s.Entry}
+	if s.Text != nil {
+		now.Hash, text = xxh3.Hash(s.Text), s.Text
 	} else if now.Skip == "" {
 		started := time.Now()
 		content, err := c.ReadUnmasked(now.Path)
 		if err != nil {
-			return nil, nil, s.old.counts()
+			return nil, nil, s.Old.counts()
 		}
 		now.Stat, now.Skip, now.Hash, now.Young, text = content.Stat, content.Skip, content.Hash, young(content.Stat, started), content.Text
 		// A failure to read may pass without any change to the file: too many open files, a network drive, another user.
 		now.Young = now.Young || now.Skip == corpus.SkipUnreadable
 	}
-	if s.old != nil && s.old.Skip == now.Skip && s.old.Hash == now.Hash {
-		same := *s.old
+	if s.Old != nil && s.Old.Skip == now.Skip && s.Old.Hash == now.Hash {
+		same := *s.Old
 		same.Stat, same.Young = now.Stat, now.Young
 		return &same, nil, false
 	}
-	return now, text, s.old.counts() || now.counts()
+	return now, text, s.Old.counts() || now.counts()
 }

@@ -30,7 +30,7 @@ func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
 	}
 	// With no file descriptor to spare, reading fails and the file's times stay.
 	lowered := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: files.Max})
-	failed, _, _ := suspect{entry: &listing[0]}.examine(c)
+	failed, _, _ := Suspect{Entry: &listing[0]}.Examine(c)
 	if err := errors.Join(lowered, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &files)); err != nil || failed.Skip != corpus.SkipUnreadable {
 		t.Fatalf("%+v, %v", failed, err)
 	}
@@ -38,7 +38,7 @@ func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
 	if len(suspects) != 1 {
 		t.Fatal("the failure is kept")
 	}
-	if now, text, changed := suspects[0].examine(c); !changed || text == nil || now.Young {
+	if now, text, changed := suspects[0].Examine(c); !changed || text == nil || now.Young {
 		t.Errorf("%+v", now)
 	}
 }

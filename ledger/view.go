@@ -14,6 +14,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/internal/store"
@@ -61,6 +62,13 @@ func newView(header []byte, revision Revision) *View {
 	return v
 }
 
+// ViewOf returns a view of what a build has written so far. It lasts as long as the transaction, and is not released.
+func ViewOf(tx *store.Tx, models []model.File, settings uint64, manifest Manifest) *View {
+	v := newView(nil, Revision{Format: IndexFormat(), Settings: settings, Models: models})
+	v.Manifest, v.snapshot = manifest, &tx.Snapshot
+	return v
+}
+
 // acquire adds a reader, who brings a snapshot of this same revision.
 func (v *View) acquire(snapshot *store.Snapshot) {
 	v.mu.Lock()
@@ -93,7 +101,8 @@ func (v *View) Err() error {
 	return nil
 }
 
-func (v *View) fail(err error) {
+// Fail notes a failure to read the index, for Err.
+func (v *View) Fail(err error) {
 	if err != nil {
 		v.err.CompareAndSwap(nil, &err)
 	}
@@ -103,35 +112,38 @@ func (v *View) read(get func(*store.Snapshot) ([]byte, error)) []byte {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	if v.snapshot == nil {
-		v.fail(errors.New("the index was read after its release"))
+		v.Fail(errors.New("the index was read after its release"))
 		return nil
 	}
 	record, err := get(v.snapshot)
-	v.fail(err)
+	v.Fail(err)
 	return record
 }
 
-func (v *View) record(part store.Part, unit store.Unit) []byte {
+// Record returns a stored record, or nil.
+func (v *View) Record(part store.Part, unit store.Unit) []byte {
 	return v.read(func(s *store.Snapshot) ([]byte, error) { return s.Get(part, unit) })
 }
 
-// decoded reads and decodes a record; the zero T stands for none.
-func decoded[T any](v *View, part store.Part, unit store.Unit, decode func([]byte) (T, error)) (value T) {
-	record := v.record(part, unit)
+// Decoded reads and decodes a record; the zero T stands for none.
+func Decoded[T any](v *View, part store.Part, unit store.Unit, decode func([]byte) (T, error)) (value T) {
+	record := v.Record(part, unit)
 	if record == nil {
 		return value
 	}
 	whole, err := decode(record)
 	if err != nil {
-		v.fail(fmt.Errorf("%w: %w", store.ErrDamaged, err))
+		v.Fail(fmt.Errorf("%w: %w", store.ErrDamaged, err))
 		return value
 	}
 	return whole
 }
 
-func unitOf(path string) store.Unit { return store.Unit(graph.FileOf(path)) }
+// UnitOf returns the unit under which a file's records are stored.
+func UnitOf(path string) store.Unit { return store.Unit(graph.FileOf(path)) }
 
-func (v *View) posted(k key.Key) []store.Unit {
+// Posted lists the units that are posted under a key.
+func (v *View) Posted(k key.Key) []store.Unit {
 	return v.buckets.Get(store.BucketOf(k), func() store.Bucket {
 		return v.read(func(s *store.Snapshot) ([]byte, error) { return s.Bucket(k) })
 	}).Units(k)
@@ -150,25 +162,25 @@ func (v *View) Paths() []string { return v.paths() }
 func (v *View) PathOf(file graph.FileID) string { return v.pathOf()[file] }
 
 // Text returns a file as it was indexed, with its secrets masked, or nil.
-func (v *View) Text(path string) []byte { return v.record(store.Text, unitOf(path)) }
+func (v *View) Text(path string) []byte { return v.Record(store.Text, UnitOf(path)) }
 
 // File returns the lowered code of a file's Text, or nil.
 func (v *View) File(path string) *ir.File {
 	if f := v.Manifest.Find(path); f == nil || f.Lang == "" {
 		return nil
 	}
-	return v.code.Get(path, func() *ir.File { return decoded(v, store.Code, unitOf(path), ir.Decode) })
+	return v.code.Get(path, func() *ir.File { return Decoded(v, store.Code, UnitOf(path), ir.Decode) })
 }
 
 // Header returns what ir.DecodeHeader reads of a file's code, or nil.
 func (v *View) Header(path string) *ir.File {
-	return v.headers.Get(path, func() *ir.File { return decoded(v, store.Code, unitOf(path), ir.DecodeHeader) })
+	return v.headers.Get(path, func() *ir.File { return Decoded(v, store.Code, UnitOf(path), ir.DecodeHeader) })
 }
 
 // Providers lists, sorted, the files that are listed under a key.
 func (v *View) Providers(k key.Key) []string {
 	var paths []string
-	for _, unit := range v.posted(k) {
+	for _, unit := range v.Posted(k) {
 		if path := v.PathOf(graph.FileID(unit)); path != "" {
 			paths = append(paths, path)
 		}
@@ -179,13 +191,13 @@ func (v *View) Providers(k key.Key) []string {
 
 // Facts returns the facts of the units that are posted under a key, unit by unit in order of path.
 func (v *View) Facts(k key.Key) []analysis.Fact {
-	units := v.posted(k)
+	units := v.Posted(k)
 	slices.SortStableFunc(units, func(a, b store.Unit) int {
 		return strings.Compare(v.PathOf(graph.FileID(a)), v.PathOf(graph.FileID(b)))
 	})
 	var facts []analysis.Fact
 	for _, unit := range units {
-		facts = append(facts, v.facts.Get(unit, func() []analysis.Fact { return decoded(v, store.Facts, unit, analysis.Decode) })...)
+		facts = append(facts, v.facts.Get(unit, func() []analysis.Fact { return Decoded(v, store.Facts, unit, analysis.Decode) })...)
 	}
 	return facts
 }
@@ -194,16 +206,16 @@ func (v *View) Facts(k key.Key) []analysis.Fact {
 type records struct{ *View }
 
 func (r records) Symbols(file graph.FileID) []graph.Symbol {
-	return decoded(r.View, store.Symbols, store.Unit(file), graph.DecodeSymbols)
+	return Decoded(r.View, store.Symbols, store.Unit(file), graph.DecodeSymbols)
 }
 
 func (r records) Edges(file graph.FileID) []graph.Edge {
-	return decoded(r.View, store.Edges, store.Unit(file), graph.DecodeEdges)
+	return Decoded(r.View, store.Edges, store.Unit(file), graph.DecodeEdges)
 }
 
 func (r records) Posted(k key.Key) []graph.FileID {
 	var files []graph.FileID
-	for _, unit := range r.posted(k) {
+	for _, unit := range r.View.Posted(k) {
 		files = append(files, graph.FileID(unit))
 	}
 	return files
@@ -213,3 +225,6 @@ func (r records) Posted(k key.Key) []graph.FileID {
 func (v *View) Ships(path string) bool {
 	return shipped.Is(func(word string) []string { return v.Providers(key.Mark(word)) }, path)
 }
+
+// ReadBy turns a key into the one under which its readers are posted.
+func ReadBy(k key.Key) key.Key { return ^k }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/markup"
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/ops/service/selftest"
@@ -56,7 +57,7 @@ func runSelftest(e *ops.Env, _ *ops.NoArgs) (*SelftestResult, error) {
 	own := &selftest.Subject{Ctx: e.Ctx, Corpus: e.Corpus, Ledger: e.Ledger, Index: e.Index, IndexErr: e.IndexErr, Run: RunOn}
 	// An index of another version is no fault: the next query builds it anew.
 	if e.Index == nil && (e.IndexErr == nil || errors.Is(e.IndexErr, ledger.ErrOtherFormat)) {
-		own.Index, own.IndexErr = ledger.DraftOfDisk(e.Ctx, e.Corpus, nil, e.Progress)
+		own.Index, own.IndexErr = build.DraftOfDisk(e.Ctx, e.Corpus, nil, e.Progress)
 		own.Draft = own.IndexErr == nil
 	}
 	components, err := selftest.Run(own)

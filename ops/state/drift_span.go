@@ -12,6 +12,7 @@ import (
 	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ledger/change"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
@@ -201,14 +202,14 @@ func (s *span) state(at end) (state change.State, err error) {
 		}
 		return s.history.At(at.number), nil
 	case s.disk == nil:
-		if s.disk, err = ledger.DraftOfDisk(s.Ctx, s.Corpus, s.Index, s.Progress); err != nil {
+		if s.disk, err = build.DraftOfDisk(s.Ctx, s.Corpus, s.Index, s.Progress); err != nil {
 			return nil, err
 		}
 	}
 	if at.Kind == atDisk {
 		return s.disk, nil
 	}
-	draft, err := ledger.DraftOfCommit(s.Ctx, s.Corpus, s.disk, s.repo, at.Commit)
+	draft, err := build.DraftOfCommit(s.Ctx, s.Corpus, s.disk, s.repo, at.Commit)
 	return draft, ops.GitError(err)
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sworn-index/sworn/internal/embed"
-	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 )
@@ -64,7 +64,7 @@ func reindex(e *ops.Env, args *ReindexArgs) (*ReindexResult, error) {
 	if args.Flow && args.NoFlow {
 		return nil, answer.Errorf(answer.BadArguments, "flow and no_flow contradict each other; give one")
 	}
-	request := ledger.Request{Full: args.Full, Progress: e.Progress}
+	request := build.Request{Full: args.Full, Progress: e.Progress}
 	for _, path := range args.Paths {
 		rel, err := e.Confine(path)
 		if err != nil {
@@ -72,7 +72,7 @@ func reindex(e *ops.Env, args *ReindexArgs) (*ReindexResult, error) {
 		}
 		request.Paths = append(request.Paths, rel)
 	}
-	outcome, err := e.Ledger.Update(e.Ctx, e.Corpus, request)
+	outcome, err := build.Update(e.Ctx, e.Ledger, e.Corpus, request)
 	if err == nil && (args.Flow || args.NoFlow) {
 		err = e.SwitchFlow(args.Flow)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 )
 
 // Runner runs an operation on a subject, and returns its whole result as JSON.
@@ -42,7 +43,7 @@ func (s *Subject) Write(path string, text []byte) error {
 func (s *Subject) Reindex() (err error) {
 	s.Index.Release()
 	s.Index = nil
-	if _, err = s.Ledger.Update(s.Ctx, s.Corpus, ledger.Request{}); err == nil {
+	if _, err = build.Update(s.Ctx, s.Ledger, s.Corpus, build.Request{}); err == nil {
 		s.Index, err = s.Ledger.View()
 	}
 	return err

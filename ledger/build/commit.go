@@ -1,20 +1,20 @@
-package ledger
+package build
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
 )
 
 // commit numbers what was built, archives it, and only then makes it the revision that answers.
 // A writer that dies between the two leaves a revision that only the archive has: a true state
 // of the disk, whose number the next writer takes up if the files are still the same.
-func (b *build) commit(ctx context.Context, next *View, history *archive.Archive) error {
+func (b *builder) commit(ctx context.Context, next *ledger.View, history *archive.Archive) error {
 	now := time.Now()
 	next.Time, next.Stages, next.Commit = now.UTC(), b.stages, git.Head(ctx, b.corpus.Root)
 	last, err := history.Latest()
@@ -38,18 +38,12 @@ func (b *build) commit(ctx context.Context, next *View, history *archive.Archive
 		next.Stages = b.stages
 	}
 	next.Stamp = now.UnixNano()
-	header, err := json.Marshal(next.Revision)
-	if err != nil {
-		return err
-	}
-	b.tx.Put(store.Head, revisionUnit, store.Pack(header))
-	b.tx.Put(store.Head, manifestUnit, store.Pack(next.Manifest.encode()))
 	b.outcome.Revision = next.Revision
-	return b.tx.Commit()
+	return next.Publish(b.tx)
 }
 
 // catchUp archives the current revision, which may be nil, if the archive was lost or is an older copy.
-func catchUp(history *archive.Archive, settings *corpus.Settings, current *View) error {
+func catchUp(history *archive.Archive, settings *corpus.Settings, current *ledger.View) error {
 	last, err := history.Latest()
 	if current == nil || err != nil || last.Number >= current.Number {
 		return err
@@ -58,7 +52,7 @@ func catchUp(history *archive.Archive, settings *corpus.Settings, current *View)
 }
 
 // record appends a revision to the archive. ready holds outlines that need not be made again.
-func record(history *archive.Archive, settings *corpus.Settings, v *View, ready map[string]store.Record) error {
+func record(history *archive.Archive, settings *corpus.Settings, v *ledger.View, ready map[string]store.Record) error {
 	hashes, err := v.Hashes()
 	if err != nil {
 		return err
@@ -73,22 +67,4 @@ func record(history *archive.Archive, settings *corpus.Settings, v *View, ready 
 	return history.Append(
 		archive.Revision{Number: v.Number, Tree: v.Tree, Settings: v.Settings, Analyser: v.Format, Time: v.Time, Commit: v.Commit}, hashes, packed,
 		archive.Retention{Revisions: settings.Archive.KeepRevisions, Age: time.Duration(settings.Archive.KeepDays) * 24 * time.Hour})
-}
-
-// History opens the archive, and lists its revisions up to the current one, which may be nil.
-// Without an archive it returns nil. The caller closes it.
-func (l *Ledger) History(current *View) (*archive.Archive, []archive.Revision, error) {
-	history, err := archive.Open(l.Store.Dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	revisions, err := history.Revisions()
-	if err != nil {
-		history.Close()
-		return nil, nil, err
-	}
-	for current != nil && len(revisions) > 0 && revisions[len(revisions)-1].Number > current.Number {
-		revisions = revisions[:len(revisions)-1]
-	}
-	return history, revisions, nil
 }

@@ -1,4 +1,4 @@
-package ledger
+package build
 
 import "testing"
 

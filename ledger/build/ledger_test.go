@@ -1,4 +1,4 @@
-package ledger_test
+package build_test
 
 import (
 	"bufio"
@@ -16,6 +16,7 @@ import (
 	"github.com/sworn-index/sworn/internal/gitref/gittest"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ledger/change"
 )
 
@@ -48,7 +49,7 @@ func (s *site) update() *ledger.Outcome {
 	s.Helper()
 	l := ledger.Open(s.store)
 	defer l.Close()
-	outcome, err := l.Update(s.Context(), s.corpus(), ledger.Request{})
+	outcome, err := build.Update(s.Context(), l, s.corpus(), build.Request{})
 	s.must(err)
 	return outcome
 }

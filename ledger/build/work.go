@@ -1,45 +1,42 @@
-package ledger
+package build
 
 import (
 	"path"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/analysis"
-	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/internal/wire"
+	"github.com/sworn-index/sworn/ledger"
 )
 
-// readBy turns a key into the one under which its readers are posted.
-func readBy(k key.Key) key.Key { return ^k }
-
 // analysisUnit returns the unit of an analysis's work on the whole corpus.
-func analysisUnit(a *analysis.Analysis) store.Unit { return unitOf("\x00"+a.Name) &^ 1 }
+func analysisUnit(a *analysis.Analysis) store.Unit { return ledger.UnitOf("\x00"+a.Name) &^ 1 }
 
 // jobs lists the work that must be done: on each file that changed, and whatever read a key that did.
-func (b *build) jobs(next *View) []func() {
+func (b *builder) jobs(next *ledger.View) []func() {
 	stale := map[store.Unit]bool{}
 	if b.everything = b.everything || b.base == nil; !b.everything {
 		slices.Sort(b.dirty)
 		for _, k := range slices.Compact(b.dirty) {
-			for _, unit := range b.base.posted(readBy(k)) {
+			for _, unit := range b.base.Posted(ledger.ReadBy(k)) {
 				stale[unit] = true
 			}
 		}
 	}
 	o := b.overlay(next)
 	var jobs []func()
-	for _, a := range Analyses {
+	for _, a := range ledger.Analyses {
 		if a.Whole != nil && (b.everything || stale[analysisUnit(a)]) {
 			jobs = append(jobs, func() { b.analyse(o.program(""), a) })
 		}
 	}
 	for i := range next.Manifest {
-		if f := &next.Manifest[i]; f.Lang != "" && (b.everything || b.fresh[f.Path] != nil || stale[unitOf(f.Path)]) {
+		if f := &next.Manifest[i]; f.Lang != "" && (b.everything || b.fresh[f.Path] != nil || stale[ledger.UnitOf(f.Path)]) {
 			jobs = append(jobs, func() { b.resolve(o.program(path.Dir(f.Path)), f) })
 			b.outcome.Resolved++
 		}
@@ -47,28 +44,16 @@ func (b *build) jobs(next *View) []func() {
 	return jobs
 }
 
-// Faults holds what went wrong in analyses of the whole corpus, under the analysis's name.
-const Faults analysis.Kind[string] = "fault"
-
-// guarded runs work, and returns its panic as text. One piece of code that trips an analyser
-// must not cost the user the whole index.
-func guarded(what string, work func()) string {
-	if err := fault.Catch(work); err != nil {
-		return what + " failed: " + err.Error()
-	}
-	return ""
-}
-
-func (b *build) analyse(program *resolve.Program, a *analysis.Analysis) {
-	pass := &analysis.Pass{Resolver: program.For(nil), Settings: b.corpus.Settings, Conceal: b.originals.concealText}
-	if failure := guarded("the "+a.Name+" analysis", func() { a.Whole(pass) }); failure != "" {
+func (b *builder) analyse(program *resolve.Program, a *analysis.Analysis) {
+	pass := &analysis.Pass{Resolver: program.For(nil), Settings: b.corpus.Settings, Conceal: b.originals.ConcealText}
+	if failure := ledger.Guarded("the "+a.Name+" analysis", func() { a.Whole(pass) }); failure != "" {
 		pass.Facts = nil
-		Faults.Emit(pass, failure, a.Name)
+		ledger.Faults.Emit(pass, failure, a.Name)
 	}
-	b.record(analysisUnit(a), pass, b.originals.conceal(pass.Facts, nil))
+	b.record(analysisUnit(a), pass, b.originals.Conceal(pass.Facts, nil))
 }
 
-func (b *build) resolve(program *resolve.Program, f *File) {
+func (b *builder) resolve(program *resolve.Program, f *ledger.File) {
 	code := program.Source().File(f.Path)
 	if code == nil {
 		return // the index is damaged, and says so
@@ -76,13 +61,13 @@ func (b *build) resolve(program *resolve.Program, f *File) {
 	pass := &analysis.Pass{Resolver: program.For(code), Settings: b.corpus.Settings}
 	defer pass.Release()
 	var edges []graph.Edge
-	if f.Fault = guarded("resolution", func() { edges, f.Sites = pass.Edges() }); f.Fault != "" {
+	if f.Fault = ledger.Guarded("resolution", func() { edges, f.Sites = pass.Edges() }); f.Fault != "" {
 		edges = unresolvedCalls(code)
 		f.Sites = graph.Sites{Unresolved: len(edges)}
 	}
-	for _, a := range Analyses {
+	for _, a := range ledger.Analyses {
 		if a.File != nil && f.Fault == "" {
-			f.Fault = guarded("the "+a.Name+" analysis", func() { a.File(pass, code) })
+			f.Fault = ledger.Guarded("the "+a.Name+" analysis", func() { a.File(pass, code) })
 		}
 	}
 	f.Edges = 0
@@ -91,11 +76,11 @@ func (b *build) resolve(program *resolve.Program, f *File) {
 			f.Edges++
 		}
 	}
-	read := b.originals.conceal(pass.Facts, edges)
+	read := b.originals.Conceal(pass.Facts, edges)
 	w := writers.Get().(*wire.Writer)
-	b.tx.Put(store.Edges, unitOf(f.Path), store.Pack(graph.EncodeEdges(w, f.Path, edges)))
+	b.tx.Put(store.Edges, ledger.UnitOf(f.Path), store.Pack(graph.EncodeEdges(w, f.Path, edges)))
 	writers.Put(w)
-	b.record(unitOf(f.Path), pass, graph.EdgeKeys(read, graph.FileOf(f.Path), edges))
+	b.record(ledger.UnitOf(f.Path), pass, graph.EdgeKeys(read, graph.FileOf(f.Path), edges))
 }
 
 func unresolvedCalls(code *ir.File) []graph.Edge {
@@ -110,18 +95,18 @@ func unresolvedCalls(code *ir.File) []graph.Edge {
 }
 
 // record writes a unit's facts, and posts it under their keys, the given ones, and those that it read.
-func (b *build) record(unit store.Unit, pass *analysis.Pass, keys []key.Key) {
+func (b *builder) record(unit store.Unit, pass *analysis.Pass, keys []key.Key) {
 	w := writers.Get().(*wire.Writer)
 	defer writers.Put(w)
 	keys = analysis.Keys(keys, pass.Facts)
 	for _, k := range pass.Reads() {
-		keys = append(keys, readBy(k))
+		keys = append(keys, ledger.ReadBy(k))
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	var before []key.Key
 	if b.base != nil {
-		before = decoded(b.base, store.Worked, unit, decodeKeys)
+		before = ledger.Decoded(b.base, store.Worked, unit, decodeKeys)
 	}
 	if len(pass.Facts) > 0 {
 		b.tx.Put(store.Facts, unit, store.Pack(analysis.Encode(w, pass.Facts)))

@@ -1,4 +1,9 @@
-package ledger
+// Package build is the indexing pipeline. It finds the files that changed, parses them, redoes the work that depends on
+// them, and commits the result as a revision; a draft is the same, kept in memory.
+//
+// It imports ledger, frameworks and internal packages. An update equals a rebuild: every unit of work records the keys
+// that it read, and is done again exactly when a file provides something else under one of them.
+package build
 
 import (
 	"cmp"
@@ -17,14 +22,9 @@ import (
 	"github.com/sworn-index/sworn/internal/parallel"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
 )
-
-// Progress says how far a stage of work has come.
-type Progress struct {
-	Stage       string
-	Done, Total int
-}
 
 // Request says how to bring the index up to date.
 type Request struct {
@@ -32,27 +32,14 @@ type Request struct {
 	Full  bool
 	Paths []string
 	// Progress, if set, is called from any goroutine, one at a time.
-	Progress func(Progress)
-}
-
-// Outcome is what an update did.
-type Outcome struct {
-	Revision
-	// New is set when a revision was made. Files counts those that changed, and Resolved those whose edges were worked out.
-	New             bool
-	Files, Resolved int
-	Symbols         SymbolCounts
-	// Unmatched lists the requested paths that name no file of the corpus, old or new.
-	Unmatched []string
-	// listing is the disk as a small update found it.
-	listing []corpus.Entry
+	Progress func(ledger.Progress)
 }
 
 // smallUpdate is the number of files, read or resolved, up to which an update takes about as long as a query.
 const smallUpdate = 64
 
-// build is one update in the making.
-type build struct {
+// builder is one update in the making.
+type builder struct {
 	Request
 	corpus *corpus.Corpus
 	// settings is the digest of the corpus's.
@@ -62,31 +49,31 @@ type build struct {
 	text   *search.Writer
 	models *model.Set
 	// previous is the revision before, if one can be read. base is the same, unless this build starts over.
-	previous, base *View
-	stages         []Stage
+	previous, base *ledger.View
+	stages         []ledger.Stage
 	stageStart     time.Time
 	// originals has the true text of the files with masks, once all files have been read.
-	originals *originals
+	originals *ledger.Originals
 	// holdsCode is set when all the code that is parsed stays in lowered form.
 	holdsCode bool
 
 	mu sync.Mutex
 	// files holds, by path, each file that differs from base's; nil for one that is gone.
-	files map[string]*File
+	files map[string]*ledger.File
 	fresh map[string]*parsed
 	// outlines holds those of the fresh files, for the archive.
 	outlines map[string]store.Record
 	dirty    []key.Key
 	// everything is set when all files must be resolved.
 	everything bool
-	outcome    Outcome
+	outcome    ledger.Outcome
 }
 
-func newBuild(c *corpus.Corpus, previous *View, request Request) *build {
-	b := &build{
+func newBuild(c *corpus.Corpus, previous *ledger.View, request Request) *builder {
+	b := &builder{
 		Request: request, corpus: c, settings: c.Settings.Digest(), models: frameworks.With(c.Settings.ModelFiles),
 		previous: previous, stageStart: time.Now(),
-		files: map[string]*File{}, fresh: map[string]*parsed{}, outlines: map[string]store.Record{},
+		files: map[string]*ledger.File{}, fresh: map[string]*parsed{}, outlines: map[string]store.Record{},
 	}
 	if previous != nil && !request.Full && previous.Settings == b.settings {
 		b.base = previous
@@ -96,20 +83,20 @@ func newBuild(c *corpus.Corpus, previous *View, request Request) *build {
 
 // Update makes a revision of the corpus as it is now, unless that is the current one. An index
 // that is damaged or of another format is built anew; a damaged archive is set aside.
-func (l *Ledger) Update(ctx context.Context, c *corpus.Corpus, request Request) (*Outcome, error) {
+func Update(ctx context.Context, l *ledger.Ledger, c *corpus.Corpus, request Request) (*ledger.Outcome, error) {
 	unlock, err := l.Store.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if err := l.purge(ctx, c); err != nil {
+	if err := l.PurgeLocked(ctx, c); err != nil {
 		return nil, err
 	}
 	const mostRepairs = 2 // one for each file
 	for repairs := 0; ; repairs++ {
-		outcome, err := l.update(ctx, c, request)
+		outcome, err := update(ctx, l, c, request)
 		switch {
-		case repairs < mostRepairs && NeedsRebuild(err):
+		case repairs < mostRepairs && ledger.NeedsRebuild(err):
 			err = l.Store.Discard()
 		case repairs < mostRepairs && errors.Is(err, archive.ErrDamaged):
 			err = archive.SetAside(l.Store.Dir)
@@ -122,7 +109,7 @@ func (l *Ledger) Update(ctx context.Context, c *corpus.Corpus, request Request) 
 	}
 }
 
-func (l *Ledger) update(ctx context.Context, c *corpus.Corpus, request Request) (*Outcome, error) {
+func update(ctx context.Context, l *ledger.Ledger, c *corpus.Corpus, request Request) (*ledger.Outcome, error) {
 	// The archive comes first: if it is of a newer format, so may the index be, and both must stay.
 	history, err := archive.Create(l.Store.Dir)
 	if err != nil {
@@ -147,21 +134,21 @@ func (l *Ledger) update(ctx context.Context, c *corpus.Corpus, request Request) 
 		return nil, err
 	}
 	if b.outcome.New {
-		l.forgetPending()
+		l.ForgetPending()
 	}
 	return &b.outcome, nil
 }
 
-func (b *build) update(ctx context.Context, l *Ledger, history *archive.Archive) error {
+func (b *builder) update(ctx context.Context, l *ledger.Ledger, history *archive.Archive) error {
 	listing, err := b.corpus.Walk(ctx)
 	if err != nil {
 		return err
 	}
-	suspects := b.requested(sweep(listing, b.base))
+	suspects := b.requested(ledger.Sweep(listing, b.base))
 	b.endStage("walk")
 	defer func() {
 		if b.base != nil && len(suspects)+b.outcome.Resolved <= smallUpdate {
-			b.outcome.listing = listing
+			b.outcome.Listing = listing
 		}
 	}()
 	if len(suspects) == 0 && b.base != nil {
@@ -184,32 +171,31 @@ func (b *build) update(ctx context.Context, l *Ledger, history *archive.Archive)
 }
 
 // requested keeps the suspects that lie under the request's paths, and those with masks, whose earlier text is lost.
-func (b *build) requested(suspects []suspect) []suspect {
+func (b *builder) requested(suspects []ledger.Suspect) []ledger.Suspect {
 	if b.base == nil || len(b.Paths) == 0 {
 		return suspects
 	}
 	under := func(file, path string) bool { return path == "." || path == file || strings.HasPrefix(file, path+"/") }
 	for _, path := range b.Paths {
-		if !slices.ContainsFunc(suspects, func(s suspect) bool { return under(s.path(), path) }) &&
+		if !slices.ContainsFunc(suspects, func(s ledger.Suspect) bool { return under(s.Path(), path) }) &&
 			!slices.ContainsFunc(b.base.Paths(), func(file string) bool { return under(file, path) }) {
 			b.outcome.Unmatched = append(b.outcome.Unmatched, path)
 		}
 	}
-	return slices.DeleteFunc(suspects, func(s suspect) bool {
-		return !b.base.IsMasked(s.path()) && !slices.ContainsFunc(b.Paths, func(path string) bool { return under(s.path(), path) })
+	return slices.DeleteFunc(suspects, func(s ledger.Suspect) bool {
+		return !b.base.IsMasked(s.Path()) && !slices.ContainsFunc(b.Paths, func(path string) bool { return under(s.Path(), path) })
 	})
 }
 
 // run does all the work, and returns a view of it that lasts as long as the transaction.
-func (b *build) run(ctx context.Context, suspects []suspect) (*View, error) {
+func (b *builder) run(ctx context.Context, suspects []ledger.Suspect) (*ledger.View, error) {
 	b.holdsCode = fitsBudget(suspects)
 	if err := b.stage(ctx, "parse", len(suspects), func(i int) { b.take(suspects[i]) }); err != nil {
 		return nil, err
 	}
 	b.text.Seal()
 	b.tx.Spill()
-	next := newView(nil, Revision{Format: IndexFormat(), Settings: b.settings, Models: b.corpus.Settings.ModelFiles})
-	next.Manifest, next.snapshot = b.manifest(), &b.tx.Snapshot
+	next := ledger.ViewOf(b.tx, b.corpus.Settings.ModelFiles, b.settings, b.manifest())
 	jobs := b.jobs(next)
 	if err := b.stage(ctx, "resolve", len(jobs), func(i int) { jobs[i]() }); err != nil {
 		return nil, err
@@ -220,12 +206,12 @@ func (b *build) run(ctx context.Context, suspects []suspect) (*View, error) {
 	if b.previous != nil && b.previous.Err() != nil {
 		return nil, b.previous.Err()
 	}
-	next.Tree = next.Manifest.tree(next.Models)
+	next.Tree = next.Manifest.Tree(next.Models)
 	defer b.endStage("postings")
 	return next, cmp.Or(next.Err(), b.tx.Flush())
 }
 
-func (b *build) stage(ctx context.Context, name string, n int, do func(i int)) error {
+func (b *builder) stage(ctx context.Context, name string, n int, do func(i int)) error {
 	var reporting sync.Mutex
 	done := 0
 	defer b.endStage(name)
@@ -234,21 +220,21 @@ func (b *build) stage(ctx context.Context, name string, n int, do func(i int)) e
 			reporting.Lock()
 			defer reporting.Unlock()
 			done++
-			b.Progress(Progress{name, done, n})
+			b.Progress(ledger.Progress{Stage: name, Done: done, Total: n})
 		}
 	})
 }
 
-func (b *build) endStage(name string) {
-	b.stages = append(b.stages, Stage{name, float64(time.Since(b.stageStart).Microseconds()) / 1000})
+func (b *builder) endStage(name string) {
+	b.stages = append(b.stages, ledger.Stage{Name: name, Millis: float64(time.Since(b.stageStart).Microseconds()) / 1000})
 	b.stageStart = time.Now()
 }
 
 // manifest lays the files that differ over the base's.
-func (b *build) manifest() Manifest {
-	var m Manifest
+func (b *builder) manifest() ledger.Manifest {
+	var m ledger.Manifest
 	if b.base != nil {
-		m = slices.DeleteFunc(slices.Clone(b.base.Manifest), func(f File) bool {
+		m = slices.DeleteFunc(slices.Clone(b.base.Manifest), func(f ledger.File) bool {
 			_, differs := b.files[f.Path]
 			return differs
 		})
@@ -258,6 +244,11 @@ func (b *build) manifest() Manifest {
 			m = append(m, *f)
 		}
 	}
-	slices.SortFunc(m, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(m, func(a, b ledger.File) int { return strings.Compare(a.Path, b.Path) })
 	return m
+}
+
+// settleText finishes the text index. A failure costs the revision nothing: the next search adds what is missing.
+func (b *builder) settleText(ctx context.Context, next *ledger.View) {
+	_ = b.text.Settle(ctx, next.Searchable(), next.Manifest.Entries())
 }

@@ -1,21 +1,19 @@
-package ledger
+package build
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/internal/model"
-	"github.com/sworn-index/sworn/internal/redact"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/search"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/internal/wire"
+	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
 )
 
@@ -31,52 +29,14 @@ type parsed struct {
 
 var writers = sync.Pool{New: func() any { return new(wire.Writer) }}
 
-// lowered is what a file's text comes to. All but code and secrets may be stored and shown.
-type lowered struct {
-	code *ir.File
-	// secrets is nil unless something was masked.
-	secrets redact.Values
-
-	maskedText []byte
-	maskedCode *ir.File
-	symbols    []graph.Symbol
-	entries    []search.Entry
-}
-
-// lower parses a file's true text, and fills in what that tells of it. Code that cannot be parsed stays as text.
-func lower(f *File, text []byte) lowered {
-	l := lowered{maskedText: corpus.Mask(f.Path, text)}
-	code, err := lang.Lower(f.Path, text)
-	if l.maskedCode = code; !bytes.Equal(l.maskedText, text) {
-		if l.secrets = redact.ValuesOf(text, l.maskedText); code != nil {
-			markSecrets(code, text, l.maskedText)
-			l.maskedCode, err = lang.Lower(f.Path, l.maskedText)
-		}
-	}
-	if err != nil {
-		f.Fault = err.Error()
-	}
-	if l.maskedCode != nil {
-		if l.code, l.symbols = code, graph.SymbolsOf(code); l.secrets != nil {
-			maskSymbols(l.symbols, l.maskedCode, l.secrets)
-		}
-		f.Lang, f.Damage, f.Symbols = code.Lang, code.Damage, len(l.symbols)
-	} else if flaw := lang.CheckManifest(f.Path, text); flaw != nil {
-		f.Damage = []ir.Region{{From: int32(flaw.Line), To: int32(flaw.Line)}}
-	}
-	l.entries = search.Entries(f.Path, l.maskedText, l.symbols)
-	f.Entries = len(l.entries)
-	return l
-}
-
 // take reads a suspect and, if it has changed, writes all that depends on the file alone.
-func (b *build) take(s suspect) {
-	path := s.path()
-	now, text, changed := s.examine(b.corpus)
+func (b *builder) take(s ledger.Suspect) {
+	path := s.Path()
+	now, text, changed := s.Examine(b.corpus)
 	var p *parsed
 	var dirty []key.Key
 	var symbols []graph.Symbol
-	var counts SymbolCounts
+	var counts ledger.SymbolCounts
 	var packed store.Record
 	if changed {
 		var provided []key.Provision
@@ -87,14 +47,14 @@ func (b *build) take(s suspect) {
 		if p == nil || now.Lang == "" {
 			b.forget(path, p == nil)
 		}
-		o := outline(now, text, symbols)
-		if counts = countChanges(b.previous, path, o); o != nil {
+		o := ledger.OutlineFile(now, text, symbols)
+		if counts = ledger.CountChanges(b.previous, path, o); o != nil {
 			packed = archive.Pack(o)
 		}
 		if p != nil && p.original != nil {
-			b.tx.Put(store.Outline, unitOf(path), packed)
+			b.tx.Put(store.Outline, ledger.UnitOf(path), packed)
 		} else if b.base != nil {
-			b.tx.Delete(unitOf(path), store.Outline)
+			b.tx.Delete(ledger.UnitOf(path), store.Outline)
 		}
 	}
 	b.mu.Lock()
@@ -104,46 +64,46 @@ func (b *build) take(s suspect) {
 		b.dirty = append(b.dirty, dirty...)
 		b.everything = b.everything || lang.IsManifest(path)
 		b.outcome.Files++
-		b.outcome.Symbols.add(counts)
+		b.outcome.Symbols.Add(counts)
 	}
 }
 
-func (b *build) parse(f *File, text []byte) (*parsed, []graph.Symbol, []key.Provision) {
+func (b *builder) parse(f *ledger.File, text []byte) (*parsed, []graph.Symbol, []key.Provision) {
 	w := writers.Get().(*wire.Writer)
 	defer writers.Put(w)
-	unit := unitOf(f.Path)
-	l := lower(f, text)
+	unit := ledger.UnitOf(f.Path)
+	l := ledger.Lower(f, text)
 	var provided []key.Provision
-	if failure := guarded("reading the file", func() { provided = provisions(b.models, f, text, l.code) }); failure != "" {
+	if failure := ledger.Guarded("reading the file", func() { provided = provisions(b.models, f, text, l.Code) }); failure != "" {
 		f.Fault, f.Lang, f.Damage, f.Symbols = failure, "", nil, 0
-		l.code, l.maskedCode, l.symbols, l.entries = nil, nil, nil, search.Entries(f.Path, l.maskedText, nil)
-		f.Entries, provided = len(l.entries), resolve.Provides(f.Path, f.Hash, nil, nil, nil)
+		l.Code, l.MaskedCode, l.Symbols, l.Entries = nil, nil, nil, search.Entries(f.Path, l.MaskedText, nil)
+		f.Entries, provided = len(l.Entries), resolve.Provides(f.Path, f.Hash, nil, nil, nil)
 	}
-	code, symbols := l.code, l.symbols
-	b.text.Add(searchFile(f, b.settings), l.entries)
+	code, symbols := l.Code, l.Symbols
+	b.text.Add(ledger.SearchFile(f, b.settings), l.Entries)
 	p := &parsed{}
-	b.tx.Put(store.Text, unit, store.Pack(l.maskedText))
+	b.tx.Put(store.Text, unit, store.Pack(l.MaskedText))
 	if code != nil {
 		if b.holdsCode {
 			p.code = code
 		}
-		b.tx.Put(store.Code, unit, store.Pack(ir.Encode(w, l.maskedCode)))
+		b.tx.Put(store.Code, unit, store.Pack(ir.Encode(w, l.MaskedCode)))
 		b.tx.Put(store.Symbols, unit, store.Pack(graph.EncodeSymbols(w, symbols)))
 	}
-	if l.secrets != nil {
-		p.original, provided = text, append(provided, provideSecrets(l.secrets))
+	if l.Secrets != nil {
+		p.original, provided = text, append(provided, ledger.ProvideSecrets(l.Secrets))
 	}
 	p.listed = listedKeys(provided)
-	for _, k := range mentionKeys(graph.SymbolKeys(symbols), f.Path, l.maskedText, l.maskedCode) {
+	for _, k := range ledger.MentionKeys(graph.SymbolKeys(symbols), f.Path, l.MaskedText, l.MaskedCode) {
 		provided = append(provided, key.Provision{Key: k, Listed: true})
 	}
 	return p, symbols, key.Merge(provided)
 }
 
 // provisions returns the keys under which other work finds a file: its declarations, and the marks of the analyses.
-func provisions(models *model.Set, f *File, text []byte, code *ir.File) []key.Provision {
+func provisions(models *model.Set, f *ledger.File, text []byte, code *ir.File) []key.Provision {
 	var marks []string
-	for _, a := range Analyses {
+	for _, a := range ledger.Analyses {
 		if a.Marks != nil {
 			marks = append(marks, a.Marks(models, f.Path, text, code)...)
 		}
@@ -156,11 +116,11 @@ func provisions(models *model.Set, f *File, text []byte, code *ir.File) []key.Pr
 }
 
 // reprovide records what a file provides now, and returns the keys under which that is news.
-func (b *build) reprovide(path string, now []key.Provision) (dirty []key.Key) {
-	unit := unitOf(path)
+func (b *builder) reprovide(path string, now []key.Provision) (dirty []key.Key) {
+	unit := ledger.UnitOf(path)
 	var before []key.Provision
 	if b.base != nil {
-		before = decoded(b.base, store.Provided, unit, decodeProvisions)
+		before = ledger.Decoded(b.base, store.Provided, unit, decodeProvisions)
 		dirty = key.Changed(before, now)
 	}
 	b.tx.Repost(unit, listedKeys(before), listedKeys(now))
@@ -171,12 +131,12 @@ func (b *build) reprovide(path string, now []key.Provision) (dirty []key.Key) {
 }
 
 // forget removes the records of a file that is no longer code and, if gone is set, no longer text either.
-func (b *build) forget(path string, gone bool) {
+func (b *builder) forget(path string, gone bool) {
 	if b.base == nil || b.base.Manifest.Find(path) == nil {
 		return
 	}
-	unit := unitOf(path)
-	b.tx.Repost(unit, decoded(b.base, store.Worked, unit, decodeKeys), nil)
+	unit := ledger.UnitOf(path)
+	b.tx.Repost(unit, ledger.Decoded(b.base, store.Worked, unit, decodeKeys), nil)
 	b.tx.Delete(unit, store.Code, store.Symbols, store.Edges, store.Facts, store.Worked)
 	if gone {
 		b.tx.Delete(unit, store.Text, store.Provided)
@@ -184,10 +144,10 @@ func (b *build) forget(path string, gone bool) {
 }
 
 // countLost counts the symbols of the files that a build from nothing did not meet again.
-func (b *build) countLost(now Manifest) {
+func (b *builder) countLost(now ledger.Manifest) {
 	for i := range b.previous.Manifest {
 		if old := &b.previous.Manifest[i]; now.Find(old.Path) == nil {
-			b.outcome.Symbols.add(countChanges(b.previous, old.Path, nil))
+			b.outcome.Symbols.Add(ledger.CountChanges(b.previous, old.Path, nil))
 		}
 	}
 }

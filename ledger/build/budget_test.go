@@ -1,4 +1,4 @@
-package ledger_test
+package build_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 )
 
 func TestTheCodeBudgetChangesNoEdge(t *testing.T) {
@@ -35,7 +36,7 @@ func TestTheCodeBudgetChangesNoEdge(t *testing.T) {
 		s.must(os.WriteFile(filepath.Join(root, fmt.Sprint("p", i), "p.go"), []byte(code), 0o644))
 	}
 	want := edges()
-	ledger.SetCodeBudget(t, 50)
+	build.SetCodeBudget(t, 50)
 	if got := edges(); len(want) < 40 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -1,4 +1,4 @@
-package ledger
+package build
 
 import (
 	"context"
@@ -7,43 +7,44 @@ import (
 	"github.com/sworn-index/sworn/internal/git"
 	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/ledger"
 )
 
 // DraftOfDisk returns the index that an update would make now, built in memory: it takes no
 // lock and writes nothing. base may be nil; if not, only what differs from it is worked out,
 // and the draft can be read until base is released. A draft itself is not released.
-func DraftOfDisk(ctx context.Context, c *corpus.Corpus, base *View, progress func(Progress)) (*View, error) {
+func DraftOfDisk(ctx context.Context, c *corpus.Corpus, base *ledger.View, progress func(ledger.Progress)) (*ledger.View, error) {
 	b := newBuild(c, base, Request{Progress: progress})
 	listing, err := c.Walk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return b.draft(ctx, sweep(listing, b.base))
+	return b.draft(ctx, ledger.Sweep(listing, b.base))
 }
 
 // DraftOfCommit returns the index of a commit under today's settings, laid over the DraftOfDisk.
-func DraftOfCommit(ctx context.Context, c *corpus.Corpus, disk *View, repo *git.Repo, commit string) (*View, error) {
+func DraftOfCommit(ctx context.Context, c *corpus.Corpus, disk *ledger.View, repo *git.Repo, commit string) (*ledger.View, error) {
 	changes, err := gitref.DiffDisk(ctx, repo, c, commit)
 	if err != nil {
 		return nil, err
 	}
-	var suspects []suspect
+	var suspects []ledger.Suspect
 	for _, f := range changes {
 		if f.Unread != "" && f.Before == nil {
 			continue
 		}
-		s := suspect{old: disk.Manifest.Find(f.Path), text: f.Before}
+		s := ledger.Suspect{Old: disk.Manifest.Find(f.Path), Text: f.Before}
 		if f.Before != nil {
-			s.entry = &corpus.Entry{Path: f.Path}
+			s.Entry = &corpus.Entry{Path: f.Path}
 		}
-		if s.old != nil || s.entry != nil {
+		if s.Old != nil || s.Entry != nil {
 			suspects = append(suspects, s)
 		}
 	}
 	return newBuild(c, disk, Request{}).draft(ctx, suspects)
 }
 
-func (b *build) draft(ctx context.Context, suspects []suspect) (*View, error) {
+func (b *builder) draft(ctx context.Context, suspects []ledger.Suspect) (*ledger.View, error) {
 	if b.base != nil && len(suspects) == 0 {
 		return b.base, nil
 	}
@@ -51,7 +52,7 @@ func (b *build) draft(ctx context.Context, suspects []suspect) (*View, error) {
 		if b.base == nil {
 			return nil, nil
 		}
-		return b.base.record(part, unit), b.base.Err()
+		return b.base.Record(part, unit), b.base.Err()
 	})
 	return b.run(ctx, suspects)
 }

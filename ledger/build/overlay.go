@@ -1,4 +1,4 @@
-package ledger
+package build
 
 import (
 	"maps"
@@ -12,6 +12,7 @@ import (
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/store"
+	"github.com/sworn-index/sworn/ledger"
 )
 
 // codeBudget is how many bytes of source a build holds in lowered form, which is some twenty times as large.
@@ -19,11 +20,11 @@ import (
 var codeBudget int64 = 16 << 20
 
 // fitsBudget reports whether the code among some suspects can all be held.
-func fitsBudget(suspects []suspect) bool {
+func fitsBudget(suspects []ledger.Suspect) bool {
 	var size int64
 	for _, s := range suspects {
-		if s.entry != nil && s.entry.Skip == "" && lang.Of(s.entry.Path, nil) != nil {
-			size += s.entry.Stat.Size
+		if s.Entry != nil && s.Entry.Skip == "" && lang.Of(s.Entry.Path, nil) != nil {
+			size += s.Entry.Stat.Size
 		}
 	}
 	return size <= codeBudget
@@ -32,8 +33,8 @@ func fitsBudget(suspects []suspect) bool {
 // overlay is the corpus as a build sees it: the files that it has read, laid over the base revision, and none masked.
 type overlay struct {
 	// next has every file's text and code, and as yet none of the new postings.
-	base, next *View
-	originals  *originals
+	base, next *ledger.View
+	originals  *ledger.Originals
 	// fresh holds the files that changed; nil for one that is gone.
 	fresh  map[string]*parsed
 	listed map[key.Key][]string
@@ -45,17 +46,21 @@ type overlay struct {
 	folder string
 }
 
-func (b *build) overlay(next *View) *overlay {
+func (b *builder) overlay(next *ledger.View) *overlay {
 	o := &overlay{base: b.base, next: next, fresh: b.fresh, listed: map[key.Key][]string{}}
+	unmasked := map[string][]byte{}
 	for _, path := range slices.Sorted(maps.Keys(b.fresh)) {
 		if p := b.fresh[path]; p != nil {
 			for _, k := range p.listed {
 				o.listed[k] = append(o.listed[k], path)
 			}
 			p.listed = nil
+			if p.original != nil {
+				unmasked[path] = p.original
+			}
 		}
 	}
-	o.originals = newOriginals(b.corpus, next, o.Providers(secretsKey), b.fresh, next.fail)
+	o.originals = ledger.NewOriginals(b.corpus, next, o.Providers(ledger.SecretsKey), unmasked, next.Fail)
 	b.originals = o.originals
 	return o
 }
@@ -71,7 +76,7 @@ func (o *overlay) program(folder string) *resolve.Program {
 	}
 	if o.folder = folder; o.current == nil || o.current.unpacked.Load() > budget {
 		o.current = &epoch{overlay: o}
-		o.current.program = resolve.NewProgram(o.current, lang.Rules, o.next.program.Models)
+		o.current.program = resolve.NewProgram(o.current, lang.Rules, o.next.Program().Models)
 	}
 	return o.current.program
 }
@@ -95,10 +100,10 @@ func (e *epoch) File(path string) *ir.File {
 			return nil
 		}
 		e.unpacked.Add(f.Stat.Size)
-		if code := e.originals.code(path); code != nil {
+		if code := e.originals.Code(path); code != nil {
 			return code
 		}
-		return decoded(e.next, store.Code, unitOf(path), ir.Decode)
+		return ledger.Decoded(e.next, store.Code, ledger.UnitOf(path), ir.Decode)
 	})
 }
 
@@ -112,7 +117,7 @@ func (o *overlay) Header(path string) *ir.File {
 func (o *overlay) Paths() []string { return o.next.Paths() }
 
 func (o *overlay) Text(path string) []byte {
-	if text := o.originals.text(path); text != nil {
+	if text := o.originals.Text(path); text != nil {
 		return text
 	}
 	return o.next.Text(path)
