@@ -129,7 +129,7 @@ func (o *Originals) Conceal(facts []analysis.Fact, edges []graph.Edge) (read []k
 		e := &edges[i]
 		if e.Name, e.Extern = conceal(e.Name), conceal(e.Extern); e.Doubt != nil {
 			if reason := conceal(e.Doubt.Reason); reason != e.Doubt.Reason {
-				e.Doubt = &graph.Doubt{Reason: reason, Confidence: e.Doubt.Confidence}
+				e.Doubt = &graph.Doubt{Reason: reason, Confidence: e.Doubt.Confidence, Model: e.Doubt.Model}
 			}
 		}
 	}

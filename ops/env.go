@@ -106,7 +106,7 @@ func (e *Env) Confine(path string) (string, error) {
 func FactAt(path string, line int32, doubt *graph.Doubt) answer.Fact {
 	fact := answer.Fact{Path: path, Line: int(line)}
 	if doubt != nil {
-		fact.Confidence, fact.Reason = doubt.Confidence, doubt.Reason
+		fact.Confidence, fact.Reason, fact.Model = doubt.Confidence, doubt.Reason, doubt.Model
 	}
 	return fact
 }

@@ -33,7 +33,19 @@ func (e *Env) NoteHiddenCallers(symbols []*graph.Symbol) {
 	sites := e.UnresolvedCallers(symbols)
 	names := NamesOf(symbols)
 	e.Note(answer.UnresolvedCall, sites, fmt.Sprintf("calls whose target is not known, and that spell %s or compute a name beside it", quoteNames(names)))
+	e.NoteComputedKeys(symbols)
 	e.NoteUnread(symbols, names)
+}
+
+// NoteComputedKeys notes the publishers that may run one of the symbols, though no edge says so.
+func (e *Env) NoteComputedKeys(symbols []*graph.Symbol) {
+	var sites []answer.Site
+	for _, s := range symbols {
+		for _, publisher := range e.Graph().PossiblePublishers(s.ID) {
+			sites = append(sites, answer.Site{Path: publisher.Path, Line: int(publisher.Line)})
+		}
+	}
+	e.Note(answer.UnresolvedCall, sites, "these may run a subscriber: the key that they publish, or that it subscribes to, is computed")
 }
 
 // UnresolvedCallers finds the unresolved calls that spell the name of one of the symbols in

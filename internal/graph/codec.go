@@ -82,6 +82,7 @@ func EncodeEdges(w *wire.Writer, path string, edges []Edge) []byte {
 		if w.Bool(e.Doubt != nil); e.Doubt != nil {
 			w.String(e.Doubt.Reason)
 			w.Uint(uint64(math.Round(e.Doubt.Confidence * 100)))
+			w.String(e.Doubt.Model)
 		}
 	}
 	return w.Bytes()
@@ -105,7 +106,7 @@ func DecodeEdges(record []byte) ([]Edge, error) {
 			From: id(), To: id(), On: id(), Name: r.String(), Extern: r.String(),
 		}
 		if r.Bool() {
-			e.Doubt = &Doubt{r.String(), float64(r.Uint()) / 100}
+			e.Doubt = &Doubt{r.String(), float64(r.Uint()) / 100, r.String()}
 		}
 	})
 	return edges, r.Err()
@@ -114,6 +115,7 @@ func DecodeEdges(record []byte) ([]Edge, error) {
 func nameKey(name string) key.Key { return key.Of("symbol", name) }
 func siteKey(name string) key.Key { return key.Of("site", name) }
 func intoKey(id ID) key.Key       { return id.key("into") }
+func subscribedKey(id ID) key.Key { return id.key("subscribed") }
 func outOfKey(id ID) key.Key      { return id.key("out of") }
 
 func (id ID) key(role string) key.Key {
@@ -134,6 +136,11 @@ func SymbolKeys(symbols []Symbol) []key.Key {
 func EdgeKeys(keys []key.Key, file FileID, edges []Edge) []key.Key {
 	for i := range edges {
 		switch e := &edges[i]; {
+		case e.isHalf():
+			own, channel := topicKeys(e.Kind, e.Extern)
+			if keys = append(keys, own, channel); e.To.File != 0 && e.To.File != file {
+				keys = append(keys, subscribedKey(e.To))
+			}
 		case e.To == ID{}:
 			keys = append(keys, siteKey(e.ShortName()))
 		case e.From.File != file:

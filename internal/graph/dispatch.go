@@ -108,7 +108,8 @@ func (g *Graph) dispatch(call *Edge, to ID) *Edge {
 		named = base.Qualified
 	}
 	edge.To, edge.Extern, edge.Virtual, edge.Through = to, "", false, call
-	edge.Doubt = &Doubt{dispatchReason + " from " + named, call.Doubt.Weaker(&Doubt{Confidence: 0.5}).Confidence}
+	doubt := *call.Doubt.Weaker(&Doubt{Confidence: 0.5})
+	doubt.Reason, edge.Doubt = dispatchReason+" from "+named, &doubt
 	return &edge
 }
 

@@ -22,6 +22,7 @@ type Records interface {
 type Graph struct {
 	records Records
 	symbols Cache[FileID, *symbolTable]
+	stored  Cache[FileID, *storedEdges]
 	edges   Cache[FileID, *edgeTable]
 	into    Cache[ID, []*Edge]
 	callers Cache[ID, []*Edge]
@@ -54,7 +55,7 @@ func (g *Graph) symbolsOf(file FileID) *symbolTable {
 
 func (g *Graph) edgesOf(file FileID) *edgeTable {
 	return g.edges.Get(file, func() *edgeTable {
-		all := g.records.Edges(file)
+		all := g.joined(g.storedIn(file))
 		return &edgeTable{all, byEnd{all: all, end: source}, byEnd{all: all, end: target}}
 	})
 }
@@ -131,7 +132,13 @@ func (g *Graph) OutOf(id ID) []*Edge {
 func (g *Graph) Into(id ID) []*Edge {
 	return g.into.Get(id, func() []*Edge {
 		edges := slices.Clone(g.edgesOf(id.File).to.at(id))
-		for _, file := range g.posted(intoKey(id)) {
+		files := slices.Clone(g.posted(intoKey(id)))
+		publishers, _ := g.publishersOf(id)
+		for _, e := range publishers {
+			files = append(files, FileOf(e.Path))
+		}
+		slices.Sort(files)
+		for _, file := range slices.Compact(files) {
 			if file != id.File {
 				edges = append(edges, g.edgesOf(file).to.at(id)...)
 			}

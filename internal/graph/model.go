@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/zeebo/xxh3"
+
+	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // FileID identifies a file by its path. It is odd, and fits in 59 bits.
@@ -108,9 +109,12 @@ const (
 	Overrides
 	Returns
 	Parameters
+	// Publishes and Subscribes are the halves of a call through an event bus. Only records hold them: a Graph joins them into calls.
+	Publishes
+	Subscribes
 )
 
-var edgeKindNames = [...]string{"calls", "uses", "imports", "extends", "implements", "overrides", "returns", "parameters"}
+var edgeKindNames = [...]string{"calls", "uses", "imports", "extends", "implements", "overrides", "returns", "parameters", "publishes", "subscribes"}
 
 // String returns the kind as answers spell it.
 func (k EdgeKind) String() string { return edgeKindNames[k] }
@@ -119,12 +123,17 @@ func (k EdgeKind) String() string { return edgeKindNames[k] }
 type Doubt struct {
 	Reason     string
 	Confidence float64
+	// Model is the path of the project's own model that the fact rests on, or "".
+	Model string
 }
 
-// Weaker returns the less confident of two doubts.
+// Weaker returns the less confident of two doubts. It names a model if either does.
 func (d *Doubt) Weaker(other *Doubt) *Doubt {
 	if d == nil || other != nil && other.Confidence < d.Confidence {
-		return other
+		d, other = other, d
+	}
+	if other != nil && other.Model != "" && d.Model == "" {
+		return &Doubt{d.Reason, d.Confidence, other.Model}
 	}
 	return d
 }
@@ -149,7 +158,7 @@ type Edge struct {
 	// Extern is the outside name, as fully as it is known.
 	Extern string
 	Doubt  *Doubt
-	// Through is the stored call that a dispatch edge is made from.
+	// Through is the stored call that a dispatch edge is made from, or the publisher of a call to a subscriber.
 	Through *Edge
 }
 

@@ -24,8 +24,8 @@ func mix(numbers ...uint64) uint64 {
 // UID identifies an edge by its ends and its order among its like, so that it survives lines moving.
 func (e *Edge) UID() string {
 	stored := e
-	if e.Through != nil {
-		stored = e.Through
+	for stored.Through != nil {
+		stored = stored.Through
 	}
 	return spell(mix(stored.ends(), uint64(stored.nth), uint64(e.To.File), uint64(e.To.Local)))
 }

@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/ir"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // File is the text of one or more models, with --- between them.
@@ -57,6 +58,8 @@ func parseModel(root *yaml.Node, hooks Hooks) (*Model, error) {
 			var err error
 			if m.sections[name], err = sections.fill("section", name, n, n); err != nil {
 				return nil, err
+			} else if _, reserved := m.sections[name].(interface{ BuiltInOnly() }); reserved && hooks == nil {
+				return nil, mistake(n, "only a built-in model can have the section %q", name)
 			}
 		}
 	}

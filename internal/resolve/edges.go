@@ -31,6 +31,11 @@ func (r *Resolver) Edges() ([]graph.Edge, graph.Sites) {
 	if own := r.Rules(f).Edges; own != nil {
 		own(r, f, e)
 	}
+	for _, library := range r.libraries[f.Lang.Family()] {
+		if library.Edges != nil {
+			library.Edges(r, f, e)
+		}
+	}
 	e.lostCalls()
 	r.edges = e.edges
 	slices.SortStableFunc(e.edges, func(a, b graph.Edge) int { return cmp.Compare(a.Line, b.Line) })
@@ -192,9 +197,12 @@ func (e *Emitter) Call(call *ir.Node, c Callee) {
 	*e.call(call, call.ShortName(), c)++
 	if own := e.r.Rules(e.file).Indirect; own != nil {
 		for _, site := range own(e.r, call, c) {
-			if len(site.Targets) > 0 || site.Open || site.Extern != "" {
-				e.call(site.At, site.Name, site.Callee)
-			}
+			e.Indirect(site.At, site.Name, site.Callee)
+		}
+	}
+	for _, library := range e.r.libraries[e.file.Lang.Family()] {
+		if library.Call != nil {
+			library.Call(e.r, call, c, e)
 		}
 	}
 }

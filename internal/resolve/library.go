@@ -11,7 +11,7 @@ import (
 // optional, and declines by returning false. The first library that answers counts. What it adds is a convention
 // and no proof, so it must carry a doubt.
 type Library struct {
-	// Language is the family of languages that it is for.
+	// Language is the family of languages that it is for; with none, it is for all.
 	Language ir.Lang
 	// Result evaluates a Call, given what the language made of it.
 	Result func(r *Resolver, call *ir.Node, result Value) (Value, bool)
@@ -24,6 +24,12 @@ type Library struct {
 	Param func(r *Resolver, fn *ir.Decl, i int) (Value, bool)
 	// Element returns what iterating over a value of the library yields.
 	Element func(r *Resolver, of Value) (Value, bool)
+
+	// Marks returns the words under which Resolver.Marked finds a file. It must be quick.
+	Marks func(f *ir.File) []string
+	// Call adds the edges that a call brings about, given where it goes itself. Edges adds any others of a file.
+	Call  func(r *Resolver, call *ir.Node, direct Callee, out *Emitter)
+	Edges func(r *Resolver, f *ir.File, out *Emitter)
 }
 
 type libraryIndex map[ir.Lang][]*Library
@@ -31,10 +37,24 @@ type libraryIndex map[ir.Lang][]*Library
 var librariesOf = model.Derived(func(s *model.Set) libraryIndex {
 	index := libraryIndex{}
 	for _, library := range model.Parts[*Library](s) {
-		index[library.Language] = append(index[library.Language], library)
+		for _, name := range ir.Families() {
+			if family := ir.Lang(name); library.Language == "" || library.Language == family {
+				index[family] = append(index[family], library)
+			}
+		}
 	}
 	return index
 })
+
+// Marks returns the words with which libraries mark a file of code.
+func Marks(models *model.Set, f *ir.File) (words []string) {
+	for _, library := range librariesOf(models)[f.Lang.Family()] {
+		if library.Marks != nil {
+			words = append(words, library.Marks(f)...)
+		}
+	}
+	return words
+}
 
 // ask returns the first answer of the libraries for a file's language, or else the given value and false.
 func (r *Resolver) ask(in *ir.File, otherwise Value, question func(*Library) (Value, bool)) (Value, bool) {

@@ -35,6 +35,8 @@ type Rules struct {
 	SeveralBases bool
 	// FieldsApart is set when a field and a method may share a name, and a call means the method.
 	FieldsApart bool
+	// CatchAlls are the methods that answer for those that a class lacks.
+	CatchAlls []string
 
 	// Published returns the name under which Resolver.Find finds a declaration from any file, or "".
 	Published func(d *ir.Decl) string
@@ -65,6 +67,8 @@ type Rules struct {
 	Callee func(r *Resolver, call *ir.Node) (Callee, bool)
 	// Indirect lists what a call has others run, given where it goes itself: callbacks named in strings, say.
 	Indirect func(r *Resolver, call *ir.Node, direct Callee) []Indirect
+	// Callable returns the function that a value stands for when it is handed over as a callback: one named in a string, say.
+	Callable func(r *Resolver, at *ir.Node, v Value) Value
 	// Result adjusts what a function returns, as async wraps it in a promise.
 	Result func(r *Resolver, fn *ir.Decl, result Value) Value
 	// Element returns what iterating over a value yields: its values, or its keys.

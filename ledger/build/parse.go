@@ -110,7 +110,7 @@ func provisions(models *model.Set, f *ledger.File, text []byte, code *ir.File) [
 	}
 	var rules *resolve.Rules
 	if code != nil {
-		rules = lang.Rules(code.Lang)
+		rules, marks = lang.Rules(code.Lang), append(marks, resolve.Marks(models, code)...)
 	}
 	return resolve.Provides(f.Path, f.Hash, code, rules, marks)
 }

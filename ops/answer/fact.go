@@ -12,6 +12,8 @@ type Fact struct {
 	Line       int     `json:"line"`
 	Confidence float64 `json:"confidence,omitempty"`
 	Reason     string  `json:"reason,omitempty"`
+	// Model is the path of the project's own model that the fact rests on.
+	Model string `json:"model,omitempty"`
 	// Stale is set when the file has changed since the revision that answered.
 	Stale bool `json:"stale,omitempty"`
 }

@@ -36,6 +36,7 @@ type edgeRow struct {
 	Line       int32   `json:"line"`
 	Confidence float64 `json:"confidence,omitempty"`
 	Reason     string  `json:"reason,omitempty"`
+	Model      string  `json:"model,omitempty"`
 }
 
 type siteRow struct {
@@ -90,9 +91,9 @@ func eachEdgeIn(e *ops.Env, path string, visit func(*graph.Edge)) {
 func exportEdge(e *ops.Env, edge *graph.Edge, row func(any)) {
 	switch to := e.Graph().Symbol(edge.To); {
 	case to != nil:
-		out := edgeRow{"edge", edge.Kind.String(), "stated", e.NameOf(edge.From), to.Qualified, to.At(), edge.Path, edge.Line, 0, ""}
+		out := edgeRow{"edge", edge.Kind.String(), "stated", e.NameOf(edge.From), to.Qualified, to.At(), edge.Path, edge.Line, 0, "", ""}
 		if edge.Doubt != nil {
-			out.Provenance, out.Confidence, out.Reason = "derived", edge.Doubt.Confidence, edge.Doubt.Reason
+			out.Provenance, out.Confidence, out.Reason, out.Model = "derived", edge.Doubt.Confidence, edge.Doubt.Reason, edge.Doubt.Model
 		}
 		row(out)
 	case edge.Kind != graph.Calls:

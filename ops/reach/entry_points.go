@@ -158,4 +158,5 @@ func (f *EntryFinder) NoteHidden() {
 		symbols = append(symbols, f.Graph().Symbol(id))
 	}
 	f.Note(answer.UnresolvedCall, f.UnresolvedCallers(symbols), "calls whose target is not known, and that spell the name of a function on these chains")
+	f.NoteComputedKeys(symbols)
 }

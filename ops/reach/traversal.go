@@ -109,9 +109,9 @@ func (s *Traversal) take(from graph.ID, edge *graph.Edge, depth int, before *gra
 	case proven:
 		before = nil
 	}
-	doubt := edge.Doubt
-	if before != nil && edge.Doubt.Weaker(before) == before {
-		doubt = &graph.Doubt{Reason: throughDerived + strings.TrimPrefix(before.Reason, throughDerived), Confidence: before.Confidence}
+	doubt := edge.Doubt.Weaker(before)
+	if before != nil && (edge.Doubt == nil || before.Confidence < edge.Doubt.Confidence) {
+		doubt = &graph.Doubt{Reason: throughDerived + strings.TrimPrefix(before.Reason, throughDerived), Confidence: before.Confidence, Model: doubt.Model}
 	}
 	s.Steps = append(s.Steps, Step{from, edge, depth, doubt})
 	return doubt, true

@@ -111,6 +111,9 @@ func (p *page) fact(item answer.Item, width int) {
 	if f.Reason != "" {
 		p.line(detail, p.paint(faint, fmt.Sprintf("confidence %.2f: %s", f.Confidence, f.Reason)))
 	}
+	if f.Model != "" {
+		p.line(detail, p.paint(faint, "by the model in "+f.Model))
+	}
 	p.lines(detail, plain, details)
 }
 

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
-	"golang.org/x/tools/txtar"
 )
 
 // Program lowers the files of a txtar archive.
@@ -37,7 +38,7 @@ func ProgramWith(tb testing.TB, models *model.Set, archive string) *resolve.Prog
 			continue
 		}
 		s.files[path] = f
-		for _, p := range resolve.Provides(path, 0, f, lang.Rules(f.Lang), nil) {
+		for _, p := range resolve.Provides(path, 0, f, lang.Rules(f.Lang), resolve.Marks(models, f)) {
 			if p.Listed {
 				s.providers[p.Key] = append(s.providers[p.Key], path)
 			}

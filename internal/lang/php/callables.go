@@ -54,22 +54,20 @@ func namedInArray(r *resolve.Resolver, pair *ir.Node) resolve.Value {
 	return r.Member(on, resolve.Access{Name: method, Called: true})
 }
 
-// indirect lists what a call has others run: the callables among its arguments, the callbacks of a hook, and a job.
-func indirect(r *resolve.Resolver, call *ir.Node, direct resolve.Callee) []resolve.Indirect {
-	out := dispatched(r, call, direct)
+// indirect lists what a call has others run: the callables among its arguments.
+func indirect(r *resolve.Resolver, call *ir.Node, direct resolve.Callee) (out []resolve.Indirect) {
 	if len(call.Kids) == 1 {
-		return out
+		return nil
 	}
 	function := ""
 	if call.Kids[0].Kind == ir.Name {
 		function = strings.ToLower(call.ShortName())
-		out = append(out, fired(r, call, function)...)
 	}
 	if direct.Extern == "eval" {
 		return []resolve.Indirect{{At: call, Name: function, Callee: resolve.Callee{Open: true}}}
 	}
 	for i, arg := range call.Args() {
-		expected := takesCallable(function, i, len(call.Args())) || declaresCallable(direct, call, i)
+		expected := takesCallable(r, function, i, len(call.Args())) || declaresCallable(direct, call, i)
 		if arg.Kind == ir.Named {
 			arg, expected = arg.Kids[0], expected || arg.Text == "callback"
 		}
@@ -96,7 +94,7 @@ func passed(r *resolve.Resolver, call, arg *ir.Node, expected bool) (resolve.Ind
 	case arg.Kind == ir.List && len(arg.Kids) == 2 && arg.Kids[1].Kind == ir.String:
 		site.Name, kind = arg.Kids[1].Text, arrayCallable.Reason
 	}
-	site.Callee = callback(r, arg, &graph.Doubt{Reason: kind + " passed to " + call.ShortName(), Confidence: stringCallable.Confidence})
+	site.Callee = r.Callback(arg, r.Callable(arg), &graph.Doubt{Reason: kind + " passed to " + call.ShortName(), Confidence: stringCallable.Confidence})
 	switch {
 	case len(site.Targets) > 0:
 		if site.Name == "" {
@@ -109,24 +107,6 @@ func passed(r *resolve.Resolver, call, arg *ir.Node, expected bool) (resolve.Ind
 		site.Name = call.ShortName()
 		return site, site.Open && strings.HasPrefix(site.Name, "call_user_func")
 	}
-}
-
-// callback resolves a callable that something else will call.
-func callback(r *resolve.Resolver, callable *ir.Node, why *graph.Doubt) (c resolve.Callee) {
-	for _, fn := range invoked(r, callable, r.Value(callable)).Options() {
-		switch {
-		case fn.Kind == resolve.Extern && !fn.Loose:
-			c.Extern = fn.Name
-		case fn.Kind != resolve.Func:
-			c.Open = c.Open || fn.Kind != resolve.Void
-		case fn.Decl.IsSymbol() && !isMagic(fn.Decl):
-			c.Targets = append(c.Targets, resolve.Target{Decl: fn.Decl, Doubt: why.Weaker(fn.Doubt)})
-			c.Virtual = c.Virtual || fn.On != nil && !fn.Exact
-		case fn.Decl.Symbol() != callable.In.Symbol():
-			c.Open = true
-		}
-	}
-	return c
 }
 
 func declaresCallable(direct resolve.Callee, call *ir.Node, i int) bool {
@@ -148,27 +128,21 @@ func declaresCallable(direct resolve.Callee, call *ir.Node, i int) bool {
 	return has("callable") && !has("string") && !has("array")
 }
 
-// takesCallable reports whether a function of PHP or WordPress takes a callable as the i'th of count arguments.
-func takesCallable(function string, i, count int) bool {
+// takesCallable reports whether a function of PHP or of a library takes a callable as the i'th of count arguments.
+func takesCallable(r *resolve.Resolver, function string, i, count int) bool {
 	switch function {
 	case "call_user_func", "call_user_func_array", "forward_static_call", "forward_static_call_array", "array_map",
 		"register_shutdown_function", "register_tick_function", "spl_autoload_register", "set_error_handler",
 		"set_exception_handler", "ob_start", "header_register_callback":
 		return i == 0
 	case "usort", "uasort", "uksort", "array_filter", "array_reduce", "array_walk", "array_walk_recursive", "array_find",
-		"array_find_key", "array_any", "array_all", "preg_replace_callback", "iterator_apply", "pcntl_signal",
-		"add_action", "add_filter", "add_shortcode", "register_activation_hook", "register_deactivation_hook", "register_uninstall_hook":
+		"array_find_key", "array_any", "array_all", "preg_replace_callback", "iterator_apply", "pcntl_signal":
 		return i == 1
-	case "add_meta_box", "add_settings_section", "add_settings_field", "wp_add_dashboard_widget":
-		return i == 2
-	case "add_menu_page", "add_options_page", "add_management_page", "add_theme_page":
-		return i == 4
-	case "add_submenu_page":
-		return i == 5
 	case "array_udiff", "array_uintersect", "array_diff_ukey", "array_intersect_ukey", "array_diff_uassoc",
 		"array_intersect_uassoc", "array_udiff_assoc", "array_uintersect_assoc":
 		return i == count-1
 	default:
-		return false
+		at, known := r.Names(ir.PHP).Callbacks[function]
+		return known && i == at
 	}
 }

@@ -33,7 +33,7 @@ func (l *lowerer) call(n cst.Node) *ir.Node {
 		}
 	}
 	call := l.invocation(ir.Call, n, callee, arguments)
-	if word, ok := registered(call); ok {
+	if word := aliasOfCall(call); word != "" {
 		l.mark(word)
 	}
 	return call

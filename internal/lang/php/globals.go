@@ -2,6 +2,7 @@ package php
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -50,6 +51,17 @@ func oneOf(r *resolve.Resolver, in *ir.File, name string, flags ir.NodeFlags, fo
 	}
 }
 
+// aliasOfCall returns the mark of a call of class_alias, or "". It reads no more than the call.
+func aliasOfCall(call *ir.Node) string {
+	if len(call.Kids) < 3 || call.Kids[0].Kind != ir.Name || call.Kids[0].ShortName() != "class_alias" {
+		return ""
+	}
+	if alias, ok := constantText(call.Kids[2]); ok {
+		return aliasMark + strings.TrimPrefix(alias, `\`)
+	}
+	return ""
+}
+
 type aliasedAs struct{ name string }
 
 // aliased returns the class that class_alias gives a name to, or an unknown value.
@@ -59,7 +71,7 @@ func aliased(r *resolve.Resolver, name string, flags ir.NodeFlags) resolve.Value
 		return resolve.Value{}
 	}
 	return r.Once(aliasedAs{name}, func() resolve.Value {
-		for _, call := range registrations(r, aliasMark+name) {
+		for _, call := range MarkedCalls(r, aliasMark+name, aliasOfCall) {
 			return classOf(r, call, r.Value(call.Args()[0]))
 		}
 		return resolve.Value{}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -94,12 +95,12 @@ func declaredMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) res
 		return own
 	}
 	if slices.ContainsFunc(line, isOutsideTrait) {
-		line = slices.DeleteFunc(slices.Clone(line), func(t resolve.Value) bool { return isOutsideTrait(t) && lacks(t.Name, a) })
+		line = slices.DeleteFunc(slices.Clone(line), func(t resolve.Value) bool { return isOutsideTrait(t) && lacks(r, t.Name, a) })
 	}
 	found := adapted(r, on, line, a)
 	d := found.Via.Decl
 	if d == nil {
-		return asOutsideParents(found, line, a)
+		return asOutsideParents(r, found, line, a)
 	}
 	at := slices.IndexFunc(line, func(v resolve.Value) bool { return v.Decl == d.Parent })
 	if d.Is(ir.Abstract) && d.Parent.Kind == ir.Trait {
@@ -114,10 +115,18 @@ func declaredMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) res
 	return found
 }
 
+// lacks reports whether an outside trait is known not to have a member. A property keeps its type wherever it is declared again.
+func lacks(r *resolve.Resolver, trait string, a resolve.Access) bool {
+	methods := r.Names(ir.PHP).Traits[trait]
+	return methods != nil && (!a.Called || !slices.ContainsFunc(methods, func(pattern string) bool {
+		return model.Matches(strings.ToLower(pattern), strings.ToLower(a.Name))
+	}))
+}
+
 // asOutsideParents names an outside member after the parent class rather than a trait that nothing is known of.
-func asOutsideParents(found resolve.Value, line []resolve.Value, a resolve.Access) resolve.Value {
+func asOutsideParents(r *resolve.Resolver, found resolve.Value, line []resolve.Value, a resolve.Access) resolve.Value {
 	for _, ancestor := range line {
-		if isOutsideTrait(ancestor) && traitMethods(ancestor.Name) != "" {
+		if isOutsideTrait(ancestor) && r.Names(ir.PHP).Traits[ancestor.Name] != nil {
 			break
 		}
 		if ancestor.Kind == resolve.Extern && !ancestor.Exact && !isOutsideTrait(ancestor) {

@@ -2,8 +2,8 @@
 // their names resolve.
 //
 // It imports internal/ir, resolve, graph, key and the shared parts of internal/lang. Only
-// PHP's own rules give a proven value: docblocks, callables in strings and arrays, hooks and
-// framework conventions always carry a doubt.
+// PHP's own rules give a proven value: docblocks, callables in strings and arrays, and
+// whatever a library adds, always carry a doubt.
 //
 // What an analysis should know about the lowered code:
 //

@@ -11,9 +11,9 @@ import (
 )
 
 var rules = &resolve.Rules{
-	Separator: "::", CheckedTypes: true, Narrows: true, FieldsApart: true,
+	Separator: "::", CheckedTypes: true, Narrows: true, FieldsApart: true, CatchAlls: []string{"__call", "__callStatic"},
 	Published: published, Provides: provides, Value: value, Declared: declared, Member: member, Visible: visible,
-	Ancestors: ancestors, Overrides: overrides, Callee: callee, Indirect: indirect, Element: element, Refine: refine,
+	Ancestors: ancestors, Overrides: overrides, Callee: callee, Indirect: indirect, Callable: invoked, Element: element, Refine: refine,
 	Twins: twins, Common: common, Edges: importEdges,
 }
 
@@ -33,9 +33,6 @@ var (
 	byClassAlias      = &graph.Doubt{Reason: "a name that class_alias gives the class", Confidence: 0.9}
 	stringCallable    = &graph.Doubt{Reason: "string callable", Confidence: 0.9}
 	arrayCallable     = &graph.Doubt{Reason: "array callable", Confidence: 0.9}
-	hooked            = &graph.Doubt{Reason: "registered for this WordPress hook", Confidence: 0.9}
-	byFacade          = &graph.Doubt{Reason: "forwarded by a Laravel facade", Confidence: 0.9}
-	byContainer       = &graph.Doubt{Reason: "made by the service container", Confidence: 0.9}
 	byEloquent        = &graph.Doubt{Reason: "by Eloquent's conventions", Confidence: 0.9}
 )
 
@@ -44,9 +41,7 @@ const (
 	globalMark    = "php global "    // a function may write the global variable
 	referenceMark = "php reference " // a function of this name takes a reference; alone, any function
 	subtypeMark   = "php subtype "   // a class extends, implements or uses this one
-	hookMark      = "php hook "      // a callback is registered for the hook
 	aliasMark     = "php alias "     // class_alias gives a class this name
-	bindingMark   = "php binding "   // the container is told how to make this
 )
 
 func published(d *ir.Decl) string {

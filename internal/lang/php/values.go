@@ -27,7 +27,7 @@ func expression(r *resolve.Resolver, n *ir.Node) resolve.Value {
 	switch {
 	case n.Kind == ir.Var:
 		return variable(r, n)
-	case n.Kind == ir.This && isRebound(n.In):
+	case n.Kind == ir.This && isRebound(r, n.In):
 		return r.DefaultValue(n).Doubted(rebound)
 	case n.Kind == ir.Super && n.Up != nil && n.Up.Kind == ir.Type:
 		v := r.DefaultValue(n)
@@ -37,11 +37,6 @@ func expression(r *resolve.Resolver, n *ir.Node) resolve.Value {
 		class := classOf(r, n, r.Value(n.Kids[0]))
 		if isClassConstant(n) {
 			return class.Named(nil)
-		}
-		if class.Kind == resolve.Extern && resolve.IsCallee(n) {
-			if facade := facadeNamed(r, class.Name); facade.Kind == resolve.Class {
-				class = facade.Doubted(byFacade)
-			}
 		}
 		return r.Member(class, resolve.Access{Name: n.Text, Node: n, Called: resolve.IsCallee(n)})
 	case n.Kind == ir.Call && !n.Is(ir.Reference):
@@ -68,8 +63,8 @@ func isClassConstant(n *ir.Node) bool {
 func variable(r *resolve.Resolver, n *ir.Node) resolve.Value {
 	v := r.DefaultValue(n)
 	switch {
-	case v.Kind == resolve.Unknown && n.Text == "$wpdb":
-		return r.Instantiate(global(r, n.File(), "wpdb", ir.ClassName), nil).Named(nil).Doubted(resolve.MayBeRewritten)
+	case v.Kind == resolve.Unknown && r.Names(ir.PHP).Globals[n.Text] != "":
+		return r.Instantiate(global(r, n.File(), r.Names(ir.PHP).Globals[n.Text], ir.ClassName), nil).Named(nil).Doubted(resolve.MayBeRewritten)
 	case v.Kind != resolve.Unknown && n.Variable().Owner.Kind == ir.FileDecl && len(r.Marked(globalMark+n.Text))+len(r.Marked(globalMark)) > 0:
 		return v.Doubted(resolve.MayBeRewritten)
 	default:
@@ -78,7 +73,7 @@ func variable(r *resolve.Resolver, n *ir.Node) resolve.Value {
 }
 
 // isRebound reports whether code lies in a closure that is handed to something known to change its $this.
-func isRebound(d *ir.Decl) bool {
+func isRebound(r *resolve.Resolver, d *ir.Decl) bool {
 	for ; d.Kind == ir.Closure && d.Site != nil; d = d.Parent {
 		uses := []*ir.Node{d.Site}
 		if up := d.Site.Up; up != nil && up.Kind == ir.Assign && up.Kids[0].Kind == ir.Var {
@@ -91,21 +86,21 @@ func isRebound(d *ir.Decl) bool {
 				})
 			})
 		}
-		if slices.ContainsFunc(uses, isRebinding) {
+		if slices.ContainsFunc(uses, func(use *ir.Node) bool { return isRebinding(r, use) }) {
 			return true
 		}
 	}
 	return false
 }
 
-func isRebinding(closure *ir.Node) bool {
+func isRebinding(r *resolve.Resolver, closure *ir.Node) bool {
 	switch up := closure.Up; {
 	case up == nil:
 		return false
 	case up.Kind == ir.Member:
 		return up.Text == "bindTo" || up.Text == "call"
 	default:
-		return up.Kind == ir.Call && (up.ShortName() == "macro" || up.ShortName() == "bind" && up.Kids[0].Is(ir.Static) && up.Kids[1] == closure)
+		return up.Kind == ir.Call && (r.Names(ir.PHP).Rebinders.Has(up.ShortName()) || up.ShortName() == "bind" && up.Kids[0].Is(ir.Static) && up.Kids[1] == closure)
 	}
 }
 
@@ -193,11 +188,8 @@ func builtinValue(name string) resolve.Value {
 	}
 }
 
-// result evaluates a call, and adds what PHP or a framework knows about an outside function's result.
+// result evaluates a call, and adds what PHP knows about an outside function's result.
 func result(r *resolve.Resolver, call *ir.Node) resolve.Value {
-	if v, ok := fromContainer(r, call); ok {
-		return v
-	}
 	v := r.DefaultValue(call)
 	switch class := call.In.Class(); {
 	case v.Name == "get_class()" && len(call.Args()) == 1:

@@ -104,7 +104,7 @@ func writesInit(r *resolve.Resolver, decorator *ir.Node) bool {
 		}
 		decorator = decorator.Kids[0]
 	}
-	return makesDataClass(r.Value(decorator).Name)
+	return makesDataClass(r, r.Value(decorator).Name)
 }
 
 // apply returns what a call gives when its callee is no union.
@@ -233,9 +233,9 @@ func libraryResult(r *resolve.Resolver, call *ir.Node, name string) (v resolve.V
 	case "contextlib.closing", "contextlib.aclosing", "contextlib.nullcontext":
 		v = wrapped(contextManager, r.Value(first).Named(nil).Doubted(resolve.Inferred))
 	case "asyncio.create_task", "asyncio.ensure_future", "asyncio.wait_for", "asyncio.shield":
-		v = wrapped("asyncio.Task()", awaited(r.Value(first)))
+		v = wrapped("asyncio.Task()", Awaited(r.Value(first)))
 	case "asyncio.run":
-		v = awaited(r.Value(first))
+		v = Awaited(r.Value(first))
 	case "repr", "format", "chr", "json.dumps":
 		v = resolve.Outside("str")
 	case "super":

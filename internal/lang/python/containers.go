@@ -140,7 +140,7 @@ func iterated(r *resolve.Resolver, of resolve.Value) resolve.Value {
 		if v := special(r, iterator, "__next__"); v.Kind != resolve.Unknown {
 			return v
 		}
-		return awaited(special(r, iterator, "__anext__"))
+		return Awaited(special(r, iterator, "__anext__"))
 	case resolve.Array:
 		return iterator.Arg(0)
 	default:

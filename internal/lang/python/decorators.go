@@ -47,7 +47,7 @@ func keeps(r *resolve.Resolver, decorator *ir.Node) bool {
 		case v.Doubt != nil:
 			return false
 		case v.Kind == resolve.Extern:
-			return !v.Loose && knownToKeep(canonical(v.Name))
+			return !v.Loose && knownToKeep(r, canonical(v.Name))
 		case v.Kind != resolve.Func:
 			return false
 		case decorator.Kind == ir.Call:
@@ -138,28 +138,20 @@ func runs(fn *ir.Decl, given *ir.Variable) (found bool) {
 	return found
 }
 
-func makesDataClass(decorator string) bool {
-	switch decorator {
-	case "dataclasses.dataclass", "pydantic.dataclasses.dataclass", "attr.s", "attr.attrs", "attr.dataclass", "attr.define", "attr.frozen",
-		"attrs.define", "attrs.frozen", "attrs.mutable":
-		return true
-	default:
-		return false
-	}
+func makesDataClass(r *resolve.Resolver, decorator string) bool {
+	return decorator == "dataclasses.dataclass" || r.Names(ir.Python).DataClasses.Has(decorator)
 }
 
-// knownToKeep lists the decorators of the standard library, and a few as settled, that leave a function callable under its name.
-func knownToKeep(decorator string) bool {
+// knownToKeep reports whether a decorator of the standard library, or one that a model lists, leaves a function callable under its name.
+func knownToKeep(r *resolve.Resolver, decorator string) bool {
 	switch decorator {
 	case "staticmethod", "classmethod", "property", "abc.abstractmethod", "abc.abstractproperty", "atexit.register", "enum.unique",
 		"functools.wraps", "functools.lru_cache", "functools.cache", "functools.cached_property", "functools.total_ordering",
 		"contextlib.contextmanager", "contextlib.asynccontextmanager", "types.coroutine", "reprlib.recursive_repr", "warnings.deprecated",
 		"typing.overload", "typing.final", "typing.override", "typing.runtime_checkable", "typing.no_type_check", "typing.deprecated",
-		"typing.dataclass_transform", "unittest.mock.patch", "unittest.mock.patch.object", "unittest.mock.patch.dict",
-		"zope.interface.implementer", "twisted.internet.defer.inlineCallbacks", "django.db.transaction.atomic",
-		"django.utils.functional.cached_property":
+		"typing.dataclass_transform", "unittest.mock.patch", "unittest.mock.patch.object", "unittest.mock.patch.dict":
 		return true
 	default:
-		return makesDataClass(decorator) || strings.HasPrefix(decorator, "pytest.mark.")
+		return makesDataClass(r, decorator) || r.Names(ir.Python).Keeps.Has(decorator)
 	}
 }

@@ -1,8 +1,6 @@
 package python
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/ir"
@@ -102,36 +100,4 @@ func djangoResult(r *resolve.Resolver, call *ir.Node, fn resolve.Value) (resolve
 	default:
 		return resolve.Value{}, false
 	}
-}
-
-func isFixture(d *ir.Decl) bool {
-	return slices.ContainsFunc(d.Annotations, func(n *ir.Node) bool { return n.ShortName() == "fixture" })
-}
-
-// fixture evaluates a parameter of a test or fixture that pytest fills: from its class, its module, or a conftest.py above it.
-func fixture(r *resolve.Resolver, fn *ir.Decl, name string) (resolve.Value, bool) {
-	if !strings.HasPrefix(fn.Name, "test") && !isFixture(fn) {
-		return resolve.Value{}, false
-	}
-	owners := []*ir.Decl{fn.Parent, fn.File.Root()}
-	for folder := fn.File.Path; folder != "."; {
-		folder = path.Dir(folder)
-		if f := r.File(path.Join(folder, "conftest.py")); f != nil {
-			owners = append(owners, f.Root())
-		}
-	}
-	for _, owner := range owners {
-		for _, d := range r.Members(owner, name) {
-			if d != fn && d.Kind.IsCallable() && isFixture(d) {
-				v := r.ResultOf(d)
-				if d.Is(ir.Generator) {
-					v = r.Element(v, false)
-				} else if d.Is(ir.Async) {
-					v = awaited(v)
-				}
-				return v.Doubted(byFixture), true
-			}
-		}
-	}
-	return resolve.Value{}, false
 }

@@ -69,12 +69,8 @@ func outsideMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) reso
 	if model, ok := queried(on); ok {
 		v.Args = []resolve.Value{querySet(on.Name, model)}
 	}
-	switch on.Name {
-	case "flask.g", "flask.current_app", "flask_login.current_user":
-		v.Loose = true
-	default:
-		v.Loose = v.Loose || !a.Called && (strings.Contains(on.Name, "()") || on.Name == "django.conf.settings" || on.Name == "flask.request")
-	}
+	names := r.Names(ir.Python)
+	v.Loose = v.Loose || names.Proxies.Has(on.Name) || !a.Called && (strings.Contains(on.Name, "()") || names.Holders.Has(on.Name))
 	return v
 }
 
@@ -158,7 +154,7 @@ func undeclared(r *resolve.Resolver, on, outside resolve.Value, a resolve.Access
 			outside.Args = []resolve.Value{held}
 		}
 	case outside.Kind == resolve.Extern:
-		outside.Loose = a.Name != "client" || !strings.Contains(outside.Name, ".test.")
+		outside.Loose = !r.Names(ir.Python).OwnObjects.Has(outside.Name)
 	case isDunder(a.Name) && !slices.ContainsFunc(r.Ancestors(on.Decl), func(v resolve.Value) bool { return v.Kind != resolve.Instance }):
 		switch a.Name {
 		case "__init__", "__new__", "__init_subclass__", "__setattr__", "__getattribute__", "__delattr__", "__repr__", "__str__", "__eq__", "__hash__":

@@ -34,7 +34,6 @@ var (
 	underCondition  = &graph.Doubt{Reason: "its class declares it under a condition", Confidence: 0.9}
 	pastCondition   = &graph.Doubt{Reason: "the method that hides it is declared under a condition", Confidence: 0.6}
 	byDjango        = &graph.Doubt{Reason: "by Django's conventions", Confidence: 0.9}
-	byFixture       = &graph.Doubt{Reason: "the value of a pytest fixture", Confidence: 0.9}
 )
 
 // The prefixes of the words with which files are marked.

@@ -58,7 +58,7 @@ func outsideInstance(r *resolve.Resolver, name string, args []resolve.Value, at 
 	case "typing.Any", "object", "typing.Callable", "typing.Literal", "typing.Hashable", "typing.TypeGuard", "typing.TypeIs":
 		return resolve.Value{}
 	case "typing.Optional", "typing.Annotated", "typing.ClassVar", "typing.Final", "typing.Required", "typing.NotRequired",
-		"typing.ReadOnly", "dataclasses.InitVar", "sqlalchemy.orm.Mapped":
+		"typing.ReadOnly", "dataclasses.InitVar":
 		return given.Arg(0)
 	case "typing.Union":
 		return r.Join(args...)
@@ -75,6 +75,9 @@ func outsideInstance(r *resolve.Resolver, name string, args []resolve.Value, at 
 		return resolve.Value{Kind: resolve.Tuple, Args: args}
 	case "typing.ContextManager", "typing.AsyncContextManager", "contextlib.AbstractContextManager", "contextlib.AbstractAsyncContextManager":
 		return wrapped(contextManager, given.Arg(0))
+	}
+	if r.Names(ir.Python).Wrappers.Has(name) {
+		return given.Arg(0)
 	}
 	if !isScalar(name) {
 		name += "()"
@@ -124,7 +127,7 @@ func subscriptedClass(r *resolve.Resolver, class resolve.Value, key *ir.Node) re
 func isEnum(r *resolve.Resolver, class *ir.Decl) bool {
 	return r.InheritsName(class, func(name string) bool {
 		return strings.HasPrefix(name, "enum.") && !strings.HasSuffix(name, "Meta") && name != "enum.EnumType" ||
-			strings.HasPrefix(name, "django.") && strings.HasSuffix(name, "Choices")
+			r.Names(ir.Python).Enums.Has(name)
 	})
 }
 

@@ -77,7 +77,7 @@ func operation(r *resolve.Resolver, n *ir.Node) (resolve.Value, bool) {
 	case op == "" || op == "||" || n.Kind == ir.Other && op != "slice":
 		return v, false
 	case op == "await":
-		v = r.Each(r.Value(n.Kids[0]), awaited)
+		v = r.Each(r.Value(n.Kids[0]), Awaited)
 	case op == "with":
 		v = r.Each(r.Bound(r.Value(n.Kids[0])), func(manager resolve.Value) resolve.Value { return entered(r, manager) })
 	case op == "&&":
@@ -167,7 +167,8 @@ func wrapped(name string, inner resolve.Value) resolve.Value {
 	return resolve.Value{Kind: resolve.Extern, Name: name, Args: []resolve.Value{inner}}
 }
 
-func awaited(v resolve.Value) resolve.Value {
+// Awaited returns what awaiting a value gives.
+func Awaited(v resolve.Value) resolve.Value {
 	switch {
 	case v.Kind == resolve.Extern && len(v.Args) > 0:
 		return v.Arg(len(v.Args) - 1)
@@ -195,7 +196,7 @@ func entered(r *resolve.Resolver, manager resolve.Value) resolve.Value {
 	if v := special(r, manager, "__enter__"); v.Kind != resolve.Unknown {
 		return v
 	}
-	if v := awaited(special(r, manager, "__aenter__")); v.Kind != resolve.Unknown {
+	if v := Awaited(special(r, manager, "__aenter__")); v.Kind != resolve.Unknown {
 		return v
 	}
 	if r.Member(manager, resolve.Access{Name: "__enter__"}).Kind == resolve.Extern {
@@ -246,7 +247,7 @@ func param(r *resolve.Resolver, d *ir.Decl, i int) (resolve.Value, bool) {
 	case p.Flags&ir.Variadic != 0:
 		return resolve.ArrayOf(r.Declared(p.Type, nil)), true
 	case p.Type == nil && p.Default == nil:
-		return fixture(r, d, p.Name)
+		return r.LibraryParam(d, i)
 	default:
 		return resolve.Value{}, false
 	}

@@ -1,0 +1,4 @@
+name: pydantic
+language: python
+names:
+  data_classes: pydantic.dataclasses.dataclass

@@ -1,0 +1,4 @@
+name: pytest
+language: python
+names:
+  keeps: pytest.mark.*

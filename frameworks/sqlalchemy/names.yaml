@@ -1,0 +1,4 @@
+name: sqlalchemy
+language: python
+names:
+  wrappers: sqlalchemy.orm.Mapped

@@ -1,0 +1,4 @@
+name: twisted
+language: python
+names:
+  keeps: twisted.internet.defer.inlineCallbacks

@@ -1,0 +1,4 @@
+name: zope
+language: python
+names:
+  keeps: zope.interface.implementer

@@ -1,0 +1,208 @@
+package links
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/internal/resolve"
+)
+
+var onUnknown = &graph.Doubt{Reason: "receiver unknown; a bus has a method of this name, and the key is the same", Confidence: 0.5}
+
+// library is a model with those of its rules that publish or subscribe.
+type library struct {
+	*model.Model
+	rules []*model.Rule
+}
+
+var librariesOf = model.Derived(func(s *model.Set) map[ir.Lang][]library {
+	index := map[ir.Lang][]library{}
+	for _, m := range s.Models() {
+		if rules := slices.DeleteFunc(slices.Clone(m.Rules), func(rule *model.Rule) bool { return linkOf(rule) == nil }); len(rules) > 0 {
+			index[m.Language] = append(index[m.Language], library{m, rules})
+		}
+	}
+	return index
+})
+
+// callee is what a call or annotation names.
+type callee struct {
+	// node is the expression, and short its last name.
+	node  *ir.Node
+	short string
+	resolve.Callee
+}
+
+func onCall(r *resolve.Resolver, call *ir.Node, direct resolve.Callee, out *resolve.Emitter) {
+	c := callee{call.Kids[0], call.ShortName(), direct}
+	for _, l := range librariesOf(r.Models)[call.File().Lang.Family()] {
+		l.match(site{r: r, out: out, node: call}, c, func(rule *model.Rule) model.Words { return rule.Call })
+	}
+}
+
+func onAnnotations(r *resolve.Resolver, f *ir.File, out *resolve.Emitter) {
+	for _, l := range librariesOf(r.Models)[f.Lang.Family()] {
+		if !slices.ContainsFunc(l.rules, func(rule *model.Rule) bool { return len(rule.Annotation) > 0 }) {
+			continue
+		}
+		for _, d := range f.Decls {
+			for _, annotation := range d.Annotations {
+				c := callee{node: annotation, short: annotation.ShortName()}
+				if annotation.IsCall() {
+					c.node = annotation.Kids[0]
+				}
+				if v := r.Value(c.node); v.Decl != nil {
+					c.Targets = []resolve.Target{{Decl: v.Decl}}
+				} else {
+					c.Extern = v.Name
+				}
+				l.match(site{r: r, out: out, node: annotation}, c, func(rule *model.Rule) model.Words { return rule.Annotation })
+			}
+		}
+	}
+}
+
+// match applies each rule that fits a site. names gives a rule's names for that kind of site.
+func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
+	if len(l.Files) > 0 && l.Files.Has(s.node.File().Path) && !hasLiteral(s.node) {
+		return // the library passes on what it was given
+	}
+	member, on, applied := l.member(c, s.node.File()), l.receiver(s.r, c), false
+	args := 0
+	if s.node.IsCall() {
+		args = len(s.node.Args())
+	}
+	folds := s.node.Traits().FoldsCase
+	for _, rule := range l.rules {
+		name := c.short
+		if len(rule.On) == 0 {
+			name = member
+		}
+		if name == "" || !rule.Args.Admits(args) || !names(rule).Has(name) &&
+			(!folds || !slices.ContainsFunc(names(rule), func(word string) bool { return strings.EqualFold(word, name) })) {
+			continue
+		}
+		switch s.rule, s.doubt = rule, nil; {
+		case len(rule.On) == 0:
+		case on != nil && rule.On.Has(on.Name):
+			s.doubt = s.r.Value(c.node.Kids[0]).Doubt
+		case on == nil && len(linkOf(rule).Key) > 0 && hasUnknownReceiver(s.r, c):
+			s.doubt = onUnknown
+		default:
+			continue
+		}
+		s.apply()
+		applied = true
+	}
+	if on != nil && !applied && !on.Inert.Has(c.short) && !l.explains(on, c.short, args) && s.annotated() == nil {
+		l.unfollowed(s, on)
+	}
+}
+
+func hasLiteral(call *ir.Node) bool {
+	return !call.IsCall() || slices.ContainsFunc(call.Args(), func(n *ir.Node) bool { return n.Kind == ir.String || n.Kind == ir.New })
+}
+
+// explains reports whether another engine has a rule for a method.
+func (l library) explains(on *model.Type, name string, args int) bool {
+	return l.Rule(on, name, args) != nil
+}
+
+// unfollowed records a method of a bus that the model does not know. It may publish anything.
+func (l library) unfollowed(s site, on *model.Type) {
+	for _, s.rule = range l.rules {
+		if s.rule.On.Has(on.Name) {
+			s.out.Publish(s.node, s.node.ShortName(), s.topic(graph.Computed), s.why("published through", 0.9))
+		}
+	}
+}
+
+// member returns the name that the library has for a function, or "".
+func (l library) member(c callee, in *ir.File) string {
+	if len(l.Imports)+len(l.Files) == 0 && c.node.Kind != ir.Member {
+		return c.short // a global function, even where the corpus holds the library or a stand-in for it
+	}
+	for _, t := range c.Targets {
+		if member, ok := l.Declares(t.Decl); ok {
+			return member
+		}
+	}
+	if member, ok := l.Member(c.Extern); ok {
+		return member
+	}
+	if c.node.Kind != ir.Member && len(c.Targets) == 0 && (c.Extern == "" || c.Extern == c.short) && len(l.Imports) > 0 && len(in.ImportsOf(l.Imports)) > 0 {
+		return c.short // an import of all of a package may bind it
+	}
+	return ""
+}
+
+// receiver returns the bus that a method is called on, or nil.
+func (l library) receiver(r *resolve.Resolver, c callee) *model.Type {
+	if c.node.Kind != ir.Member || len(l.Types) == 0 {
+		return nil
+	}
+	for _, t := range c.Targets {
+		if _, own := l.Declares(t.Decl); !own && t.Doubt == nil {
+			return nil // the corpus's own method answers
+		}
+	}
+	for _, v := range r.Value(c.node.Kids[0]).Options() {
+		for _, class := range r.AncestorsOf(v) {
+			member, ok := l.Member(class.Name)
+			if class.Decl != nil {
+				if member, ok = l.Declares(class.Decl); !ok {
+					member, ok = l.Member(class.Decl.Qualified)
+				}
+			}
+			if t := l.busNamed(member); ok && t != nil {
+				return t
+			}
+		}
+	}
+	if member, ok := l.Member(c.Extern); ok {
+		return l.busNamed(owner(member))
+	}
+	return nil
+}
+
+// owner returns a member's name without its last part.
+func owner(member string) string {
+	return strings.TrimRight(strings.TrimSuffix(member, ir.LastSegment(member)), ".:")
+}
+
+// busNamed returns the bus that a name stands for, or nil: "Bus", "newBus()" and "newBus().on()" are such names.
+func (l library) busNamed(member string) *model.Type {
+	fault.Bound()
+	name, called := strings.CutSuffix(member, "()")
+	t := l.Declared(name)
+	if t == nil {
+		t = l.Made(name)
+	}
+	if t == nil && called && owner(name) != "" {
+		if before := l.busNamed(owner(name)); before != nil {
+			for _, rule := range l.Rules {
+				if rule.Gives != "" && rule.On.Has(before.Name) && rule.Call.Has(ir.LastSegment(name)) {
+					if t = l.Types[rule.Gives]; t == nil {
+						t = before
+					}
+				}
+			}
+		}
+	}
+	if t != nil {
+		if _, isBus := t.Kind.(*Bus); isBus {
+			return t
+		}
+	}
+	return nil
+}
+
+func hasUnknownReceiver(r *resolve.Resolver, c callee) bool {
+	return c.node.Kind == ir.Member && slices.ContainsFunc(r.Value(c.node.Kids[0]).Options(), func(v resolve.Value) bool {
+		return v.Kind == resolve.Unknown || v.Loose
+	})
+}
