@@ -19,8 +19,8 @@ const below = "<"
 type key struct {
 	at    *ir.Node
 	value resolve.Value
-	// missing is set when the site does not give it, and isReceiver when it is the object that a method is called on.
-	missing, isReceiver bool
+	// implied is set when no argument gives it, so that at is the whole site.
+	implied bool
 }
 
 // keys returns the keys of a site: at least one, which may be unknown.
@@ -47,18 +47,19 @@ func (s *site) keys(l *Link) (keys []key) {
 	case keys != nil:
 		return keys
 	case len(l.Key) == 0 && len(s.rule.On) > 0 && s.node.IsCall():
-		return []key{{at: s.node, value: s.r.Value(s.node.Kids[0].Kids[0]), isReceiver: true}}
+		return []key{{at: s.node, value: s.r.Value(s.node.Kids[0].Kids[0]), implied: true}}
 	case d != nil:
 		if params := resolve.ParamsOf(resolve.Value{Decl: d, Bound: true}); len(params) > 0 {
-			return []key{{at: s.node, value: s.r.ArgumentType(&params[0]), missing: true}}
+			return []key{{at: s.node, value: s.r.ArgumentType(&params[0]), implied: true}}
 		}
 	}
-	return []key{{at: s.node, missing: true}}
+	return []key{{at: s.node, implied: true}}
 }
 
 // published returns the names under which a key is published.
-func (k key) published(r *resolve.Resolver) []string {
-	names, classes := k.names(r)
+func (s *site) published(k key) []string {
+	r := s.r
+	names, classes := s.names(k)
 	for _, class := range classes {
 		if class.Kind != resolve.Instance {
 			names = append(names, className(r, class))
@@ -75,8 +76,9 @@ func (k key) published(r *resolve.Resolver) []string {
 }
 
 // subscribed returns the names of a key itself, and those under which an object of its class may be published.
-func (k key) subscribed(r *resolve.Resolver) (own, wider []string) {
-	own, classes := k.names(r)
+func (s *site) subscribed(k key) (own, wider []string) {
+	r := s.r
+	own, classes := s.names(k)
 	for _, class := range classes {
 		own = append(own, className(r, class))
 		for _, ancestor := range r.AncestorsOf(class)[1:] {
@@ -87,40 +89,44 @@ func (k key) subscribed(r *resolve.Resolver) (own, wider []string) {
 }
 
 // names returns the names of a key, and apart from them the classes or objects that it may be.
-func (k key) names(r *resolve.Resolver) (names []string, classes []resolve.Value) {
-	v, named := k.value, k.value.Via.Decl
-	isShared := named != nil && (named.Kind == ir.Constant || named.Kind == ir.Global || named.Kind == ir.Field && named.Is(ir.IsStatic) ||
-		named.Kind == ir.Field && named.Parent.Kind == ir.Enum)
-	if k.isReceiver && isShared {
-		return []string{fullName(r, named)}, nil // one object among others of its class, as a signal is
-	}
-	text := graph.Computed
-	if !k.missing && !k.isReceiver {
+func (s *site) names(k key) (names []string, classes []resolve.Value) {
+	r, v, text := s.r, k.value, graph.Computed
+	if !k.implied {
 		text = textOf(r, k.at, 0)
 	}
-	isObject := func(v resolve.Value) bool {
-		return (v.Kind == resolve.Instance || v.Kind == resolve.Class) && !v.Decl.File.Library && !v.IsTypeParam()
+	var holder *ir.Decl // the constant, variable or field that is named
+	if d := v.Via.Decl; d != nil && d.Kind.IsData() {
+		holder = d
 	}
 	switch {
-	case text != graph.Computed && v.Kind != resolve.Class:
-		if names = append(names, text); v.Doubt != nil {
-			names = append(names, graph.Computed) // it may have been given another value
+	case v.Kind != resolve.Class && s.library.busOf(r, v) != nil: // one object among others of its class, as a signal is
+		if holder != nil {
+			return []string{fullName(r, holder)}, nil
 		}
-	case isShared && (named.Parent.Kind == ir.Enum || v.Kind == resolve.Instance && v.Decl == named.Parent):
-		names = append(names, fullName(r, named))
-	case !slices.ContainsFunc(v.Options(), func(v resolve.Value) bool { return !isObject(v) || v.Decl.Kind == ir.Enum || v.Decl.Kind == ir.Alias }):
-		classes = v.Options()
-	case isShared:
-		names = append(names, fullName(r, named), graph.Computed)
-	case v.Kind == resolve.Extern && v.Node == nil && k.at.Kind != ir.Var && k.at.Kind != ir.Call && k.at.Kind != ir.Index && strings.ContainsAny(v.Name, `.\:`) || k.at.Kind == ir.New && v.Kind == resolve.Extern:
-		// An outside class has its name. So does an outside constant, but it may equal any string.
-		if names = append(names, className(r, v)); k.at.Kind != ir.New && !k.missing && (v.Loose || !strings.EqualFold(k.at.Text, "class")) {
-			names = append(names, graph.Computed)
+	case v.Kind != resolve.Class && text != graph.Computed:
+		if v.Doubt == nil {
+			return []string{text}, nil
 		}
-	default:
-		names = append(names, graph.Computed)
+		names = []string{text} // it may have been given another value
+	case holder != nil && holder.Parent.Kind.IsType() && v.Decl == holder.Parent, holder != nil && holder.Parent.Kind == ir.Enum:
+		return []string{fullName(r, holder)}, nil // a member of an enumeration
+	case !slices.ContainsFunc(v.Options(), func(v resolve.Value) bool { return !isMessage(v) }):
+		return nil, v.Options()
+	case holder != nil && (holder.Kind != ir.Field || holder.Is(ir.IsStatic)):
+		names = []string{fullName(r, holder)}
+	case v.Kind == resolve.Extern && strings.ContainsAny(v.Name, `.\:`):
+		// An outside class has its name. So does an outside constant, but that may equal any string.
+		if names = []string{className(r, v)}; k.at.Kind == ir.New || k.at.Text == "class" || k.implied && !v.Loose {
+			return names, nil
+		}
 	}
-	return names, classes
+	return append(names, graph.Computed), nil
+}
+
+// isMessage reports whether a value is a class of the corpus, or an object that its class tells from other keys.
+func isMessage(v resolve.Value) bool {
+	return (v.Kind == resolve.Instance || v.Kind == resolve.Class) && !v.Decl.File.Library &&
+		v.Decl.Kind.IsType() && v.Decl.Kind != ir.Enum && v.Decl.Kind != ir.Alias
 }
 
 func className(r *resolve.Resolver, class resolve.Value) string {

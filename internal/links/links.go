@@ -78,10 +78,11 @@ func linkOf(rule *model.Rule) *Link {
 
 // site is a call or annotation that a rule applies to.
 type site struct {
-	r    *resolve.Resolver
-	out  *resolve.Emitter
-	node *ir.Node
-	rule *model.Rule
+	r       *resolve.Resolver
+	out     *resolve.Emitter
+	node    *ir.Node
+	library library
+	rule    *model.Rule
 	// doubt is set when it is not sure that the rule applies.
 	doubt *graph.Doubt
 }
@@ -115,7 +116,7 @@ func (s *site) annotated() *ir.Decl {
 
 func (s *site) publish(p *Publish) {
 	for _, k := range s.keys(&p.Link) {
-		for _, name := range k.published(s.r) {
+		for _, name := range s.published(k) {
 			s.out.Publish(k.at, s.node.ShortName(), s.topic(name), s.why("published through", 0.9).Weaker(k.value.Doubt))
 		}
 		if len(p.Runs) > 0 {
@@ -158,7 +159,7 @@ func (s *site) method(of resolve.Value, names model.Words) resolve.Value {
 func (s *site) subscribe(sub *Subscribe) {
 	targets := s.targets(sub)
 	for _, k := range s.keys(&sub.Link) {
-		own, wider := k.subscribed(s.r)
+		own, wider := s.subscribed(k)
 		for _, target := range targets {
 			target.Targets = slices.Clone(target.Targets)
 			target.Doubt(k.value.Doubt)

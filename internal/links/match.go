@@ -71,6 +71,7 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 	if len(l.Files) > 0 && l.Files.Has(s.node.File().Path) && !hasLiteral(s.node) {
 		return // the library passes on what it was given
 	}
+	s.library = l
 	member, on, applied := l.member(c, s.node.File()), l.receiver(s.r, c), false
 	args := 0
 	if s.node.IsCall() {
@@ -98,18 +99,13 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 		s.apply()
 		applied = true
 	}
-	if on != nil && !applied && !on.Inert.Has(c.short) && !l.explains(on, c.short, args) && s.annotated() == nil {
+	if on != nil && !applied && !on.Inert.Has(c.short) && l.Rule(on, c.short, args) == nil && s.annotated() == nil {
 		l.unfollowed(s, on)
 	}
 }
 
 func hasLiteral(call *ir.Node) bool {
 	return !call.IsCall() || slices.ContainsFunc(call.Args(), func(n *ir.Node) bool { return n.Kind == ir.String || n.Kind == ir.New })
-}
-
-// explains reports whether another engine has a rule for a method.
-func (l library) explains(on *model.Type, name string, args int) bool {
-	return l.Rule(on, name, args) != nil
 }
 
 // unfollowed records a method of a bus that the model does not know. It may publish anything.
@@ -150,7 +146,18 @@ func (l library) receiver(r *resolve.Resolver, c callee) *model.Type {
 			return nil // the corpus's own method answers
 		}
 	}
-	for _, v := range r.Value(c.node.Kids[0]).Options() {
+	if t := l.busOf(r, r.Value(c.node.Kids[0])); t != nil {
+		return t
+	}
+	if member, ok := l.Member(c.Extern); ok {
+		return l.busNamed(owner(member))
+	}
+	return nil
+}
+
+// busOf returns the bus that a value may be, or nil.
+func (l library) busOf(r *resolve.Resolver, of resolve.Value) *model.Type {
+	for _, v := range of.Options() {
 		for _, class := range r.AncestorsOf(v) {
 			member, ok := l.Member(class.Name)
 			if class.Decl != nil {
@@ -162,9 +169,6 @@ func (l library) receiver(r *resolve.Resolver, c callee) *model.Type {
 				return t
 			}
 		}
-	}
-	if member, ok := l.Member(c.Extern); ok {
-		return l.busNamed(owner(member))
 	}
 	return nil
 }

@@ -174,8 +174,6 @@ func apply(r *resolve.Resolver, call *ir.Node, fn resolve.Value) resolve.Value {
 	switch {
 	case fn.Kind == resolve.Void:
 		return fn
-	case fn.Kind == resolve.Extern && fn.Name == "pinia.defineStore()" && fn.Node != nil && len(fn.Node.Args()) > 0:
-		return store(r, fn.Node)
 	case fn.Kind == resolve.Extern && fn.Name == "Proxy" && len(call.Args()) > 0:
 		return r.Value(call.Args()[0]).Doubted(wrapped)
 	case fn.Kind == resolve.Extern:

@@ -121,11 +121,6 @@ func outsideMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) reso
 		v.Loose = v.Kind == resolve.Extern && !isPlatformName(a.Name) // any script may have put it there
 		return v
 	}
-	if module := builtIns()[`"`+on.Name+`"`]; module != nil {
-		if v, ok := namespaceMember(r, module, a.Name, values); ok {
-			return v
-		}
-	}
 	v := r.DefaultMember(on, a)
 	// What an outside object holds may be the corpus's own, and an outside generic type may be a view of its argument.
 	v.Loose = v.Loose || on.Bound && (!a.Called || slices.ContainsFunc(on.Args, func(arg resolve.Value) bool { return declares(r, arg, a) }))

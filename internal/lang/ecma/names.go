@@ -29,16 +29,12 @@ func (s space) keys(name string) [2]string {
 	return [2]string{name, syntax.TypeSpace + name}
 }
 
-// builtIns indexes the library: its globals by name, and its modules by name in quotes.
+// builtIns indexes the standard library by name.
 var builtIns = sync.OnceValue(func() map[string]*ir.Decl {
 	index := map[string]*ir.Decl{}
 	for _, f := range library() {
 		for _, d := range f.Root().Members {
-			if d.Is(syntax.Ambient) {
-				index[`"`+d.Name+`"`] = d
-			} else {
-				index[d.Name] = d
-			}
+			index[d.Name] = d
 		}
 	}
 	return index

@@ -26,19 +26,6 @@ func optionsIn(v resolve.Value) *ir.Node {
 	return n
 }
 
-// store returns the object that Pinia makes of a call of defineStore: from its options, or from what its function returns.
-func store(r *resolve.Resolver, definition *ir.Node) resolve.Value {
-	args := definition.Args()
-	switch v := r.Value(args[min(1, len(args)-1)]); v.Kind {
-	case resolve.Object:
-		return resolve.Value{Kind: resolve.Object, Node: v.Node, Bound: true}
-	case resolve.Func:
-		return r.ResultOf(v.Decl).Doubted(byOptions)
-	default:
-		return resolve.Value{}
-	}
-}
-
 // componentOf returns the Vue file whose component a value is, or nil.
 func componentOf(r *resolve.Resolver, v resolve.Value) *ir.File {
 	if v.Kind == resolve.Module && v.Decl.Kind == ir.FileDecl && v.Decl.File.Lang == ir.Vue {

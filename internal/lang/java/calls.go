@@ -51,10 +51,7 @@ func constructors(r *resolve.Resolver, call *ir.Node, class resolve.Value) (foun
 			continue
 		}
 		fn := resolve.Value{Kind: resolve.Func, Decl: d, Env: env, Exact: true, Doubt: class.Doubt}
-		if d.Is(ir.Documented) {
-			fn = fn.Doubted(byLombok)
-		}
-		found = append(found, fn)
+		found = append(found, fn.Doubted(generatedDoubt(d)))
 	}
 	if len(found) == 0 {
 		return []resolve.Value{classValue(class.Decl).Doubted(class.Doubt)}

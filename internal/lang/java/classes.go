@@ -140,8 +140,8 @@ func (l *lowerer) classBody(body, components cst.Node) {
 	if d.Is(record) {
 		l.completeRecord(components)
 	}
-	if l.lombok {
-		l.generate(d)
+	if p := processorOf(l.File); p != nil {
+		p.Generate(Members{l}, d)
 	}
 	l.nameOverloads(d)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
-// Members that the source implies: those of records, and the parts from which Lombok's are made.
+// Members that the source implies: those of records, and the parts from which a Processor's are made.
 
 func (l *lowerer) recordFields(components cst.Node) {
 	for n := range components.Children() {
@@ -24,11 +24,11 @@ func (l *lowerer) recordFields(components cst.Node) {
 }
 
 func (l *lowerer) compactConstructor(n, components cst.Node) {
-	fields := instanceFields(l.In())
+	fields := InstanceFields(l.In())
 	d := l.Begin(l.decl(n, ir.Constructor, n.Field("name"), n.Field("body")))
 	l.OpenScope()
 	d.Annotations = l.annotations(n.Find("modifiers"))
-	stores := l.takeFields(fields)
+	stores := l.TakeFields(fields)
 	markVariadic(d, components)
 	d.Body = l.block(n.Field("body"))
 	d.Body.Kids = append(d.Body.Kids, stores...)
@@ -39,10 +39,10 @@ func (l *lowerer) compactConstructor(n, components cst.Node) {
 // completeRecord declares the accessors that a record leaves out, and its canonical constructor if that has rivals.
 func (l *lowerer) completeRecord(components cst.Node) {
 	class := l.In()
-	fields := instanceFields(class)
+	fields := InstanceFields(class)
 	for _, field := range fields {
-		if !declares(class, field.Name, 0) {
-			l.getter(field, field.Name, ir.Exported)
+		if !Declares(class, field.Name, 0) {
+			l.Getter(field, field.Name, ir.Exported)
 		}
 	}
 	rivals := false
@@ -57,7 +57,7 @@ func (l *lowerer) completeRecord(components cst.Node) {
 		rivals = true
 	}
 	if rivals {
-		markVariadic(l.constructorOf(fields, ir.Exported), components)
+		markVariadic(l.Constructor(fields, ir.Exported), components)
 	}
 }
 
@@ -69,7 +69,8 @@ func markVariadic(constructor *ir.Decl, components cst.Node) {
 	}
 }
 
-func instanceFields(class *ir.Decl) (fields []*ir.Decl) {
+// InstanceFields lists the fields of a class that are not static.
+func InstanceFields(class *ir.Decl) (fields []*ir.Decl) {
 	for _, d := range class.Members {
 		if d.Kind == ir.Field && !d.Is(ir.IsStatic) {
 			fields = append(fields, d)
@@ -78,8 +79,8 @@ func instanceFields(class *ir.Decl) (fields []*ir.Decl) {
 	return fields
 }
 
-// declares reports whether a class has a method of that name and number of parameters.
-func declares(class *ir.Decl, name string, params int) bool {
+// Declares reports whether a class has a method of that name and number of parameters.
+func Declares(class *ir.Decl, name string, params int) bool {
 	return slices.ContainsFunc(class.Members, func(d *ir.Decl) bool {
 		return d.Kind == ir.Method && d.Name == name && len(d.Params) == params
 	})
@@ -87,8 +88,8 @@ func declares(class *ir.Decl, name string, params int) bool {
 
 func spanOf(d *ir.Decl) ir.Span { return ir.Span{Line: d.Line, Pos: d.Pos, End: d.End} }
 
-// imply declares a member on the line of origin. fill completes it, and returns its statements.
-func (l *lowerer) imply(origin *ir.Decl, kind ir.DeclKind, name string, flags ir.Flags, fill func(*ir.Decl) []*ir.Node) *ir.Decl {
+// Imply declares a member on the line of origin. fill completes it, and returns its statements.
+func (l *lowerer) Imply(origin *ir.Decl, kind ir.DeclKind, name string, flags ir.Flags, fill func(*ir.Decl) []*ir.Node) *ir.Decl {
 	d := &ir.Decl{
 		Kind: kind, Flags: flags, Name: name, Qualified: l.qualify(name),
 		Line: origin.Line, StartLine: origin.Line, EndLine: origin.Line, Pos: origin.Pos, End: origin.Pos,
@@ -113,19 +114,21 @@ func (l *lowerer) ownField(field *ir.Decl) *ir.Node {
 	return l.Node(ir.Member, at, field.Name, l.Node(ir.This, at, "this")).With(ir.Implicit)
 }
 
-func (l *lowerer) getter(field *ir.Decl, name string, flags ir.Flags) {
-	l.imply(field, ir.Method, name, flags, func(d *ir.Decl) []*ir.Node {
+// Getter declares a method that returns a field.
+func (l *lowerer) Getter(field *ir.Decl, name string, flags ir.Flags) {
+	l.Imply(field, ir.Method, name, flags, func(d *ir.Decl) []*ir.Node {
 		d.Type = l.Copy(field.Type)
 		return []*ir.Node{l.Node(ir.Return, spanOf(field), "", l.ownField(field))}
 	})
 }
 
-func (l *lowerer) constructorOf(fields []*ir.Decl, flags ir.Flags) *ir.Decl {
-	return l.imply(l.In(), ir.Constructor, l.In().Name, flags, func(*ir.Decl) []*ir.Node { return l.takeFields(fields) })
+// Constructor declares one that takes and stores some fields.
+func (l *lowerer) Constructor(fields []*ir.Decl, flags ir.Flags) *ir.Decl {
+	return l.Imply(l.In(), ir.Constructor, l.In().Name, flags, func(*ir.Decl) []*ir.Node { return l.TakeFields(fields) })
 }
 
-// takeFields gives the current function a parameter for each field, and returns the statements that store them.
-func (l *lowerer) takeFields(fields []*ir.Decl) (stores []*ir.Node) {
+// TakeFields gives the current function a parameter for each field, and returns the statements that store them.
+func (l *lowerer) TakeFields(fields []*ir.Decl) (stores []*ir.Node) {
 	d := l.In()
 	for _, field := range fields {
 		v, at := l.Declare(l.Scope(), field.Name), spanOf(field)

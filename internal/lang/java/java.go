@@ -18,7 +18,7 @@
 //   - A pattern in a case is an Is, joined to its guard by "&&". A record pattern is a List of
 //     targets with its type under a TypeArgs.
 //   - A switch that yields is an Other "switch": the Labeled Switch, whose arms assign a variable, and that variable.
-//   - A record's accessors are declared where its components are. So are Lombok's, flagged Documented.
+//   - A record's accessors are declared where its components are. So are a [Processor]'s, flagged Documented.
 package java
 
 import (

@@ -182,10 +182,7 @@ func reached(r *resolve.Resolver, fn, on resolve.Value, env resolve.Env) resolve
 		fn.On = d.Parent
 	}
 	fn.Exact = on.Exact && on.Kind == resolve.Instance || d.Is(ir.Private|ir.Final|ir.IsStatic) || fn.On.Is(ir.Final)
-	if d.Is(ir.Documented) {
-		return fn.ReachedWith(byLombok)
-	}
-	return fn
+	return fn.ReachedWith(generatedDoubt(d))
 }
 
 func enumMethod(enum resolve.Value, name string) resolve.Value {
@@ -259,8 +256,8 @@ func bareField(r *resolve.Resolver, n *ir.Node) (resolve.Value, bool) {
 		if v := field(r, resolve.InstanceOf(class), a); v.Via.Decl != nil || v.Kind != resolve.Unknown {
 			return v.ReachedWith(doubt), true
 		}
-		if n.Text == "log" && loggerOf(class) != "" {
-			return resolve.Outside(loggerOf(class)), true
+		if p := processorOf(n.File()); p != nil && p.Field(class, n.Text) != "" {
+			return resolve.Outside(p.Field(class, n.Text)), true
 		}
 		if slices.ContainsFunc(r.Ancestors(class), func(a resolve.Value) bool { return a.Kind != resolve.Instance && !a.Exact }) && !capitalised(n.Text) {
 			doubt = outsideMember

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/java"
+
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
@@ -25,7 +26,6 @@ type lowerer struct {
 	anonymous map[string]int
 	// yieldTo takes the value of the innermost switch expression.
 	yieldTo *ir.Variable
-	lombok  bool
 }
 
 // lower parses a file as it is, and pays for masking only if the grammar stumbles.
@@ -99,7 +99,6 @@ func (l *lowerer) importClause(n cst.Node) {
 	case "module":
 		im.Alias = wholeModule
 	}
-	l.lombok = l.lombok || im.Path == "lombok" || strings.HasPrefix(im.Path, "lombok.")
 	l.File.Imports = append(l.File.Imports, im)
 }
 

@@ -15,7 +15,7 @@ func (l *lowerer) typeOf(n cst.Node) *ir.Node {
 	case "integral_type", "floating_point_type", "boolean_type", "void_type":
 		return l.Make(ir.Type, n, "", l.Make(ir.Name, n, n.Text()).With(ir.ClassName|primitive))
 	case "type_identifier", "scoped_type_identifier", "identifier":
-		if text := n.Text(); text == "var" || text == "val" && l.lombok {
+		if p := processorOf(l.File); n.Text() == "var" || p != nil && n.Text() == p.Inferred {
 			return nil
 		}
 		return l.named(n, l.typeName(n))

@@ -170,7 +170,7 @@ func componentType(r *resolve.Resolver, pattern *ir.Node, i int) resolve.Value {
 		return resolve.Value{}
 	}
 	r.DependOnOutline(t.Decl.File)
-	if fields := instanceFields(t.Decl); i < len(fields) {
+	if fields := InstanceFields(t.Decl); i < len(fields) {
 		return r.Subst(r.Value(fields[i].Type), resolve.EnvOf(t)).Doubted(t.Doubt)
 	}
 	return resolve.Value{}

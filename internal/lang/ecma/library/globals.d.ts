@@ -147,3 +147,7 @@ declare class String {
 declare namespace JSON {
   function stringify(value, replacer?, indent?): string;
 }
+
+// The macros of a .vue file.
+declare function defineProps<T>(options?): T;
+declare function withDefaults<T>(props: T, defaults): T;

@@ -1,4 +1,4 @@
-// The functions of React and Vue that hand back what they are given.
+// The functions of React that hand back what they are given.
 
 declare module "react" {
   function useCallback<F>(f: F, dependencies?): F;
@@ -13,18 +13,3 @@ declare module "react" {
   interface FC<P> { (props: P): any }
   interface FunctionComponent<P> extends FC<P> {}
 }
-
-declare module "vue" {
-  function ref<T>(first?: T): Ref<T>;
-  function shallowRef<T>(first?: T): Ref<T>;
-  function computed<T>(get: () => T): Ref<T>;
-  function reactive<T>(target: T): T;
-  function markRaw<T>(target: T): T;
-  function toRaw<T>(target: T): T;
-  interface Ref<T> { value: T }
-  interface ShallowRef<T> extends Ref<T> {}
-  interface ComputedRef<T> extends Ref<T> {}
-}
-
-declare function defineProps<T>(options?): T;
-declare function withDefaults<T>(props: T, defaults): T;
