@@ -93,13 +93,13 @@ type ignoreChain struct {
 }
 
 // withIgnoreFile extends a chain by the ignore file of a folder. As in git, one that is a symlink or cannot be read
-// counts for nothing, and its bytes are compared as they are: a lone CR is part of a pattern (macOS has "Icon\r").
+// counts for nothing, and a lone CR is part of a pattern (macOS has "Icon\r").
 func (c *Corpus) withIgnoreFile(outer *ignoreChain, prefix string) *ignoreChain {
 	raw, _, skip, err := c.readBytes(prefix+ignoreFile, maxIgnoreBytes)
 	if err != nil || skip != "" {
 		return outer
 	}
-	return &ignoreChain{compileRules(strings.Split(string(narrow(raw)), "\n")), prefix, outer}
+	return &ignoreChain{compileRules(strings.Split(string(toUTF8(raw)), "\n")), prefix, outer}
 }
 
 // excluded reports whether a file or folder is left out whoever tracks it, given that its parent is not.

@@ -26,9 +26,8 @@ func encodings(text string) files {
 	marked := []rune("\ufeff" + crlf)
 	return files{
 		"clean": text, "BOM and CRLF": string(marked), "CR": strings.ReplaceAll(text, "\n", "\r"),
-		"UTF-16LE": wide(binary.LittleEndian, utf16.Encode(marked)), "UTF-16LE bare": wide(binary.LittleEndian, utf16.Encode(marked[1:])),
-		"UTF-16BE": wide(binary.BigEndian, utf16.Encode(marked)), "UTF-16BE bare": wide(binary.BigEndian, utf16.Encode(marked[1:])),
-		"UTF-32LE": wide(binary.LittleEndian, marked), "UTF-32BE": wide(binary.BigEndian, marked),
+		"UTF-16LE": wide(binary.LittleEndian, utf16.Encode(marked)),
+		"UTF-16BE": wide(binary.BigEndian, utf16.Encode(marked)),
 	}
 }
 
@@ -65,8 +64,9 @@ func TestReadSkipsOversized(t *testing.T) {
 
 func TestDecodeMendsText(t *testing.T) {
 	for _, tc := range []struct{ path, raw, want string }{
-		{"a.php", "caf\xe9\x85 \x80\n", "café… €\n"},
-		{"a.php", "é and \xe9", "é and é"},
+		{"a.php", "caf\xe9\x85 \x80\n", "caf\ufffd \ufffd\n"},
+		{"a.php", "é and \xe9", "é and \ufffd"},
+		{"a.php", "\ufeffmarked \xe9", "marked \ufffd"},
 		{"a.php", "// a\rb();\nc();\n", "// a\nb();\nc();\n"},
 		{"a.go", "// a\rb()\nc()\r\n", "// a b()\nc()\n"},
 		{"a.js", "split('\x00')", "split('\x00')"},
@@ -94,6 +94,8 @@ func TestDecodeSkips(t *testing.T) {
 		{"tool", "\x7fELF\x02\x01\x01\x00", corpus.SkipBinary},
 		{"video.ts", string(noise), corpus.SkipBinary},
 		{"numbers.dat", strings.Repeat("\x01\x00\x02\x00", 100), corpus.SkipBinary},
+		{"unmarked-utf16.php", "<\x00?\x00p\x00h\x00p\x00", corpus.SkipBinary},
+		{"utf32.php", "\xff\xfe\x00\x00<\x00\x00\x00?\x00\x00\x00p\x00\x00\x00", corpus.SkipBinary},
 		{"empty.go", "", ""},
 	} {
 		if _, skip := corpus.Decode(tc.path, []byte(tc.raw)); skip != tc.skip {
@@ -109,7 +111,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		before := bytes.Clone(raw)
 		text, _ := corpus.Decode("a.js", raw)
-		if !utf8.Valid(text) || bytes.ContainsRune(text, '\r') || bytes.HasPrefix(text, []byte("\ufeff")) || !bytes.Equal(raw, before) {
+		if !utf8.Valid(text) || bytes.ContainsRune(text, '\r') || !bytes.Equal(raw, before) {
 			t.Errorf("Decode(%q) = %q", before, text)
 		}
 	})
