@@ -10,7 +10,7 @@ import (
 // assignment evaluates an Assign.
 func (m *Machine) assignment(n *ir.Node) Value {
 	v := m.assigned(n)
-	if source := n.Kids[1]; source.Kind == ir.Index && source.Kids[0].Text == "$GLOBALS" && source.Kids[0].Is(ir.Implicit) {
+	if source := n.Kids[1]; source.Kind == ir.Index && source.Kids[0].Is(ir.Implicit) && isNamed(source.Kids[0].Text, langOf(n).Globals) {
 		m.shareGlobal(n.Kids[0].Variable())
 	}
 	m.bind(n.Kids[0], v, n.Is(ir.Declares))
@@ -32,7 +32,7 @@ func (m *Machine) assigned(n *ir.Node) Value {
 		return m.compound(n)
 	case source.Kind == ir.Empty && target.Kind == ir.Var:
 		return m.zero(target.Variable().Type, langOf(n))
-	case langOf(n) != ir.Go:
+	case !langOf(n).Structs:
 		return m.eval(source)
 	case target.Kind == ir.List && source.Kind != ir.Call && source.Kind != ir.List:
 		return m.List(m.eval(source), Value{}) // value, ok
@@ -42,7 +42,7 @@ func (m *Machine) assigned(n *ir.Node) Value {
 
 // copied returns a value as an assignment hands it on: Go copies a struct.
 func (m *Machine) copied(v Value) Value {
-	if v.Kind == Object && v.marks&(pointer|builder) == 0 && v.lang() == ir.Go {
+	if v.Kind == Object && v.marks&(pointer|builder) == 0 && v.lang().Structs {
 		return m.clone(v)
 	}
 	return v
@@ -106,7 +106,7 @@ func (m *Machine) part(v Value, pattern *ir.Node, i int) Value {
 	items, lang := pattern.Items(), langOf(pattern)
 	spread := slices.IndexFunc(items, func(n *ir.Node) bool { return n.Kind == ir.Spread })
 	switch {
-	case !v.isCollection() && lang == ir.Go && i == 0:
+	case !v.isCollection() && lang.SeveralResults && i == 0:
 		return v // the first result of a call that the host answered, or that was not entered
 	case !v.isCollection():
 		return Value{}
@@ -146,8 +146,8 @@ func (m *Machine) assignPart(target *ir.Node, v Value) {
 		key, appends = m.eval(target.Kids[1]), target.Kids[1].Kind == ir.Empty
 	}
 	m.at = target
-	if target.Kind == ir.Index && langOf(target) == ir.PHP && holder.Kind != Hosted && holder.Kind != Object {
-		// A PHP array is a value: the write makes another, which takes its place.
+	if target.Kind == ir.Index && langOf(target).ArraysAreValues && holder.Kind != Hosted && holder.Kind != Object {
+		// The array is a value: the write makes another, which takes its place.
 		m.bind(target.Kids[0], m.either(holder, func(old Value) Value { return m.withEntry(old, key, v, appends) }), false)
 		return
 	}

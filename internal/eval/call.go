@@ -15,10 +15,10 @@ func (m *Machine) call(n *ir.Node) Value {
 	switch {
 	case n.Is(ir.Reference):
 		return m.eval(callee)
-	case n.Is(ir.Implicit) && langOf(n) == ir.TypeScript: // a JSX element
+	case n.Is(ir.Implicit) && langOf(n).Markup:
 		return Value{}
-	case n.Kind == ir.Call && (callee.Kind == ir.Super || callee.Kind == ir.This && langOf(n) == ir.Java):
-		if this := m.this(callee); langOf(n) != ir.Python && this.Kind == Object {
+	case n.Kind == ir.Call && (callee.Kind == ir.Super || callee.Kind == ir.This && langOf(n).OwnConstructors):
+		if this := m.this(callee); !langOf(n).CooperativeSuper && this.Kind == Object {
 			c := m.arguments(n)
 			c.New = true
 			m.runConstructor(c, m.r.Value(callee), this)
@@ -26,7 +26,7 @@ func (m *Machine) call(n *ir.Node) Value {
 		return m.this(callee)
 	case callee.Kind == ir.Member && n.Kind == ir.Call && callee.Kids[0].Kind != ir.Super:
 		return m.methodCall(n)
-	case callee.Kind == ir.Index && n.Kind == ir.Call && langOf(n) == ir.TypeScript && m.namesHosted(callee.Kids[0]): // app[method](...)
+	case callee.Kind == ir.Index && n.Kind == ir.Call && langOf(n).IndexIsMember && m.namesHosted(callee.Kids[0]): // app[method](...)
 		return m.methodCall(n)
 	}
 	fn := m.eval(callee)
@@ -107,9 +107,9 @@ func (m *Machine) send(c *Call, receiver Value, name string, at *ir.Node) Value 
 		return m.hostCall(c)
 	case receiver.Kind == Func:
 		return m.sendToFunction(c, name)
-	case receiver.Kind == Map && receiver.lang() == ir.TypeScript && receiver.marks&paired == 0 && find(receiver.Entries(), Str(name)) >= 0:
+	case receiver.Kind == Map && receiver.lang().IndexIsMember && receiver.marks&paired == 0 && find(receiver.Entries(), Str(name)) >= 0:
 	case receiver.isScalar() || receiver.isCollection() || receiver.marks&builder != 0:
-		if method := m.library().method(receiver, name); method != nil {
+		if method := m.library(m.lang()).method(receiver, name); method != nil {
 			return m.builtin(method, c, append([]Value{receiver}, c.Args...))
 		}
 		// A Go type may be defined over a string or a slice, and have methods of its own.
@@ -133,12 +133,12 @@ func (m *Machine) send(c *Call, receiver Value, name string, at *ir.Node) Value 
 // sendToFunction knows the methods by which a function is called or bound.
 func (m *Machine) sendToFunction(c *Call, name string) Value {
 	fn := c.Receiver
-	js := fn.Decl.File.Lang.Family() == ir.TypeScript
-	if js && (name == "bind" && len(c.Args) == 1 || name == "call" && len(c.Args) > 0) {
+	lang := langIn(fn.Decl.File)
+	if lang.BindsFunctions && (name == "bind" && len(c.Args) == 1 || name == "call" && len(c.Args) > 0) {
 		bound := *fn.ref.(*function)
 		bound.this, c.Args = c.Args[0], c.Args[1:]
 		fn.ref = &bound
-	} else if name != "__invoke" && fn.Decl.File.Lang != ir.Java {
+	} else if !isNamed(name, lang.CallMethod) && !lang.LambdasAreObjects {
 		m.escape(c, fn)
 		return m.unfollowed(c)
 	}
@@ -189,15 +189,13 @@ func (m *Machine) applyIndirect(c *Call, fn Value) Value {
 	name, named := fn.Known()
 	items := fn.Items()
 	switch {
-	case fn.Kind == Object && fn.Decl != nil && fn.Decl.File.Lang == ir.Python:
-		return m.send(c, fn, "__call__", nil)
-	case fn.Kind == Object && fn.Decl != nil && fn.Decl.File.Lang == ir.PHP:
-		return m.send(c, fn, "__invoke", nil)
+	case fn.Kind == Object && fn.Decl != nil && langIn(fn.Decl.File).CallMethod != "":
+		return m.send(c, fn, langIn(fn.Decl.File).CallMethod, nil)
 	case named && fn.Decl != nil:
 		return m.apply(c, Value{Kind: Class, Decl: fn.Decl, Likely: fn.Likely})
-	case named && fn.lang() == ir.PHP:
+	case named && fn.lang().NamesAreCallable:
 		name = strings.TrimPrefix(name, `\`)
-		if found := m.r.Find(ir.PHP, name); len(found) == 1 {
+		if found := m.r.Find(fn.lang().family, name); len(found) == 1 {
 			return m.apply(c, m.declared(found[0]).doubted(fn.Likely))
 		}
 		return m.apply(c, Value{Kind: Extern, Text: name})
@@ -241,7 +239,7 @@ func (m *Machine) outsideCall(c *Call) Value {
 	if m.trial != nil && !m.lazy && m.host.Wants != nil && m.host.Wants(c.Name) {
 		m.trial.spoilt = true
 	}
-	if fn := m.library().function(c.Name); fn != nil {
+	if fn := m.library(m.lang()).function(c.Name); fn != nil {
 		return m.builtin(fn, c, c.Args)
 	}
 	v := m.unfollowed(c)
@@ -265,7 +263,7 @@ func (m *Machine) unentered(c *Call) Value {
 	for _, v := range c.values() {
 		// PHP copies arrays and Go structs, and few Go functions write to the items of a slice.
 		lang := v.lang()
-		kept := lang == ir.PHP && v.isCollection() || lang == ir.Go && (v.Kind == List || v.Kind == Object && v.marks&^public == 0)
+		kept := lang.ArraysAreValues && v.isCollection() || lang.Structs && (v.Kind == List || v.Kind == Object && v.marks&^public == 0)
 		if !kept {
 			m.blur(v, 0)
 		}
@@ -273,7 +271,7 @@ func (m *Machine) unentered(c *Call) Value {
 	if c.Receiver.Kind == Object && c.Callee.Kind == Func {
 		m.blur(c.Receiver, 0)
 	}
-	if c.Node != nil && c.Node.IsCall() && m.frame != nil && langOf(c.Node) == ir.PHP {
+	if c.Node != nil && c.Node.IsCall() && m.frame != nil && langOf(c.Node).References {
 		for i, arg := range c.Node.Args() {
 			if arg.Kind == ir.Var && m.writesArgument(c.Node, i) {
 				m.bind(arg, Value{}, false)
@@ -283,17 +281,11 @@ func (m *Machine) unentered(c *Call) Value {
 	return Value{From: c}
 }
 
-// writesArgument reports whether a PHP call takes its i'th argument by reference.
+// writesArgument reports whether a call takes its i'th argument by reference.
 func (m *Machine) writesArgument(call *ir.Node, i int) bool {
-	callee := m.r.Callee(call)
-	switch strings.ToLower(ir.LastSegment(callee.Extern)) {
-	case "preg_match", "preg_match_all":
-		return i == 2
-	case "parse_str", "exec":
-		return i == 1
-	case "sort", "rsort", "usort", "ksort", "asort", "uasort", "uksort", "shuffle", "settype",
-		"array_pop", "array_shift", "array_unshift", "array_splice", "array_walk":
-		return i == 0
+	lang, callee := langOf(call), m.r.Callee(call)
+	if at, changes := lang.ChangedArgument[strings.ToLower(ir.LastSegment(callee.Extern))]; changes && lang.References {
+		return i == at
 	}
 	return slices.ContainsFunc(callee.Targets, func(t resolve.Target) bool {
 		at := resolve.ParamFor(t.Decl.Params, call, i)

@@ -22,7 +22,7 @@ func (m *Machine) declared(d *ir.Decl) Value {
 	m.r.DependOnName(d.File, d.Name)
 	if d.Kind.IsData() {
 		v := m.content(d)
-		if d.Kind == ir.Global && d.File.Lang == ir.Go && v.Kind == Object {
+		if d.Kind == ir.Global && langIn(d.File).FolderIsPackage && v.Kind == Object {
 			v.marks |= public
 		}
 		return v
@@ -49,7 +49,7 @@ func (m *Machine) declared(d *ir.Decl) Value {
 // home returns the frame whose variables a declaration's code sees, or nil. It loads the module if need be.
 func (m *Machine) home(d *ir.Decl) *frame {
 	fault.Bound()
-	if d.File.Lang == ir.PHP {
+	if langIn(d.File).Includes {
 		return nil
 	}
 	for p := d.Parent; p != nil; p = p.Parent {
@@ -95,7 +95,7 @@ func (m *Machine) declaration(d *ir.Decl) Value {
 
 // capture returns the environment of a closure. PHP's copy the variables that they use.
 func (m *Machine) capture(d *ir.Decl) *frame {
-	if d.File.Lang != ir.PHP {
+	if !langIn(d.File).Includes {
 		return m.frame
 	}
 	env := m.newFrame(d, nil)
@@ -149,7 +149,7 @@ func (m *Machine) content(d *ir.Decl) Value {
 		if v := m.r.TopLevel(d.Parent, d.Name); v != nil {
 			return m.moduleVariable(v)
 		}
-	case m.lazy || d.Kind == ir.Field && !d.Is(ir.IsStatic) && d.File.Lang != ir.Python:
+	case m.lazy || d.Kind == ir.Field && !d.Is(ir.IsStatic) && !langIn(d.File).FieldsOnClass:
 	default:
 		v := m.static(d).value
 		return v.doubted(v.isScalar() && m.reassignable(d))
@@ -181,12 +181,12 @@ func (m *Machine) initial(d *ir.Decl) Value {
 	}
 	inEnum := d.Kind == ir.Constant && d.Parent.Kind == ir.Enum && !runsOnLoad(d.File)
 	switch {
-	case inEnum && (d.Body == nil || d.File.Lang == ir.PHP && d.Type != nil):
+	case inEnum && (d.Body == nil || langIn(d.File).BackedEnums && d.Type != nil):
 		return m.enumCase(d, env)
 	case d.Body != nil:
 		return m.within(env, d.Body)
-	case d.File.Lang == ir.Go && d.Kind == ir.Global && !m.lazy:
-		return m.zero(d.Type, ir.Go)
+	case langIn(d.File).Structs && d.Kind == ir.Global && !m.lazy:
+		return m.zero(d.Type, langIn(d.File))
 	}
 	return m.onDemand(func() Value {
 		if v := m.r.TopLevel(d.Parent, d.Name); v != nil {
@@ -208,7 +208,7 @@ func (m *Machine) enumCase(d *ir.Decl, env *frame) Value {
 
 // constructed returns what the constructors of its class assign to a field that has no initial value.
 func (m *Machine) constructed(field *ir.Decl) Value {
-	if field.File.Lang == ir.Go || field.Kind != ir.Field {
+	if langIn(field.File).Structs || field.Kind != ir.Field {
 		return Value{}
 	}
 	var values []Value
@@ -232,7 +232,7 @@ func (m *Machine) reassignable(d *ir.Decl) bool {
 		return d.Is(ir.Conditional)
 	case d.Kind == ir.Field:
 		return true
-	case d.File.Lang != ir.Go:
+	case !langIn(d.File).FolderIsPackage:
 		return false
 	case d.Is(ir.Exported):
 		return true
@@ -243,7 +243,7 @@ func (m *Machine) reassignable(d *ir.Decl) bool {
 		under = ""
 	}
 	return slices.ContainsFunc(m.r.Under(under), func(sibling string) bool {
-		if path.Dir(sibling) != folder || path.Ext(sibling) != ".go" {
+		if path.Dir(sibling) != folder || path.Ext(sibling) != path.Ext(d.File.Path) {
 			return false
 		}
 		f := m.r.File(sibling)

@@ -86,8 +86,8 @@ func (m *Machine) reaching(v *ir.Variable, def *ir.Def, use *ir.Node) Value {
 	var value Value
 	if def != nil {
 		value = m.def(def)
-	} else if v.Owner.File.Lang == ir.Go {
-		value = m.zero(v.Type, ir.Go)
+	} else if lang := langIn(v.Owner.File); lang.Structs {
+		value = m.zero(v.Type, lang)
 	}
 	value = m.either(value, func(value Value) Value {
 		if value.table() == nil {

@@ -34,7 +34,7 @@ func wanted(p *resolve.Program, n *ir.Node) string {
 // checkOnDemand evaluates each argument of show, alone and after all the others.
 func checkOnDemand(t *testing.T, archive string) {
 	t.Helper()
-	p, count := langtest.Program(t, archive), 0
+	p, count := langtest.ProgramWith(t, helpers, archive), 0
 	for _, path := range p.Source().Paths() {
 		f := p.Source().File(path)
 		if f == nil {
@@ -256,7 +256,7 @@ function find($id) {
 `
 
 func TestPiecesRememberTheirNodes(t *testing.T) {
-	p := langtest.Program(t, storeInPHP)
+	p := langtest.ProgramWith(t, helpers, storeInPHP)
 	f := p.Source().File("store.php")
 	var got []string
 	for _, piece := range eval.New(p.For(f), eval.Host{}).Value(shown(f)[1]).Pieces() {
@@ -268,7 +268,7 @@ func TestPiecesRememberTheirNodes(t *testing.T) {
 }
 
 func TestALiteralAllocatesNothing(t *testing.T) {
-	p := langtest.Program(t, storeInPHP)
+	p := langtest.ProgramWith(t, helpers, storeInPHP)
 	f := p.Source().File("store.php")
 	m, literal := eval.New(p.For(f), eval.Host{}), shown(f)[0]
 	if n := testing.AllocsPerRun(10, func() { m.Value(literal) }); n != 0 {
@@ -294,7 +294,7 @@ func TestWhatIsReadIsRecorded(t *testing.T) {
 		var digests []map[key.Key]uint64
 		var reads []key.Key
 		for _, other := range []string{c.after, c.before} {
-			p := langtest.Program(t, fmt.Sprintf(c.user, c.expression, other))
+			p := langtest.ProgramWith(t, helpers, fmt.Sprintf(c.user, c.expression, other))
 			paths := p.Source().Paths()
 			f, edited := p.Source().File(paths[len(paths)-1]), p.Source().File(paths[len(paths)-2])
 			r, provided := p.For(f), map[key.Key]uint64{}

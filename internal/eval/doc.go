@@ -32,5 +32,8 @@
 // that is read goes on the Resolver's record. That record covers the lines of nodes in other
 // files only for work on the whole corpus: work on one file calls DependOn before it keeps one.
 //
-// The package imports internal/ir and internal/resolve.
+// The machine names no language. Each gives it [Rules], from its own folder under internal/lang, and what a
+// library's functions compute is the section "values" of a model.
+//
+// The package imports internal/ir, model and resolve.
 package eval

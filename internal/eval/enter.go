@@ -104,7 +104,7 @@ func (m *Machine) worthTrying(d *ir.Decl) bool {
 	case !m.lazy || size <= tinyFunction:
 		return true
 	case d.Type == nil:
-		return d.File.Lang != ir.Go && d.File.Lang != ir.Java || d.Kind == ir.Constructor
+		return !langIn(d.File).Compiled || d.Kind == ir.Constructor
 	}
 	result := m.r.Value(d.Type)
 	if result.Kind == resolve.Tuple {
@@ -126,7 +126,7 @@ func (m *Machine) worthTrying(d *ir.Decl) bool {
 // mayBeReplaced reports whether a decorator may have put something else in a function's place.
 func mayBeReplaced(d *ir.Decl) bool {
 	return runsOnLoad(d.File) && slices.ContainsFunc(d.Annotations, func(a *ir.Node) bool {
-		return !slices.Contains([]string{"staticmethod", "classmethod", "property", "cache", "lru_cache", "cached_property"}, a.ShortName())
+		return !slices.Contains(langIn(d.File).PlainDecorators, a.ShortName())
 	})
 }
 
@@ -183,7 +183,7 @@ func (m *Machine) exits() (n int) {
 
 func (m *Machine) activate(d *ir.Decl, fn *function) *frame {
 	f := m.newFrame(d, fn.env)
-	if d.File.Lang == ir.PHP && fn.env != nil {
+	if langIn(d.File).Includes && fn.env != nil {
 		f.parent = nil
 		for _, use := range m.survey(d).free {
 			v := use.Variable()
@@ -208,7 +208,7 @@ func (m *Machine) bindParams(c *Call, f *frame) {
 		case this.Kind == Object && static:
 			this = Value{Kind: Class, Decl: this.Decl}
 		}
-		if t := params[0].Type; t != nil && this.Kind == Object && f.decl.File.Lang == ir.Go {
+		if t := params[0].Type; t != nil && this.Kind == Object && langIn(f.decl.File).Structs {
 			if this.marks |= pointer; t.Kind != ir.TypeOp {
 				this.marks &^= pointer
 				this = m.clone(this)
@@ -236,7 +236,7 @@ func (m *Machine) bindParams(c *Call, f *frame) {
 		case c.Open:
 		case p.Default != nil:
 			v = m.eval(p.Default)
-		case !c.forced && f.decl.File.Lang.Family() == ir.TypeScript:
+		case !c.forced && langIn(f.decl.File).MissingArgumentIsNull:
 			v = Value{Kind: Null}
 		}
 		m.bindParam(p, v)
@@ -256,7 +256,7 @@ func (m *Machine) bindParam(p *ir.Param, v Value) {
 
 // promote fills the field that a constructor's parameter declares.
 func (m *Machine) promote(f *frame, p *ir.Param, v Value) {
-	if f.decl.Kind != ir.Constructor || f.this.Kind != Object || f.decl.File.Lang == ir.Python {
+	if f.decl.Kind != ir.Constructor || f.this.Kind != Object || langIn(f.decl.File).FieldsOnClass {
 		return
 	}
 	for _, d := range m.r.Members(f.decl.Parent, p.Name) {

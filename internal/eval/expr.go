@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -103,22 +102,22 @@ func number(text string) Value {
 
 // name evaluates a name that no scope binds.
 func (m *Machine) name(n *ir.Node) Value {
-	switch lang := langOf(n); {
-	case n.Text == "__DIR__" && lang == ir.PHP, n.Text == "__dirname" && lang == ir.TypeScript:
-		return Str(path.Join(Root, path.Dir(n.File().Path)))
-	case n.Text == "__FILE__" && lang == ir.PHP, n.Text == "__filename" && lang == ir.TypeScript, n.Text == "__file__" && lang == ir.Python:
-		return Str(path.Join(Root, n.File().Path))
-	case n.Text == "__CLASS__" && lang == ir.PHP && n.In.Class() != nil && n.In.Class().Kind == ir.Class:
-		return className(Value{Decl: n.In.Class()})
-	case lang == ir.TypeScript && (n.Text == "module" || n.Text == "exports") && !m.lazy:
-		return m.commonJS(n.File(), n.Text)
-	case lang == ir.PHP && !n.Is(ir.FunctionName|ir.ClassName):
+	lang := langOf(n)
+	if lang.Name != nil {
+		if v, ok := lang.Name(n); ok {
+			return v
+		}
+	}
+	switch {
+	case lang.ModuleObject && (n.Text == "module" || n.Text == "exports") && !m.lazy:
+		return m.moduleObject(n.File(), n.Text)
+	case lang.DefinesConstants && !n.Is(ir.FunctionName|ir.ClassName):
 		if v, ok := m.defined[ir.LastSegment(n.Text)]; ok && !m.lazy {
 			return v
 		}
 	}
 	static := m.r.Value(n)
-	if d := static.Via.Decl; d != nil && langOf(n) == ir.Java && d.Parent != nil && d.Parent.Kind.IsType() && !d.Kind.IsType() && !d.Is(ir.IsStatic) {
+	if d := static.Via.Decl; d != nil && lang.ImplicitThis && d.Parent != nil && d.Parent.Kind.IsType() && !d.Kind.IsType() && !d.Is(ir.IsStatic) {
 		if this := m.this(n); this.Kind == Object && m.r.Inherits(this.Decl, d.Parent) {
 			return m.member(this, resolve.Access{Name: n.Text, Node: n, Called: resolve.IsCallee(n)})
 		}
@@ -147,7 +146,7 @@ func (m *Machine) this(n *ir.Node) Value {
 // literal evaluates a List or Map.
 func (m *Machine) literal(n *ir.Node) Value {
 	items := n.Items()
-	if len(items) < len(n.Kids) && langOf(n) == ir.Go {
+	if len(items) < len(n.Kids) && langOf(n).Structs {
 		if v, ok := m.composite(n); ok {
 			return v
 		}
@@ -162,7 +161,7 @@ func (m *Machine) literal(n *ir.Node) Value {
 			return m.collection(kind, t.opened())
 		case item.Kind == ir.Spread:
 			from := m.eval(item.Kids[0])
-			if kind == List && from.Kind == Map && langOf(n) == ir.PHP {
+			if kind == List && from.Kind == Map && langOf(n).ArraysAreValues {
 				t, kind = m.spread(&table{}, m.collection(List, t), true), Map
 			}
 			t = m.spread(t, from, kind == Map)
@@ -180,7 +179,7 @@ func (m *Machine) literal(n *ir.Node) Value {
 // key evaluates the key of a map's entry. Go flags a bare name, which in a struct would have been a field's.
 func (m *Machine) key(n *ir.Node) Value {
 	switch {
-	case n.Kind != ir.String || n.Flags < ir.FirstOwnNodeFlag || langOf(n) != ir.Go:
+	case n.Kind != ir.String || n.Flags < ir.FirstOwnNodeFlag || !langOf(n).Structs:
 		return m.eval(n)
 	case len(n.Kids) > 0:
 		return m.eval(n.Kids[0])
@@ -195,21 +194,21 @@ func (m *Machine) subscript(of, key Value, at *ir.Node) Value {
 	switch {
 	case of.isCollection():
 		return m.index(of, key, langOf(at))
-	case of.Text == "$GLOBALS" && of.Kind == Unknown && named && !m.lazy && m.globals != nil:
+	case of.Kind == Unknown && isNamed(of.Text, langOf(at).Globals) && named && !m.lazy && m.globals != nil:
 		m.aliased = true
 		if c := m.globals.vars[slot{name: "$" + name}]; c != nil {
 			return c.value.doubted(c.value.isScalar())
 		}
 		return Value{}
-	case of.Kind == Extern && named && langOf(at) == ir.TypeScript: // as in const { a } = require("b")
+	case of.Kind == Extern && named && langOf(at).IndexIsMember: // as in const { a } = require("b")
 		return m.member(of, resolve.Access{Name: name})
 	case of.Kind == Unknown || of.Kind == Extern:
-		return Value{marks: settingIn(of)}
-	case of.Kind == Hosted && key.Text == "0" && langOf(at) == ir.Go: // the first of a call's results
+		return Value{marks: m.settingIn(of)}
+	case of.Kind == Hosted && key.Text == "0" && langOf(at).SeveralResults: // the first of a call's results
 		return of
-	case of.Kind == String && key.Kind == Number && langOf(at) != ir.Go:
+	case of.Kind == String && key.Kind == Number && !langOf(at).TextIsBytes:
 		return m.slice(of, key, Value{}, 1)
-	case named && (langOf(at) == ir.TypeScript || of.Kind == Hosted):
+	case named && (langOf(at).IndexIsMember || of.Kind == Hosted):
 		return m.member(of, resolve.Access{Name: name}).doubted(key.Likely)
 	default:
 		return Value{}
@@ -217,8 +216,8 @@ func (m *Machine) subscript(of, key Value, at *ir.Node) Value {
 }
 
 // settingIn returns the mark of what is read from a value, which may be the environment.
-func settingIn(of Value) marks {
-	if of.Text == "process.env" || of.Text == "os.environ" || of.Text == "$_ENV" {
+func (m *Machine) settingIn(of Value) marks {
+	if isNamed(of.Text, m.lang().Environment) {
 		return setting
 	}
 	return 0

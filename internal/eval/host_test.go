@@ -37,7 +37,7 @@ func unwrapped(v eval.Value) string {
 }
 
 func TestLaravelStyleRoutes(t *testing.T) {
-	p := langtest.Program(t, `
+	p := langtest.ProgramWith(t, helpers, `
 -- routes/web.php --
 <?php
 use Illuminate\Support\Facades\Route;
@@ -109,7 +109,7 @@ line 14: used in a way that is not understood
 }
 
 func TestGoMuxThroughFunctionsAndTables(t *testing.T) {
-	p := langtest.Program(t, `
+	p := langtest.ProgramWith(t, helpers, `
 -- go.mod --
 module example.com/app
 -- admin/admin.go --
@@ -182,7 +182,7 @@ line 23: passed to code that is not followed
 }
 
 func TestMigration(t *testing.T) {
-	p := langtest.Program(t, `
+	p := langtest.ProgramWith(t, helpers, `
 -- migration.php --
 <?php
 use Lib\{Migration, Schema};

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
-	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // mostOptions bounds a OneOf.
@@ -101,7 +100,7 @@ func (m *Machine) joinPaths(a, b Value, whenA, whenB *Condition) Value {
 	lists := a.Kind == List && b.Kind == List
 	switch {
 	case lists && commonEntries(a.Entries(), b.Entries()) == shorter:
-	case !lists && a.lang() == ir.PHP && (a.Kind == b.Kind || shorter == 0):
+	case !lists && a.lang().ArraysAreValues && (a.Kind == b.Kind || shorter == 0):
 		a.Kind = Map
 	default:
 		return m.join(a, b)
@@ -202,7 +201,7 @@ func (m *Machine) blur(v Value, depth int) {
 			e.Value = m.concat(e.Value, Value{Node: m.at})
 		case e.Value.isScalar() && v.Kind != List:
 			e.Value.Likely = true
-		case e.Value.isCollection() && e.Value.lang() == ir.PHP:
+		case e.Value.isCollection() && e.Value.lang().ArraysAreValues:
 			e.Value.Likely = true
 		default:
 			m.blur(e.Value, depth+1)

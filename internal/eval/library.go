@@ -2,85 +2,12 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
-	"github.com/sworn-index/sworn/internal/ir"
 )
 
-// builtin computes a function of a standard library. A method's receiver is its first argument.
+// builtin computes a function of a library. A method's receiver is its first argument.
 type builtin func(m *Machine, c *Call, args []Value) Value
-
-// library is what is known of one language's standard library.
-type library struct {
-	// prefixes are left out of names before they are looked up.
-	prefixes  []string
-	functions map[string]builtin
-	constants map[string]string
-	// The methods of strings, of lists and maps, and of builders.
-	texts, collections, builders map[string]builtin
-	// changing lists those methods of collections that write to them.
-	changing []string
-}
-
-func libraryOf(lang ir.Lang) *library {
-	switch lang {
-	case ir.Go:
-		return goLibrary()
-	case ir.PHP:
-		return phpLibrary()
-	case ir.TypeScript:
-		return scriptLibrary()
-	case ir.Python:
-		return pythonLibrary()
-	case ir.Java:
-		return javaLibrary()
-	default:
-		return &library{}
-	}
-}
-
-func (m *Machine) lang() ir.Lang {
-	if m.at == nil {
-		return ""
-	}
-	return langOf(m.at)
-}
-
-func (m *Machine) library() *library { return libraryOf(m.lang()) }
-
-func (l *library) short(name string) string {
-	for _, prefix := range l.prefixes {
-		name = strings.TrimPrefix(name, prefix)
-	}
-	return name
-}
-
-func (l *library) function(name string) builtin { return l.functions[l.short(name)] }
-
-func (l *library) constant(name string) (Value, bool) {
-	text, ok := l.constants[l.short(name)]
-	return Str(text), ok
-}
-
-func (l *library) method(of Value, name string) builtin {
-	switch {
-	case of.marks&builder != 0:
-		return l.builders[name]
-	case of.isCollection():
-		return l.collections[name]
-	default:
-		return l.texts[name]
-	}
-}
-
-// keeps reports whether a method of this name is known to leave its receiver as it is.
-func (l *library) keeps(name string) bool {
-	if l.collections[name] != nil {
-		return !slices.Contains(l.changing, name)
-	}
-	return name == "String" || name == "toString" || name == "Len" || name == "length" || name == "getvalue"
-}
 
 // builtin calls a library function. A scalar result is only as sure as the scalars that went in.
 func (m *Machine) builtin(f builtin, c *Call, args []Value) Value {
@@ -119,27 +46,6 @@ func pure(f builtin) builtin {
 		})
 	}
 	return each
-}
-
-// reordered makes a function take its arguments in another order: the i'th that it gets is the order[i]'th given.
-func reordered(f builtin, order ...int) builtin {
-	return func(m *Machine, c *Call, args []Value) Value {
-		moved := make([]Value, len(order))
-		for i, from := range order {
-			moved[i] = arg(args, from)
-		}
-		return f(m, c, moved)
-	}
-}
-
-// with gives a function further arguments after the first n, where the call gives none.
-func with(f builtin, n int, rest ...Value) builtin {
-	return func(m *Machine, c *Call, args []Value) Value {
-		if given := len(args) - n; 0 <= given && given < len(rest) {
-			args = append(slices.Clip(args), rest[given:]...)
-		}
-		return f(m, c, args)
-	}
 }
 
 func identity(_ *Machine, _ *Call, args []Value) Value { return arg(args, 0) }

@@ -33,7 +33,7 @@ func sprintf(m *Machine, c *Call, args []Value) Value {
 // vsprintf takes the arguments in a list.
 func vsprintf(m *Machine, _ *Call, args []Value) Value { return m.percent(arg(args, 0), arg(args, 1)) }
 
-// percent is Python's operator.
+// percent fills in a template from a list of arguments, a map of them, or a single one.
 func (m *Machine) percent(template, operand Value) Value {
 	switch {
 	case operand.Kind == List && operand.exact():
@@ -107,10 +107,10 @@ func formatted(v Value, flags string, verb byte) Value {
 	return Value{Kind: String, Text: text, Node: v.Node, Likely: v.Likely}
 }
 
-// braces is Python's str.format.
+// braces fills in a template such as "{} {name}".
 func braces(m *Machine, c *Call, args []Value) Value {
 	position := 0
-	return m.format(args[0], func(rest string) (start, end int, with Value) {
+	return m.format(arg(args, 0), func(rest string) (start, end int, with Value) {
 		if start = strings.IndexAny(rest, "{}"); start < 0 {
 			return -1, 0, Value{}
 		}

@@ -47,14 +47,15 @@ func merge(m *Machine, c *Call, args []Value) Value {
 	return m.collection(kind, t)
 }
 
-// appended is Go's append.
+// appended returns a longer list, and leaves the one that it is given as it is.
 func appended(m *Machine, c *Call, args []Value) Value {
 	return m.either(arg(args, 0), func(list Value) Value {
 		t := list.table()
 		if t == nil {
 			t = m.spread(&table{}, list, false)
 		}
-		if last := c.Node.Kids[len(c.Node.Kids)-1]; c.Open && last.Kind == ir.Spread {
+		if c.Open && len(args) > 0 {
+			last := c.Node.Kids[len(c.Node.Kids)-1]
 			return m.collection(List, m.extend(t, conditional(m.List(args[1:]...).Entries(), &Condition{InBranch, last, true})...).opened())
 		}
 		return m.collection(List, m.extend(t, m.List(args[min(1, len(args)):]...).Entries()...)).doubted(list.Likely)
@@ -104,7 +105,7 @@ func update(m *Machine, c *Call, args []Value) Value {
 	return to
 }
 
-// dict is Python's.
+// dict makes a map of another and of the named arguments.
 func dict(m *Machine, c *Call, args []Value) Value {
 	if first := arg(args, 0); first.Kind != Map && first.Kind != Null {
 		return Value{}
@@ -114,7 +115,7 @@ func dict(m *Machine, c *Call, args []Value) Value {
 
 // fromPairs makes a JavaScript Map of a whole list of keys and values.
 func fromPairs(m *Machine, _ *Call, args []Value) Value {
-	if args[0].Kind != List || !args[0].exact() {
+	if arg(args, 0).Kind != List || !args[0].exact() {
 		return Value{}
 	}
 	t := &table{}
@@ -130,9 +131,12 @@ func fromPairs(m *Machine, _ *Call, args []Value) Value {
 	return v
 }
 
+// lenient reads a missing entry as null.
+var lenient = Rules{MissingIsNull: true}
+
 // get takes a key and a default.
 func get(m *Machine, _ *Call, args []Value) Value {
-	return m.either(m.index(args[0], arg(args, 1), ir.PHP), func(v Value) Value {
+	return m.either(m.index(arg(args, 0), arg(args, 1), &lenient), func(v Value) Value {
 		if v.Kind == Null {
 			return arg(args, 2).doubted(v.Likely)
 		}
@@ -217,16 +221,14 @@ func rangeOf(m *Machine, _ *Call, args []Value) Value {
 	}
 }
 
-// callBack calls a function with each item, and with its key in JavaScript, and hands each result to use.
+// callBack calls a function with each item, and hands each result to use.
 func (m *Machine) callBack(c *Call, args []Value, use func(key, item, result Value)) {
 	fn := arg(args, 1)
 	m.each(arg(args, 0), c.Node, func(over Value) Value {
 		m.iterate(c.Node, over, func(key, item Value) {
 			back := Call{Node: c.Node, Args: []Value{item}, forced: fn.Kind == Func && fn.Decl.Kind == ir.Closure}
-			if lang := m.lang(); lang == ir.TypeScript {
-				back.Args = append(back.Args, key)
-			} else if lang == ir.Java && over.Kind == Map {
-				back.Args = []Value{key, item}
+			if given := m.lang().CallbackArguments; given != nil {
+				back.Args = given(key, item, over.Kind == Map)
 			}
 			result := item
 			if fn.Kind != Null {
@@ -247,7 +249,7 @@ func forEach(m *Machine, c *Call, args []Value) Value {
 func gather(keep func(m *Machine, item, result Value, add func(Value))) builtin {
 	return func(m *Machine, c *Call, args []Value) Value {
 		out := m.List()
-		if arg(args, 0).Kind == Map && m.lang() == ir.PHP {
+		if arg(args, 0).Kind == Map && m.lang().ArraysAreValues {
 			out.Kind = Map
 		}
 		m.callBack(c, args, func(key, item, result Value) {

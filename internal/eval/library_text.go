@@ -318,11 +318,9 @@ func pathJoin(restart bool) builtin {
 	return pure(func(m *Machine, _ *Call, args []Value) Value { return m.joinPath(args, restart) })
 }
 
-// under joins its arguments to a folder of the corpus.
-func under(folder string) builtin {
-	return pure(func(m *Machine, _ *Call, args []Value) Value {
-		return m.joinPath(append([]Value{Str(path.Join(Root, folder))}, args...), false)
-	})
+// inRoot joins its arguments to the corpus's own folder.
+func inRoot(m *Machine, _ *Call, args []Value) Value {
+	return m.joinPath(append([]Value{Str(Root)}, args...), false)
 }
 
 // dirname takes a path and perhaps a count of levels.
@@ -351,7 +349,7 @@ func newBuilder(m *Machine, _ *Call, args []Value) Value {
 }
 
 func built(_ *Machine, _ *Call, args []Value) Value {
-	text, _ := args[0].Field("text")
+	text, _ := arg(args, 0).Field("text")
 	return text
 }
 

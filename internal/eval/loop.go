@@ -1,8 +1,6 @@
 package eval
 
-import (
-	"github.com/sworn-index/sworn/internal/ir"
-)
+import "github.com/sworn-index/sworn/internal/ir"
 
 // mostRounds is how often a loop whose condition is known goes round before the rest is taken as unknown.
 const mostRounds = 256
@@ -65,10 +63,10 @@ func (m *Machine) forEach(n *ir.Node, body func()) {
 	}
 }
 
-// writesThrough reports whether a PHP loop may take its items by reference, and assigns to them.
+// writesThrough reports whether a loop may take its items by reference, and assigns to them.
 func writesThrough(loop *ir.Node) (writes bool) {
 	item := loop.Kids[1]
-	if langOf(loop) != ir.PHP || item.Kind != ir.Var || !item.Variable().Escapes {
+	if !langOf(loop).References || item.Kind != ir.Var || !item.Variable().Escapes {
 		return false
 	}
 	loop.Kids[3].Walk(func(n *ir.Node) bool {
@@ -85,15 +83,15 @@ func writesThrough(loop *ir.Node) (writes bool) {
 }
 
 // iterable returns the collection that a loop over v goes through.
-func (m *Machine) iterable(v Value, lang ir.Lang) Value {
+func (m *Machine) iterable(v Value, lang *Rules) Value {
 	switch {
-	case v.Kind == Map && lang == ir.Python:
+	case v.Kind == Map && lang.LoopsOverKeys:
 		return m.project(v, func(key, _ Value) Value { return key })
 	case v.marks&paired != 0:
 		return pairs(m, nil, []Value{v})
-	case v.Kind == Number && lang == ir.Go:
+	case v.Kind == Number && lang.LoopsOverNumbers:
 		return m.count(Int(0), v)
-	case v.Kind == Null && lang == ir.Go:
+	case v.Kind == Null && lang.LoopsOverNumbers:
 		return m.List()
 	default:
 		return v

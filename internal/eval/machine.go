@@ -44,8 +44,9 @@ type Machine struct {
 	unseen  int
 	aliased bool
 
+	libraries *libraries
 	modules   map[*ir.File]*module
-	globals   *frame // PHP's
+	globals   *frame // of the files that are included
 	defined   map[string]Value
 	statics   map[*ir.Decl]*cell
 	homes     map[*ir.Decl]*frame // where each class was declared
@@ -80,10 +81,10 @@ func (m *Machine) Of(d *ir.Decl) Value {
 }
 
 // Run runs a file's top level and returns the module, whose names Get reads. A module runs only
-// once. A PHP file runs each time, in a scope of its own, and gives what it returns.
+// once. A file that is included, as PHP's are, runs each time, in a scope of its own, and gives what it returns.
 func (m *Machine) Run(f *ir.File) Value {
 	defer m.leave(m.arrive())
-	if f.Lang != ir.PHP {
+	if !langIn(f).Includes {
 		return m.load(f)
 	}
 	scope := m.newFrame(f.Root(), nil)

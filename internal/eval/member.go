@@ -35,7 +35,7 @@ func (m *Machine) selection(n *ir.Node) Value {
 // nextInOrder looks up a member of Python's super() in a mixin, where the object's own class decides which base comes next.
 func (m *Machine) nextInOrder(this Value, n *ir.Node) (Value, bool) {
 	class := n.In.Class()
-	if langOf(n) != ir.Python || this.Kind != Object || this.Decl == nil || class == nil || this.Decl == class {
+	if !langOf(n).CooperativeSuper || this.Kind != Object || this.Decl == nil || class == nil || this.Decl == class {
 		return Value{}, false
 	}
 	order := m.r.Ancestors(this.Decl)
@@ -66,7 +66,7 @@ func (m *Machine) memberName(n *ir.Node) (string, bool) {
 
 // member looks a name up in a value that is no OneOf.
 func (m *Machine) member(of Value, a resolve.Access) Value {
-	if a.Name == "class" && of.Kind != Hosted && a.Node != nil && a.Node.Is(ir.Static) && langOf(a.Node) == ir.PHP {
+	if of.Kind != Hosted && a.Node != nil && a.Node.Is(ir.Static) && isNamed(a.Name, langOf(a.Node).ClassNameMember) {
 		return className(of)
 	}
 	switch of.Kind {
@@ -114,7 +114,7 @@ func className(of Value) Value {
 // scalarMember knows the value of a case of a Python enum, and the parent of a path.
 func (m *Machine) scalarMember(of Value, name string) Value {
 	switch {
-	case name == "value" && of.lang() == ir.Python:
+	case isNamed(name, of.lang().EnumValueMember):
 		return of
 	case name == "parent" && of.Kind == String:
 		return dirname(m, nil, []Value{of})
@@ -139,7 +139,7 @@ func (m *Machine) outsideMember(of Value, a resolve.Access) Value {
 			return v
 		}
 	}
-	if mark := settingIn(of); mark != 0 && !a.Called {
+	if mark := m.settingIn(of); mark != 0 && !a.Called {
 		return Value{marks: mark}
 	}
 	var static resolve.Value
@@ -170,7 +170,7 @@ func (m *Machine) separator() string {
 
 // outside returns what an outside name stands for: something declared, or else a value that is only reached through one.
 func (m *Machine) outside(name string, declared bool) Value {
-	if v, ok := m.library().constant(name); ok {
+	if v, ok := m.library(m.lang()).constant(name); ok {
 		return v
 	}
 	if !declared {
@@ -201,7 +201,7 @@ func (m *Machine) resolved(static resolve.Value, receiver Value, n *ir.Node) Val
 	case d != nil && static.Kind != resolve.Union || d != nil && d.Kind.IsData():
 		v := m.memberOf(d, receiver)
 		// Without the receiver at hand, an override may answer.
-		virtual := d.Kind == ir.Method && receiver.Kind == Unknown && !static.Exact && static.On != nil && d.File.Lang != ir.Go
+		virtual := d.Kind == ir.Method && receiver.Kind == Unknown && !static.Exact && static.On != nil && !langIn(d.File).Embeds
 		return v.doubted(doubt != nil && receiver.Kind != Object || virtual)
 	case static.Kind == resolve.Extern:
 		return m.outside(static.Name, !static.Loose || n != nil && resolve.IsCallee(n))
@@ -218,7 +218,7 @@ func (m *Machine) variants(static resolve.Value, receiver Value) (all []Value) {
 		return nil
 	}
 	for _, option := range static.Options() {
-		if option.Kind != resolve.Func || option.Decl.File.Lang != ir.Go {
+		if option.Kind != resolve.Func || !langIn(option.Decl.File).FolderIsPackage {
 			return nil
 		}
 		all = append(all, m.memberOf(option.Decl, receiver))
@@ -262,8 +262,7 @@ func (m *Machine) lookUp(class *ir.Decl, kind resolve.Kind, a resolve.Access) re
 
 func (m *Machine) classMember(class Value, a resolve.Access) Value {
 	found, receiver := m.lookUp(class.Decl, resolve.Class, a), class
-	// PHP's self::method() keeps the receiver.
-	if d := found.Via.Decl; d != nil && d.Kind.IsCallable() && !d.Is(ir.IsStatic) && d.File.Lang == ir.PHP && m.frame != nil {
+	if d := found.Via.Decl; d != nil && d.Kind.IsCallable() && !d.Is(ir.IsStatic) && langIn(d.File).ClassCallsKeepThis && m.frame != nil {
 		receiver = m.frame.this
 	}
 	return m.resolved(found, receiver, a.Node).doubted(class.Likely)
@@ -284,8 +283,8 @@ func (m *Machine) field(of Value, a resolve.Access) Value {
 	}
 	found := m.lookUp(of.Decl, resolve.Instance, a)
 	d := found.Via.Decl
-	if d != nil && d.Kind == ir.Field && d.File.Lang == ir.Go && !of.Open() {
-		v := m.zero(d.Type, ir.Go)
+	if d != nil && d.Kind == ir.Field && langIn(d.File).Structs && !of.Open() {
+		v := m.zero(d.Type, langIn(d.File))
 		m.store(of, m.put(of.table(), Entry{Key: Str(a.Name), Value: v}))
 		return v
 	}
@@ -302,7 +301,7 @@ func (m *Machine) field(of Value, a resolve.Access) Value {
 func (m *Machine) promoted(of Value, name string, called bool) Value {
 	a := resolve.Access{Name: name, Called: called}
 	for range 8 {
-		if of.Kind != Object || of.Decl == nil || of.Decl.File.Lang != ir.Go || len(of.Decl.Supers) == 0 {
+		if of.Kind != Object || of.Decl == nil || !langIn(of.Decl.File).Embeds || len(of.Decl.Supers) == 0 {
 			break
 		}
 		inner, ok := m.embedding(of, m.lookUp(of.Decl, resolve.Instance, a).Via.Decl, a)

@@ -19,12 +19,12 @@ type module struct {
 	// common is CommonJS's module object, which counts once the code has named it.
 	common Value
 	named  bool
-	// running counts the includes of a PHP file that have not ended.
+	// running counts the includes of a file that have not ended.
 	running int
 }
 
 // runsOnLoad reports whether a file's names get their values by its top level running.
-func runsOnLoad(f *ir.File) bool { return f.Lang == ir.Python || f.Lang.Family() == ir.TypeScript }
+func runsOnLoad(f *ir.File) bool { return f.Lang.Traits().ImportsRun }
 
 // File returns the file of the corpus that a path names, or nil. The path starts at Root or is
 // relative: to the root, or else to the file being run.
@@ -52,7 +52,7 @@ func (m *Machine) loading(n *ir.Node) Value {
 	if len(n.Kids) > 0 && n.Kids[0].Kind != ir.Empty {
 		name = m.eval(n.Kids[0])
 	}
-	if langOf(n) == ir.PHP {
+	if langOf(n).Includes {
 		return m.each(name, n, func(name Value) Value { return m.including(n, name) })
 	}
 	static := m.r.Value(n)
@@ -69,16 +69,16 @@ func (m *Machine) loading(n *ir.Node) Value {
 	return v
 }
 
-// computedModule finds the JavaScript file that a path names.
+// computedModule finds the file that a path names.
 func (m *Machine) computedModule(n *ir.Node, name Value) *ir.File {
 	text, ok := name.Known()
 	if strings.HasPrefix(text, ".") {
 		text = path.Join(Root, path.Dir(n.File().Path), text)
 	}
-	if !ok || langOf(n) != ir.TypeScript || !path.IsAbs(text) {
+	if !ok || !path.IsAbs(text) {
 		return nil
 	}
-	for _, suffix := range [...]string{"", ".ts", ".js", ".cjs", ".mjs", "/index.ts", "/index.js"} {
+	for _, suffix := range langOf(n).ModuleSuffixes {
 		if f := m.File(Str(text + suffix)); f != nil {
 			return f
 		}
@@ -86,13 +86,13 @@ func (m *Machine) computedModule(n *ir.Node, name Value) *ir.File {
 	return nil
 }
 
-// importModule is Python's. A relative name is followed only from the calling file's own package.
+// importModule imports the module of a name. A relative name is followed only from the calling file's own package.
 func importModule(m *Machine, c *Call, _ []Value) Value {
 	if c.Node == nil {
 		return Value{}
 	}
-	from, anchor := c.Node.File(), c.Node.Arg(1, "package")
-	own := anchor != nil && (anchor.Text == "__package__" || anchor.Text == "__name__" && path.Base(from.Path) == "__init__.py")
+	from, lang := c.Node.File(), langOf(c.Node)
+	own := lang.FromOwnPackage != nil && lang.FromOwnPackage(c.Node)
 	return m.each(c.Arg(0, "name"), c.Node, func(name Value) Value {
 		text, known := name.Known()
 		if find := m.r.Rules(from).Module; known && text != "" && find != nil && (own || text[0] != '.') {
@@ -108,7 +108,7 @@ func importModule(m *Machine, c *Call, _ []Value) Value {
 func (m *Machine) including(n *ir.Node, name Value) (v Value) {
 	f := m.File(name)
 	switch {
-	case f == nil || f.Lang != ir.PHP:
+	case f == nil || !langIn(f).Includes:
 		m.unseen++
 		m.lose(NoSuchFile, nil, name)
 		return Value{}
@@ -127,7 +127,7 @@ func (m *Machine) including(n *ir.Node, name Value) (v Value) {
 	}
 }
 
-// include runs a PHP file in a scope.
+// include runs a file in a scope.
 func (m *Machine) include(f *ir.File, scope *frame) Value {
 	state := m.modules[f]
 	if state == nil {
@@ -173,11 +173,11 @@ func (m *Machine) load(f *ir.File) Value {
 		m.permanently(func() {
 			state := &module{frame: m.newFrame(f.Root(), nil)}
 			remember(&m.modules, f, state)
-			if f.Lang == ir.Go {
+			if langIn(f).InitFunction != "" {
 				m.initPackageFile(f)
 				return
 			}
-			if f.Lang.Family() == ir.TypeScript {
+			if langIn(f).ModuleObject {
 				state.common = m.collection(Map, &table{entries: []Entry{{Key: Str("exports"), Value: m.collection(Map, &table{})}}})
 			}
 			m.runFile(f, state.frame)
@@ -190,7 +190,7 @@ func (m *Machine) load(f *ir.File) Value {
 	return whole
 }
 
-// initPackageFile does for one Go file what the start of a program does.
+// initPackageFile does for one file of a package what the start of a program does.
 func (m *Machine) initPackageFile(f *ir.File) {
 	m.r.DependOn(f)
 	for _, d := range f.Root().Members {
@@ -199,14 +199,14 @@ func (m *Machine) initPackageFile(f *ir.File) {
 		}
 	}
 	for _, d := range f.Root().Members {
-		if d.Kind == ir.Function && d.Name == "init" {
+		if d.Kind == ir.Function && d.Name == langIn(f).InitFunction {
 			m.apply(&Call{Node: m.at, forced: true}, m.declared(d))
 		}
 	}
 }
 
-// commonJS evaluates the names module and exports.
-func (m *Machine) commonJS(f *ir.File, name string) Value {
+// moduleObject evaluates the names module and exports.
+func (m *Machine) moduleObject(f *ir.File, name string) Value {
 	state := m.modules[f]
 	if state == nil {
 		return Value{}
@@ -218,7 +218,7 @@ func (m *Machine) commonJS(f *ir.File, name string) Value {
 	return exports
 }
 
-// moduleVariable returns what a variable of a JavaScript or Python module holds.
+// moduleVariable returns what a variable of a module that runs on load holds.
 func (m *Machine) moduleVariable(v *ir.Variable) Value {
 	if !m.lazy {
 		m.load(v.Owner.File)
@@ -251,13 +251,13 @@ func (m *Machine) moduleMember(of Value, a resolve.Access) Value {
 	return v
 }
 
-// submodule returns the module that a Python package imports from itself under a name, given what the name holds so far; or nil.
+// submodule returns the module that a package imports from itself under a name, given what the name holds so far; or nil.
 func (m *Machine) submodule(f *ir.File, name string, held Value) *ir.File {
 	folder, file := path.Split(f.Path)
-	if file != "__init__.py" || held.Kind != Module && (held.Kind != Unknown || held.From != nil) {
+	if file != langIn(f).PackageFile || held.Kind != Module && (held.Kind != Unknown || held.From != nil) {
 		return nil
 	}
-	for _, suffix := range [...]string{".py", "/__init__.py"} {
+	for _, suffix := range [...]string{path.Ext(file), "/" + file} {
 		if own := m.r.File(folder + name + suffix); own != nil && (held.Decl == nil || held.Decl.File == own) {
 			return own
 		}
@@ -283,7 +283,7 @@ func (m *Machine) exported(of *ir.Decl, name string, seen []*ir.Decl) (Value, bo
 		}
 		return m.moduleVariable(nodes[len(nodes)-1].Variable()), true
 	}
-	if f.Lang == ir.Python || of.Kind == ir.Namespace {
+	if langIn(f).ExportsAll || of.Kind == ir.Namespace {
 		if v := m.r.TopLevel(of, name); v != nil {
 			return m.moduleVariable(v), true
 		}

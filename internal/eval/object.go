@@ -19,13 +19,13 @@ func (m *Machine) fields(class *ir.Decl) []*ir.Decl {
 	m.r.DependOnMembers(class)
 	m.spend(len(class.Members) / 8)
 	return slices.DeleteFunc(slices.Clone(class.Members), func(d *ir.Decl) bool {
-		return d.Kind != ir.Field || d.Is(ir.IsStatic) && d.File.Lang != ir.Python
+		return d.Kind != ir.Field || d.Is(ir.IsStatic) && !langIn(d.File).FieldsOnClass
 	})
 }
 
 // initialise gives an object's fields their initial values. Python's belong to the class, and are read there.
 func (m *Machine) initialise(v Value) {
-	if v.Decl.File.Lang == ir.Python {
+	if langIn(v.Decl.File).FieldsOnClass {
 		return
 	}
 	for _, ancestor := range slices.Backward(m.r.Ancestors(v.Decl)) {
@@ -53,7 +53,7 @@ func (m *Machine) instance(class *ir.Decl) Value {
 
 // construct makes an instance of a class of the corpus.
 func (m *Machine) construct(c *Call, class Value) Value {
-	if class.Decl.File.Lang == ir.Go {
+	if langIn(class.Decl.File).Structs {
 		return c.Arg(0, "") // a conversion
 	}
 	if len(m.calls) >= deepestCalls {
@@ -94,7 +94,7 @@ func (m *Machine) runConstructor(made *Call, class resolve.Value, this Value) {
 
 // fillRecord gives the arguments to the fields of a data class or record.
 func (m *Machine) fillRecord(c *Call, class *ir.Decl, this Value) {
-	if lang := class.File.Lang; lang != ir.Python && lang != ir.Java {
+	if !langIn(class.File).Records {
 		return
 	}
 	for i, d := range m.fields(class) {
@@ -104,7 +104,7 @@ func (m *Machine) fillRecord(c *Call, class *ir.Decl, this Value) {
 	}
 }
 
-// composite evaluates a Go literal if it is that of a struct, in the corpus or outside it.
+// composite evaluates a literal with a type if it is that of a struct, in the corpus or outside it.
 func (m *Machine) composite(n *ir.Node) (Value, bool) {
 	class := m.r.Value(n)
 	if class.Kind == resolve.Extern && strings.Contains(class.Name, ".") {
@@ -170,11 +170,11 @@ func zeroed(n *ir.Node) *ir.Node {
 }
 
 // zero returns the value of a variable or field that is declared without one.
-func (m *Machine) zero(typ *ir.Node, lang ir.Lang) Value {
+func (m *Machine) zero(typ *ir.Node, lang *Rules) Value {
 	switch {
-	case lang == ir.TypeScript || lang == ir.PHP:
+	case lang.MissingIsNull:
 		return Value{Kind: Null}
-	case lang != ir.Go || typ == nil:
+	case !lang.Structs || typ == nil:
 		return Value{}
 	case typ.Kind == ir.TypeOp && typ.Text == ir.OpArray:
 		return m.List()
@@ -188,17 +188,9 @@ func (m *Machine) zero(typ *ir.Node, lang ir.Lang) Value {
 		return Value{Kind: Null}
 	case t.Kind != resolve.Extern:
 		return Value{}
-	case t.Name == "string":
-		return Str("")
-	case t.Name == "bool":
-		return Boolean(false)
-	case t.Name == "error":
-		return Value{Kind: Null}
-	case t.Name == "int" || t.Name == "int64" || t.Name == "number":
-		return Int(0)
-	case t.Name == "strings.Builder" || t.Name == "bytes.Buffer":
+	case slices.Contains(lang.Builders, t.Name):
 		return newBuilder(m, nil, nil)
 	default:
-		return Value{}
+		return lang.Zeros[t.Name]
 	}
 }

@@ -36,15 +36,15 @@ func (m *Machine) operation(n *ir.Node) Value {
 func (m *Machine) other(n *ir.Node) Value {
 	parts := m.evalAll(n.Kids)
 	switch {
-	case n.Text == "slice" && (len(parts) == 3 || len(parts) == 4 && langOf(n) == ir.Go):
+	case n.Text == "slice" && (len(parts) == 3 || len(parts) == 4 && langOf(n).Structs):
 		for i := range parts {
 			if n.Kids[i].Kind == ir.Empty {
 				parts[i].Kind = Null
 			}
 		}
 		return m.slice(parts[0], parts[1], parts[2], 0)
-	case n.Text == "zero" && langOf(n) == ir.Go:
-		return m.zero(zeroed(n), ir.Go)
+	case n.Text == "zero" && langOf(n).Structs:
+		return m.zero(zeroed(n), langOf(n))
 	case n.Text == "isset" && len(parts) == 1:
 		return not(isKind(Null))(m, nil, parts).doubted(parts[0].Likely)
 	case n.Text == "empty" && len(parts) == 1:
@@ -63,7 +63,7 @@ func (m *Machine) binary(op string, left, right *ir.Node) Value {
 		return m.logical(op, a, left, right)
 	}
 	b, lang := m.eval(right), langOf(left)
-	if op == "." || op == "+" && (isText(a) || isText(b)) && lang != ir.PHP {
+	if op == "." || op == "+" && (isText(a) || isText(b)) && !lang.PlusUnitesMaps {
 		return m.concat(a, b)
 	}
 	return m.either(a, func(a Value) Value {
@@ -77,7 +77,7 @@ func isText(v Value) bool {
 }
 
 // combine applies an operator to two values that are no OneOf.
-func (m *Machine) combine(op string, a, b Value, lang ir.Lang) Value {
+func (m *Machine) combine(op string, a, b Value, lang *Rules) Value {
 	switch {
 	case op == "==" || op == "===" || op == "is":
 		return decided(equal(a, b, lang))
@@ -87,20 +87,20 @@ func (m *Machine) combine(op string, a, b Value, lang ir.Lang) Value {
 	case op == "in" || op == "not in":
 		has, known := contains(b, a, lang)
 		return decided(has == (op == "in"), known)
-	case op == "%" && a.Kind == String && lang == ir.Python:
+	case op == "%" && a.Kind == String && lang.SequenceOperators:
 		return m.percent(a, b)
-	case op == "/" && a.Kind == String && lang == ir.Python: // a pathlib.Path
+	case op == "/" && a.Kind == String && lang.SequenceOperators: // a pathlib.Path
 		return m.joinPath([]Value{a, b}, true)
-	case op == "+" && lang == ir.PHP && a.isCollection():
+	case op == "+" && lang.PlusUnitesMaps && a.isCollection():
 		if a.Kind != Map || b.Kind != Map {
 			return m.collection(a.Kind, a.table().opened())
 		}
 		return m.collection(Map, m.spread(m.spread(m.spread(&table{}, a, true), b, true), a, true))
-	case op == "+" && (a.Kind == List || b.Kind == List) && lang == ir.Python:
+	case op == "+" && (a.Kind == List || b.Kind == List) && lang.SequenceOperators:
 		return m.collection(List, m.spread(m.spread(&table{}, a, false), b, false))
 	case op == "|" && (a.Kind == Map || b.Kind == Map):
 		return m.collection(Map, m.spread(m.spread(&table{}, a, true), b, true))
-	case op == "*" && lang == ir.Python && (a.Kind == String || a.Kind == List):
+	case op == "*" && lang.SequenceOperators && (a.Kind == String || a.Kind == List):
 		return m.times(a, b)
 	}
 	x, whole := a.Int()
@@ -147,7 +147,7 @@ func arithmetic(op string, x, y int) Value {
 // compound returns the value that an assignment with an operator gives.
 func (m *Machine) compound(n *ir.Node) Value {
 	op := strings.TrimSuffix(n.Text, "=")
-	if langOf(n) == ir.Python && op == "+" && !m.lazy {
+	if langOf(n).SequenceOperators && op == "+" && !m.lazy {
 		if list := m.eval(n.Kids[0]); list.Kind == List {
 			more := m.eval(n.Kids[1])
 			m.store(list, m.spread(list.table(), more, false))
@@ -172,9 +172,9 @@ func (m *Machine) unary(n *ir.Node) Value {
 		holds, known := truth(v, langOf(n))
 		return decided(!holds, known)
 	case "-":
-		return m.combine("-", Int(0), v, "").doubted(v.Likely)
+		return m.combine("-", Int(0), v, langOf(n)).doubted(v.Likely)
 	case "++", "--":
-		m.bind(operand, m.combine(n.Text[:1], v, Int(1), "").doubted(v.Likely), false)
+		m.bind(operand, m.combine(n.Text[:1], v, Int(1), langOf(n)).doubted(v.Likely), false)
 		return Value{}
 	case "&":
 		return m.address(operand, v)
@@ -196,7 +196,7 @@ func (m *Machine) unary(n *ir.Node) Value {
 // address evaluates &operand. Writes through a pointer to anything but an object are not followed.
 func (m *Machine) address(operand *ir.Node, v Value) Value {
 	switch {
-	case langOf(operand) != ir.Go:
+	case !langOf(operand).Structs:
 		m.aliased = true
 	case v.Kind == Object:
 		v.marks |= pointer
@@ -210,23 +210,10 @@ func (m *Machine) address(operand *ir.Node, v Value) Value {
 }
 
 func (m *Machine) cast(v Value, to *ir.Node) Value {
-	if langOf(to) != ir.PHP {
-		return v
+	if cast := langOf(to).Cast; cast != nil && !m.dead {
+		return cast(m, v, to)
 	}
-	switch name := strings.ToLower(to.ShortName()); {
-	case name == "string":
-		return m.concat(v)
-	case name == "array" && v.isScalar() && v.Kind != Null:
-		return m.List(v)
-	case name == "array" && v.Kind == Null:
-		return m.List().doubted(v.Likely)
-	case name == "bool":
-		return decided(truth(v, ir.PHP))
-	case name == "array" && v.Kind != Object, name == "int" && v.Kind == Number && !strings.Contains(v.Text, "."):
-		return v
-	default:
-		return Value{}
-	}
+	return v
 }
 
 // is evaluates a type test.

@@ -29,9 +29,9 @@ func (m *Machine) usesIn(f *ir.File) *uses {
 		u := &uses{changes: map[*ir.Variable][]*ir.Node{}}
 		f.Walk(func(n *ir.Node) bool {
 			switch {
-			case n.Kind == ir.Var && (changes(n) || handedOn(n)):
+			case n.Kind == ir.Var && (m.mayChange(n) || handedOn(n)):
 				u.changes[n.Variable()] = append(u.changes[n.Variable()], n)
-			case n.Kind == ir.Name && (isTarget(n) || langOf(n) == ir.Go && changes(n) && !resolve.IsCallee(n.Up) || n.Up != nil && n.Up.Kind == ir.Unary && n.Up.Text == "&"):
+			case n.Kind == ir.Name && (isTarget(n) || langOf(n).FolderIsPackage && m.mayChange(n) && !resolve.IsCallee(n.Up) || n.Up != nil && n.Up.Kind == ir.Unary && n.Up.Text == "&"):
 				remember(&u.writtenNames, n.Text, true)
 			case n.Kind == ir.Member && n.Text == "exports" && n.Kids[0].Kind == ir.Name && n.Kids[0].Text == "module" && n.In == f.Root():
 				if n.Up != nil && n.Up.Kind == ir.Assign && n.Up.Kids[0] == n {
@@ -49,8 +49,8 @@ func isTarget(n *ir.Node) bool {
 	return binder != nil && binder.Kind == ir.Assign && binder.Kids[0] == pattern
 }
 
-// changes reports whether a use writes to a part of its value, or calls a method that does.
-func changes(use *ir.Node) bool {
+// mayChange reports whether a use writes to a part of its value, or calls a method that does.
+func (m *Machine) mayChange(use *ir.Node) bool {
 	n := use
 	for n.Up != nil && (n.Up.Kind == ir.Member || n.Up.Kind == ir.Index) && n.Up.Kids[0] == n {
 		n = n.Up
@@ -59,7 +59,7 @@ func changes(use *ir.Node) bool {
 		return false
 	}
 	removed := n.Up != nil && (n.Up.Kind == ir.Other || n.Up.Kind == ir.Unary) && slices.Contains([]string{"unset", "del", "delete", "++", "--"}, n.Up.Text)
-	return isTarget(n) || removed || resolve.IsCallee(n) && !libraryOf(langOf(n)).keeps(n.Text)
+	return isTarget(n) || removed || resolve.IsCallee(n) && !m.library(langOf(n)).keeps(n.Text)
 }
 
 // handedOn reports whether a use gives its value to a call, or to another variable.
@@ -72,10 +72,9 @@ func handedOn(use *ir.Node) bool {
 	case up == nil:
 		return false
 	case up.Kind == ir.Assign:
-		return up.Kids[1] == n && up.Text == "" && up.Kids[0].Kind == ir.Var && langOf(n) != ir.PHP
+		return up.Kids[1] == n && up.Text == "" && up.Kids[0].Kind == ir.Var && !langOf(n).ArraysAreValues
 	default:
-		// What Go's append is given comes back through an assignment.
-		return up.IsCall() && up.Kids[0] != n && (langOf(n) != ir.Go || up.Kids[0].Text != "append" && up.Kids[0].Text != "len")
+		return up.IsCall() && up.Kids[0] != n && !slices.Contains(langOf(n).Borrowers, up.Kids[0].Text)
 	}
 }
 
@@ -105,10 +104,10 @@ func (m *Machine) replay(v *ir.Variable, value Value, def *ir.Def, use *ir.Node)
 	if def != nil && def.Kind == ir.Written {
 		since = def.Node
 	}
-	statements, only, unordered := plan(all, v.Owner, since, use)
+	statements, only, unordered := m.plan(all, v.Owner, since, use)
 	if def != nil && since == nil && len(statements) > 0 {
 		// Which changes came after which definition is not known.
-		statements, unordered = nil, slices.ContainsFunc(all, func(n *ir.Node) bool { return only[n] && (changes(n) || langOf(n) == ir.PHP && m.takenByReference(n)) })
+		statements, unordered = nil, slices.ContainsFunc(all, func(n *ir.Node) bool { return only[n] && (m.mayChange(n) || m.takenByReference(n)) })
 	}
 	f := m.newFrame(v.Owner, nil)
 	c := f.declare(v)
@@ -125,23 +124,23 @@ func (m *Machine) replay(v *ir.Variable, value Value, def *ir.Def, use *ir.Node)
 }
 
 func (m *Machine) takenByReference(n *ir.Node) bool {
-	return n.Up.IsCall() && (n.Up.ShortName() == "array_push" || m.writesArgument(n.Up, slices.Index(n.Up.Args(), n)))
+	return langOf(n).References && n.Up.IsCall() && m.writesArgument(n.Up, slices.Index(n.Up.Args(), n))
 }
 
 // plan returns the statements that hold the changes between a definition and a use, the nodes
 // in them that must run, and whether other changes may come in between too.
-func plan(all []*ir.Node, owner *ir.Decl, since, use *ir.Node) (statements []*ir.Node, only map[*ir.Node]bool, unordered bool) {
+func (m *Machine) plan(all []*ir.Node, owner *ir.Decl, since, use *ir.Node) (statements []*ir.Node, only map[*ir.Node]bool, unordered bool) {
 	only = map[*ir.Node]bool{}
 	for _, change := range all {
 		if change.In != owner {
-			unordered = unordered || changes(change)
+			unordered = unordered || m.mayChange(change)
 			continue
 		}
 		top := change
 		for top.Up != nil && !inside(use, top.Up) && !inside(since, top.Up) {
 			top = top.Up
 		}
-		unordered = unordered || changes(change) && loopsBack(change, since, use)
+		unordered = unordered || m.mayChange(change) && loopsBack(change, since, use)
 		between := (since == nil || since.Pos < change.Pos) && (use == nil || top.End <= use.Pos)
 		otherArm := top.Up != nil && inside(use, top.Up) && (top.Up.Kind == ir.If || top.Up.Kind == ir.Switch) && top != top.Up.Kids[0]
 		if !between || otherArm || top == change || top.Kind == ir.Member {

@@ -25,7 +25,7 @@ func start(p *resolve.Program, path string, host eval.Host) (*eval.Machine, eval
 // checkRun runs a program, and compares all that each call of show is given with the comment on its line.
 func checkRun(t *testing.T, path, archive string) {
 	t.Helper()
-	p, got := langtest.Program(t, archive), map[*ir.Node][]string{}
+	p, got := langtest.ProgramWith(t, helpers, archive), map[*ir.Node][]string{}
 	record := func(m *eval.Machine, c *eval.Call) {
 		n := c.Node.Args()[0]
 		got[n] = append(got[n], c.Arg(0, "").String()+conditions(m))
@@ -226,7 +226,7 @@ func TestNoCodeOverrunsTheBudgets(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var reasons []eval.Reason
-			start(langtest.Program(t, "-- main.php --\n<?php "+c.code), "main.php", eval.Host{
+			start(langtest.ProgramWith(t, helpers, "-- main.php --\n<?php "+c.code), "main.php", eval.Host{
 				Enter: func(*eval.Machine, *eval.Call) eval.Choice { return eval.Enter },
 				Lost:  func(_ *eval.Machine, loss eval.Loss) { reasons = append(reasons, loss.Reason) },
 			})

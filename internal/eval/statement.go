@@ -3,9 +3,7 @@ package eval
 import (
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -53,30 +51,13 @@ func (m *Machine) statement(n *ir.Node) Value {
 
 func (m *Machine) ifElse(n *ir.Node) {
 	m.decide(n.Kids[0], func() Value {
-		if last := len(m.conditions) - 1; last >= 0 && m.conditions[last].Node == n.Kids[0] && testsError(n.Kids[0]) {
+		if last, failure := len(m.conditions)-1, langOf(n).Failure; last >= 0 && m.conditions[last].Node == n.Kids[0] && failure != nil && failure(n.Kids[0]) {
 			// The paths that return from here are failures, and are dropped as those that throw are.
 			m.open(returnTarget, "")
 			defer func() { m.targets = m.targets[:len(m.targets)-1] }()
 		}
 		return m.eval(n.Kids[1])
 	}, func() Value { return m.eval(n.Kids[2]) })
-}
-
-// testsError reports whether a test holds only if Go's err != nil, in a function that can hand the error on or gives no result.
-func testsError(test *ir.Node) bool {
-	fault.Bound()
-	if test.Kind == ir.Binary && test.Text == "&&" {
-		return slices.ContainsFunc(test.Kids, testsError)
-	}
-	if langOf(test) != ir.Go || test.Kind != ir.Binary || test.Text != "!=" || test.Kids[1].Kind != ir.Null || test.Kids[0].Kind != ir.Var {
-		return false
-	}
-	result := test.In.Type
-	if result != nil && result.Kind == ir.TypeOp && len(result.Kids) > 0 {
-		result = result.Kids[len(result.Kids)-1]
-	}
-	name := test.Kids[0].Text
-	return (result == nil || result.ShortName() == "error") && (strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err"))
 }
 
 // innermost returns the nearest target of the present function that match accepts, or else that of the function itself.
@@ -107,8 +88,7 @@ func (m *Machine) leaveLoop(n *ir.Node) {
 	if err != nil {
 		label = n.Text
 	}
-	// In PHP a switch counts as a loop, and to continue it is to leave it.
-	switches := n.Kind == ir.Break || langOf(n) == ir.PHP
+	switches := n.Kind == ir.Break || langOf(n).SwitchIsLoop
 	m.leaveTo(m.innermost(func(t *target) bool {
 		if n.Kind == ir.Continue && t.kind == roundTarget || n.Kind == ir.Break && t.kind == loopTarget || switches && t.kind == switchTarget {
 			levels--

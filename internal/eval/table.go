@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
-	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // mostEntries bounds a list, map or object; past it, the rest is unknown.
@@ -233,7 +232,7 @@ func nextIndex(t *table) int {
 }
 
 // index reads an item or entry.
-func (m *Machine) index(of, key Value, lang ir.Lang) Value {
+func (m *Machine) index(of, key Value, lang *Rules) Value {
 	fault.Bound()
 	if key.Kind == OneOf {
 		return m.either(key, func(k Value) Value { return m.index(of, k, lang) })
@@ -245,7 +244,7 @@ func (m *Machine) index(of, key Value, lang ir.Lang) Value {
 	}
 	if of.Kind == List {
 		i, ok := key.Int()
-		if i < 0 && lang == ir.Python && of.exact() {
+		if i < 0 && lang.NegativeIndexes && of.exact() {
 			i += len(entries)
 		}
 		if ok && 0 <= i && i < len(entries) && !slices.ContainsFunc(entries[:i+1], func(e Entry) bool { return e.When != nil }) {
@@ -255,7 +254,7 @@ func (m *Machine) index(of, key Value, lang ir.Lang) Value {
 		return v
 	}
 	unknownKey := func(e Entry) bool { return of.Kind == Map && !e.Key.Proven() }
-	if of.exact() && key.isScalar() && (lang == ir.PHP || lang == ir.TypeScript) && !slices.ContainsFunc(entries, unknownKey) {
+	if of.exact() && key.isScalar() && lang.MissingIsNull && !slices.ContainsFunc(entries, unknownKey) {
 		return Value{Kind: Null, Likely: of.Likely || key.Likely, Node: m.at}
 	}
 	return Value{}

@@ -127,7 +127,7 @@ func (m *Machine) concatPlain(parts ...Value) Value {
 	}
 	pieces, likely := make([]Piece, 0, len(parts)+2), false
 	for _, part := range parts {
-		if part.Kind == Null && part.lang() == ir.PHP {
+		if part.Kind == Null && part.lang().NullIsEmptyText {
 			part.Kind, part.Text = String, ""
 		}
 		if known, ok := part.ref.([]Piece); ok && !m.spend(len(known)/2) {

@@ -10,7 +10,7 @@ import (
 )
 
 // truth returns what a condition makes of a value, and whether that is proven.
-func truth(v Value, lang ir.Lang) (holds, known bool) {
+func truth(v Value, lang *Rules) (holds, known bool) {
 	fault.Bound()
 	switch v.Kind {
 	case Unknown, Extern:
@@ -31,15 +31,18 @@ func truth(v Value, lang ir.Lang) (holds, known bool) {
 		if v.Text == Hole {
 			return false, false
 		}
-		holds = v.Text != "" && (v.Text != "0" || lang != ir.PHP)
+		holds = v.Text != "" && (v.Text != "0" || !lang.ZeroTextIsFalse)
 	case List, Map:
-		holds = lang == ir.TypeScript || slices.ContainsFunc(v.Entries(), func(e Entry) bool { return e.When == nil })
+		holds = lang.EmptyIsTrue || slices.ContainsFunc(v.Entries(), func(e Entry) bool { return e.When == nil })
 		return holds, !v.Likely && (holds || v.exact())
 	default:
 		holds = true
 	}
 	return holds, !v.Likely
 }
+
+// Truth returns true or false, as a condition in the present code would take a value, or an unknown value.
+func (m *Machine) Truth(v Value) Value { return decided(truth(v, m.lang())) }
 
 // decide runs the side that a test picks, or both.
 func (m *Machine) decide(test *ir.Node, yes, no func() Value) Value {
@@ -58,8 +61,7 @@ func (m *Machine) decide(test *ir.Node, yes, no func() Value) Value {
 
 func (m *Machine) logical(op string, a Value, left, right *ir.Node) Value {
 	lang := langOf(left)
-	// PHP's ?: is lowered to ||.
-	boolean := (op == "&&" || op == "||" && lang != ir.PHP) && lang != ir.TypeScript && lang != ir.Python
+	boolean := op == "&&" && !lang.AndGivesOperand || op == "||" && !lang.OrGivesOperand
 	stops := func(v Value) (stop, known bool) {
 		if op == "??" {
 			return v.Kind != Null, v.Kind != Unknown && v.Kind != Extern && !v.Likely
@@ -116,7 +118,7 @@ func decided(holds, known bool) Value {
 }
 
 // equal compares two values where strict and loose comparison agree.
-func equal(a, b Value, lang ir.Lang) (is, known bool) {
+func equal(a, b Value, lang *Rules) (is, known bool) {
 	if a.Kind == Null {
 		a, b = b, a
 	}
@@ -127,7 +129,7 @@ func equal(a, b Value, lang ir.Lang) (is, known bool) {
 		return true, Same(a, b)
 	case b.Kind == Null && a.Kind != Null:
 		holds, proven := truth(a, lang)
-		return false, holds && proven || lang == ir.Python || lang == ir.Java
+		return false, holds && proven || lang.StrictNull
 	case (a.marks|b.marks)&holed != 0:
 		return false, b.Text == "" && a.Text != Hole || a.Text == "" && b.Text != Hole
 	case a.Kind == Number && b.Kind == Number:
@@ -148,7 +150,7 @@ func equal(a, b Value, lang ir.Lang) (is, known bool) {
 }
 
 // contains reports whether a list has an item, a map a key, or a string a part.
-func contains(in, x Value, lang ir.Lang) (has, known bool) {
+func contains(in, x Value, lang *Rules) (has, known bool) {
 	if in.Kind == String && x.Kind == String {
 		has = strings.Contains(in.Text, x.Text)
 		return has, x.Proven() && !in.Likely && (has || in.Proven())

@@ -53,11 +53,11 @@ type marks uint8
 const (
 	holed   marks = 1 << iota // a String with an unknown piece
 	widened                   // a String whose hole stands for too many options to list
-	pointer                   // a Go Object that assignment does not copy
+	pointer                   // an Object that assignment does not copy
 	setting                   // an Unknown read from the environment, which gives way to a default
 	builder                   // an Object that gathers a string
-	paired                    // a JavaScript Map, whose entries are no properties and are gone through in pairs
-	public                    // a Go Object in a package's variable, which code that is not followed may fill
+	paired                    // a Map whose entries are no properties and are gone through in pairs
+	public                    // an Object in a package's variable, which code that is not followed may fill
 )
 
 // Str returns a string value.
@@ -133,16 +133,6 @@ func (v Value) doubted(likely bool) Value {
 func (v Value) isScalar() bool { return Null <= v.Kind && v.Kind <= String }
 
 func (v Value) isCollection() bool { return v.Kind == List || v.Kind == Map }
-
-// lang returns the family of the language that made v, or "".
-func (v Value) lang() ir.Lang {
-	if v.Node == nil {
-		return ""
-	}
-	return langOf(v.Node)
-}
-
-func langOf(n *ir.Node) ir.Lang { return n.File().Lang.Family() }
 
 // Same reports whether two values cannot be told apart, but for where they were made and how sure they are.
 func Same(a, b Value) bool {

@@ -22,14 +22,14 @@ type frame struct {
 	only map[*ir.Node]bool
 }
 
-// slot identifies a variable. PHP's go by name, since an included file shares its includer's.
+// slot identifies a variable. Where an included file shares its includer's, they go by name.
 type slot struct {
 	v    *ir.Variable
 	name string
 }
 
 func slotOf(v *ir.Variable) slot {
-	if v.Owner.File.Lang == ir.PHP {
+	if langIn(v.Owner.File).Includes {
 		return slot{name: v.Name}
 	}
 	return slot{v: v}
@@ -90,14 +90,14 @@ func (m *Machine) within(f *frame, n *ir.Node) Value {
 func (m *Machine) read(n *ir.Node) Value {
 	v := n.Variable()
 	if c := m.frame.lookup(v); c != nil && c.set {
-		exposed := v.Escapes && (m.aliased || c.unseen != m.unseen || langOf(n) != ir.PHP)
-		copied := c.value.isScalar() || c.value.isCollection() && langOf(n) == ir.PHP && m.aliased
+		exposed := v.Escapes && (m.aliased || c.unseen != m.unseen || !langOf(n).References)
+		copied := c.value.isScalar() || c.value.isCollection() && langOf(n).ArraysAreValues && m.aliased
 		return c.value.doubted(copied && (exposed || v.Owner.Kind == ir.FileDecl && writtenElsewhere(v)))
 	}
 	switch {
 	case v.Decl != nil && len(v.Writes()) == 0 && v.Decl.Kind != ir.Global:
 		return m.declared(v.Decl)
-	case langOf(n) == ir.PHP && !m.lazy && (v.Escapes || v.Owner.Kind == ir.FileDecl):
+	case langOf(n).Includes && !m.lazy && (v.Escapes || v.Owner.Kind == ir.FileDecl):
 		return Value{}
 	}
 	return m.onDemand(func() Value { return m.reaching(v, n.Reaching(), n) })
@@ -110,17 +110,17 @@ func writtenElsewhere(v *ir.Variable) bool {
 
 // place returns the cell that a write to a variable goes to, or nil if there is none.
 func (m *Machine) place(v *ir.Variable, declares bool) *cell {
-	lang := v.Owner.File.Lang
+	lang := langIn(v.Owner.File)
 	switch {
 	case m.frame == nil:
 		return nil
-	case declares && lang != ir.PHP && lang != ir.Python && m.frame.decl == v.Owner:
+	case declares && !lang.FunctionScoped && m.frame.decl == v.Owner:
 		return m.frame.declare(v)
 	}
 	if c := m.frame.lookup(v); c != nil {
 		return c
 	}
-	if owner := m.frame.of(v.Owner); owner != nil && lang != ir.PHP {
+	if owner := m.frame.of(v.Owner); owner != nil && !lang.Includes {
 		return owner.activation().declare(v)
 	}
 	return m.frame.activation().declare(v)

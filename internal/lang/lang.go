@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma"
@@ -28,6 +29,7 @@ var All = []*frontend.Language{php.Language, golang.Language, ecma.TypeScript, e
 func init() {
 	for _, l := range All {
 		ir.Describe(l.Name, l.Traits)
+		eval.Describe(l.Name, *l.Evaluation)
 	}
 }
 

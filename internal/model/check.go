@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
-	"go.yaml.in/yaml/v3"
 )
 
 // mistake returns an error that begins with a node's line.
@@ -21,12 +22,18 @@ func mistake(at *yaml.Node, format string, args ...any) error {
 func oneOf(at *yaml.Node, what, word string, valid []string) error {
 	if slices.Contains(valid, word) {
 		return nil
-	} else if near := suggest.Nearest(word, valid); len(near) > 0 && word != "" {
-		return mistake(at, "unknown %s %q; did you mean %q?", what, word, near[0])
-	} else if len(valid) == 0 {
-		return mistake(at, "unknown %s %q; there is none here", what, word)
 	}
-	return mistake(at, "unknown %s %q; use one of %s", what, word, strings.Join(valid, ", "))
+	return mistake(at, "%v", Unknown(what, word, valid))
+}
+
+// Unknown returns the error for a word that is not among the valid ones. It names the nearest that is.
+func Unknown(what, word string, valid []string) error {
+	if near := suggest.Nearest(word, valid); len(near) > 0 && word != "" {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", what, word, near[0]) //nolint:staticcheck,revive // it ends in a question to the reader
+	} else if len(valid) == 0 {
+		return fmt.Errorf("unknown %s %q; there is none here", what, word)
+	}
+	return fmt.Errorf("unknown %s %q; use one of %s", what, word, strings.Join(valid, ", "))
 }
 
 // decode is Node.Decode with errors that a model's author can act on. It lets the extra keys pass at the top.

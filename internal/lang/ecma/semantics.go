@@ -1,10 +1,42 @@
 package ecma
 
-import "github.com/sworn-index/sworn/internal/ir"
+import (
+	"embed"
+	"path"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
+)
 
 func traits(name ir.Lang) *ir.Traits {
 	return &ir.Traits{
 		Untyped: name == ir.JavaScript, ImportsRun: true, IndexIsMember: true, Promises: true, MainGuard: "if (require.main === module",
 		ChangedArgument: map[string]int{"assign": 0, "defineProperty": 0},
+	}
+}
+
+//go:embed standard.yaml
+var standardFile embed.FS
+
+// standard is the model of the standard library.
+var standard = model.NewSet(standardFile, nil)
+
+var evaluation = eval.Rules{
+	Library: standard, Name: ownPath, EmptyIsTrue: true, AndGivesOperand: true, OrGivesOperand: true,
+	MissingIsNull: true, MissingArgumentIsNull: true, BindsFunctions: true, Markup: true, Environment: "process.env",
+	ModuleObject: true, ModuleSuffixes: []string{"", ".ts", ".js", ".cjs", ".mjs", "/index.ts", "/index.js"},
+	CallbackArguments: func(key, item eval.Value, _ bool) []eval.Value { return []eval.Value{item, key} },
+}
+
+// ownPath evaluates the names under which CommonJS gives a file its own path.
+func ownPath(n *ir.Node) (eval.Value, bool) {
+	switch n.Text {
+	case "__dirname":
+		return eval.Str(path.Join(eval.Root, path.Dir(n.File().Path))), true
+	case "__filename":
+		return eval.Str(path.Join(eval.Root, n.File().Path)), true
+	default:
+		return eval.Value{}, false
 	}
 }

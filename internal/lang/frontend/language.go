@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
@@ -19,9 +20,10 @@ type Language struct {
 	Recognises func(path string, text []byte) bool
 	// Lower is a pure function of its arguments. Syntax errors go in File.Damage; an error means that nothing could be read.
 	Lower func(path string, text []byte) (*ir.File, error)
-	// Traits are read by every engine, and Rules by the resolver.
-	Traits *ir.Traits
-	Rules  *resolve.Rules
+	// Traits are read by every engine, Rules by the resolver, and Evaluation by the evaluator.
+	Traits     *ir.Traits
+	Evaluation *eval.Rules
+	Rules      *resolve.Rules
 	// IsManifest reports whether the rules read this file through resolve.Shared. It is optional.
 	IsManifest func(path string) bool
 }

@@ -27,6 +27,7 @@ var Language = &frontend.Language{
 	Lower:      syntax.Lower,
 	IsManifest: func(file string) bool { return path.Base(file) == "go.mod" || path.Base(file) == "go.work" },
 	Traits:     traits,
+	Evaluation: &evaluation,
 	Rules: &resolve.Rules{
 		Separator:    ".",
 		CheckedTypes: true,

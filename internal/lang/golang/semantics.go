@@ -1,6 +1,15 @@
 package golang
 
-import "github.com/sworn-index/sworn/internal/ir"
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
+)
 
 var traits = &ir.Traits{
 	Compiled: true, VersionedImports: true, FolderIsPackage: true, PrivateFolder: "internal", NamesArePackages: true,
@@ -15,4 +24,37 @@ var traits = &ir.Traits{
 		"Unmarshal": 1, "ReadFull": 1,
 		"Scan": ir.AnyArgument,
 	},
+}
+
+//go:embed standard.yaml
+var standardFile embed.FS
+
+// standard is the model of the standard library.
+var standard = model.NewSet(standardFile, nil)
+
+var evaluation = eval.Rules{
+	Library: standard, Failure: testsError, Structs: true, TextIsBytes: true, LoopsOverNumbers: true, InitFunction: "init",
+	Borrowers: []string{"append", "len"}, // what append is given comes back through an assignment
+	Builders:  []string{"strings.Builder", "bytes.Buffer"},
+	Zeros: map[string]eval.Value{
+		"string": eval.Str(""), "bool": eval.Boolean(false), "error": {Kind: eval.Null},
+		"int": eval.Int(0), "int64": eval.Int(0), "number": eval.Int(0),
+	},
+}
+
+// testsError reports whether a test holds only if err != nil, in a function that can hand the error on or gives no result.
+func testsError(test *ir.Node) bool {
+	fault.Bound()
+	if test.Kind == ir.Binary && test.Text == "&&" {
+		return slices.ContainsFunc(test.Kids, testsError)
+	}
+	if test.Kind != ir.Binary || test.Text != "!=" || test.Kids[1].Kind != ir.Null || test.Kids[0].Kind != ir.Var {
+		return false
+	}
+	result := test.In.Type
+	if result != nil && result.Kind == ir.TypeOp && len(result.Kids) > 0 {
+		result = result.Kids[len(result.Kids)-1]
+	}
+	name := test.Kids[0].Text
+	return (result == nil || result.ShortName() == "error") && (strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err"))
 }

@@ -1,9 +1,13 @@
 package php
 
 import (
+	"embed"
+	"path"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 )
 
 var traits = &ir.Traits{
@@ -26,5 +30,52 @@ func writesBlindly(n *ir.Node) bool {
 		return name == "extract" || name == "eval" || name == "parse_str" && len(n.Args()) == 1
 	default:
 		return false
+	}
+}
+
+//go:embed standard.yaml
+var standardFile embed.FS
+
+// standard is the model of the standard library.
+var standard = model.NewSet(standardFile, nil)
+
+var evaluation = eval.Rules{
+	Library: standard, Name: magicConstant, Cast: cast,
+	ZeroTextIsFalse: true, NullIsEmptyText: true, PlusUnitesMaps: true, ArraysAreValues: true, MissingIsNull: true, SwitchIsLoop: true,
+	OrGivesOperand: true, // ?: is lowered to ||
+	FunctionScoped: true, Includes: true, References: true, DefinesConstants: true, Globals: "$GLOBALS", Environment: "$_ENV",
+	CallMethod: "__invoke", NamesAreCallable: true, ClassCallsKeepThis: true, ClassNameMember: "class", BackedEnums: true,
+}
+
+func magicConstant(n *ir.Node) (eval.Value, bool) {
+	switch n.Text {
+	case "__DIR__":
+		return eval.Str(path.Join(eval.Root, path.Dir(n.File().Path))), true
+	case "__FILE__":
+		return eval.Str(path.Join(eval.Root, n.File().Path)), true
+	case "__CLASS__":
+		if class := n.In.Class(); class != nil && class.Kind == ir.Class {
+			return eval.Value{Kind: eval.String, Text: class.Qualified, Decl: class}, true
+		}
+	}
+	return eval.Value{}, false
+}
+
+func cast(m *eval.Machine, v eval.Value, to *ir.Node) eval.Value {
+	switch name := strings.ToLower(to.ShortName()); {
+	case name == "string":
+		return m.Concat(v)
+	case name == "array" && (v.Kind == eval.Bool || v.Kind == eval.Number || v.Kind == eval.String):
+		return m.List(v)
+	case name == "array" && v.Kind == eval.Null:
+		empty := m.List()
+		empty.Likely = v.Likely
+		return empty
+	case name == "bool":
+		return m.Truth(v)
+	case name == "array" && v.Kind != eval.Object, name == "int" && v.Kind == eval.Number && !strings.Contains(v.Text, "."):
+		return v
+	default:
+		return eval.Value{}
 	}
 }

@@ -37,7 +37,7 @@ import (
 // Language is Python.
 var Language = &frontend.Language{
 	Name: ir.Python, Extensions: []string{".py", ".pyw", ".pyi"}, Recognises: recognises, Lower: lower, Rules: rules, IsManifest: isManifest,
-	Traits: traits,
+	Traits: traits, Evaluation: &evaluation,
 }
 
 // The node flags that are Python's own.

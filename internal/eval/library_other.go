@@ -5,9 +5,9 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// The functions that only one language has.
+// The operations that are about neither strings nor lists, or that few languages have.
 
-// madeType returns the type that Go's make or new is given.
+// madeType returns the type that a call such as make(T) or new(T) is given.
 func madeType(c *Call) *ir.Node {
 	if c.Node == nil || !c.Node.IsCall() || len(c.Node.Kids) < 2 {
 		return nil
@@ -18,7 +18,7 @@ func madeType(c *Call) *ir.Node {
 	return c.Node.Kids[1]
 }
 
-func goMake(m *Machine, c *Call, args []Value) Value {
+func makeCollection(m *Machine, c *Call, args []Value) Value {
 	switch t := madeType(c); {
 	case t == nil || t.Kind != ir.TypeOp:
 		return Value{}
@@ -31,8 +31,8 @@ func goMake(m *Machine, c *Call, args []Value) Value {
 	}
 }
 
-func goNew(m *Machine, c *Call, _ []Value) Value {
-	v := m.zero(madeType(c), ir.Go)
+func newObject(m *Machine, c *Call, _ []Value) Value {
+	v := m.zero(madeType(c), m.lang())
 	if v.Kind != Object {
 		return Value{}
 	}
@@ -57,15 +57,8 @@ func fileExists(m *Machine, _ *Call, args []Value) Value {
 	return decided(true, m.File(arg(args, 0)) != nil)
 }
 
-func inArray(m *Machine, c *Call, args []Value) Value {
-	return has(m, c, []Value{values(m, c, []Value{arg(args, 1)}), arg(args, 0)})
-}
-
-func keyExists(m *Machine, c *Call, args []Value) Value {
-	return has(m, c, []Value{keys(m, c, []Value{arg(args, 1)}), arg(args, 0)})
-}
-
-func arrayPush(m *Machine, c *Call, args []Value) Value {
+// pushToVariable adds items to the list in the variable that is its first argument.
+func pushToVariable(m *Machine, c *Call, args []Value) Value {
 	if len(args) == 0 || c.Node == nil || !c.Node.IsCall() || len(c.Node.Args()) == 0 {
 		return Value{}
 	}
@@ -90,7 +83,7 @@ func define(m *Machine, _ *Call, args []Value) Value {
 	return Value{}
 }
 
-func getattr(m *Machine, _ *Call, args []Value) Value {
+func memberNamed(m *Machine, _ *Call, args []Value) Value {
 	name, ok := arg(args, 1).Known()
 	if !ok {
 		return Value{}
@@ -102,20 +95,27 @@ func getattr(m *Machine, _ *Call, args []Value) Value {
 	return v
 }
 
-func equals(_ *Machine, _ *Call, args []Value) Value {
-	return decided(equal(args[0], arg(args, 1), ir.Java))
+func equals(m *Machine, _ *Call, args []Value) Value {
+	return decided(equal(arg(args, 0), arg(args, 1), m.lang()))
 }
 
-func javaJoin(m *Machine, c *Call, args []Value) Value {
+// joinWith takes a separator, and then a list or the items themselves.
+func joinWith(m *Machine, c *Call, args []Value) Value {
 	if len(args) == 2 && args[1].Kind != String {
 		return joinItems(m, c, []Value{args[1], args[0]})
 	}
 	return joinItems(m, c, []Value{m.List(args[min(1, len(args)):]...), arg(args, 0)})
 }
 
-func javaAdd(m *Machine, c *Call, args []Value) Value {
+// addItem takes a list, perhaps a position, and an item.
+func addItem(m *Machine, c *Call, args []Value) Value {
 	if len(args) == 3 {
 		return insert(m, c, args)
 	}
 	return push(m, c, args)
+}
+
+// among makes a test of whether its second argument is in the list that f makes of its first.
+func among(f builtin) builtin {
+	return func(m *Machine, c *Call, args []Value) Value { return has(m, c, []Value{f(m, c, args), arg(args, 1)}) }
 }

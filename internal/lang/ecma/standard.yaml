@@ -1,0 +1,54 @@
+# The standard library: what its functions compute, and their effects.
+name: javascript
+language: typescript
+values:
+  prefixes: ["node:", globalThis.]
+  functions:
+    - {call: String, is: text}
+    - {call: Map, is: map_of_pairs, args: 1}
+    - {call: Array.from, is: copy, args: 1}
+    - {call: Array.of, is: list}
+    - {call: Array.isArray, is: is_list}
+    - {call: Object.keys, is: keys}
+    - {call: Object.values, is: values}
+    - {call: Object.entries, is: pairs}
+    - {call: Object.assign, is: update}
+    - {call: Object.freeze Promise.resolve, is: same}
+    - {call: path.join path.posix.join, is: path_join}
+    - {call: path.resolve, is: path_resolve}
+    - {call: path.dirname, is: path_dir}
+    - {call: path.basename, is: path_base, args: 1}
+    - {call: util.format, is: format}
+    - {call: process.cwd, is: path_in_root}
+    - {call: process.exit, is: exit}
+    - {call: console.log console.error JSON.stringify, is: nothing}
+  texts:
+    - {call: toLowerCase, is: lower}
+    - {call: toUpperCase, is: upper}
+    - {call: toString, is: text, args: 1}
+    - {call: trim, is: trim}
+    - {call: trimStart, is: trim_start}
+    - {call: trimEnd, is: trim_end}
+    - {call: concat, is: concat}
+    - {call: replace, is: replace, of: [0, 1, 2, =1]}
+    - {call: replaceAll, is: replace}
+    - {call: split, is: split, args: 2}
+    - {call: repeat, is: repeat}
+    - {call: startsWith, is: starts_with, args: 2}
+    - {call: endsWith, is: ends_with, args: 2}
+    - {call: includes, is: has}
+    - {call: slice substring, is: slice}
+  collections:
+    - {call: forEach, is: for_each}
+    - {call: map, is: map}
+    - {call: filter, is: filter}
+    - {call: join, is: join, of: [0, "1|=,"]}
+    - {call: concat, is: merge}
+    - {call: slice, is: slice}
+    - {call: includes, is: has}
+    - {call: entries, is: pairs}
+    - {call: keys, is: keys}
+    - {call: values, is: values}
+    - {call: push, is: push}
+    - {call: unshift, is: unshift}
+    - {call: toString, is: nothing}
