@@ -9,7 +9,9 @@ import (
 	"slices"
 	"sync"
 
+	_ "github.com/sworn-index/sworn/internal/lang" // the languages that models name
 	"github.com/sworn-index/sworn/internal/model"
+	_ "github.com/sworn-index/sworn/routes/policy" // the section "policy"
 )
 
 // SourceCode is the models and the code, on which an index's format depends.

@@ -39,7 +39,7 @@ func (e *Env) concerns(op *Op, language ir.Lang) bool {
 	if op.Group == Database || op.Group == Access {
 		return true
 	}
-	return language != ir.PHP && (len(e.families) == 0 || slices.Contains(e.families, language.Family()))
+	return !language.Traits().ResolvesWithoutManifests && (len(e.families) == 0 || slices.Contains(e.families, language.Family()))
 }
 
 func (e *Env) holdsCode(folder string, language ir.Lang) bool {

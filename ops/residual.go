@@ -65,13 +65,13 @@ func (e *Env) UnresolvedCallers(symbols []*graph.Symbol) []answer.Site {
 			if k := (spelling{name, s.Lang.Family()}); !spelt[k] {
 				spelt[k] = true
 				for _, call := range e.Graph().Loose(name) {
-					if call.Unresolved() && (call.Name == name || s.Lang == ir.PHP) && e.Index.Manifest.Find(call.Path).Lang.Family() == k.family {
+					if call.Unresolved() && (call.Name == name || s.Lang.Traits().FoldsCase) && e.Index.Manifest.Find(call.Path).Lang.Family() == k.family {
 						sites = append(sites, SiteOf(call))
 					}
 				}
 			}
 		}
-		if s.Kind == ir.Method && s.Lang != ir.Go && s.Lang != ir.Java && !files[s.Path] {
+		if s.Kind == ir.Method && !s.Lang.Traits().Compiled && !files[s.Path] {
 			files[s.Path] = true
 			for _, call := range e.Graph().EdgesIn(s.Path) {
 				if call.Unresolved() && call.Name == "" {

@@ -54,7 +54,7 @@ func (e *Env) Runners(id graph.ID) []*graph.Edge {
 // IsPublic reports whether code outside a symbol's package or module can name it.
 func IsPublic(s *graph.Symbol) bool {
 	fault.Bound()
-	if s.Parent == nil || s.Nested || s.Lang == ir.Go && strings.Contains("/"+s.Path, "/internal/") {
+	if private := s.Lang.Traits().PrivateFolder; s.Parent == nil || s.Nested || private != "" && strings.Contains("/"+s.Path, "/"+private+"/") {
 		return false
 	}
 	return s.Flags&ir.Exported != 0 && (s.Parent.Parent == nil || IsPublic(s.Parent))
@@ -63,15 +63,15 @@ func IsPublic(s *graph.Symbol) bool {
 // OwnMembers lists the symbols that a symbol itself declares. A Go type's methods may lie in any file of its package.
 func (e *Env) OwnMembers(owner *graph.Symbol) []*graph.Symbol {
 	files := []string{owner.Path}
-	goType := owner.Lang == ir.Go && owner.Kind.IsType()
-	if goType {
+	spread := owner.Lang.Traits().FolderIsPackage && owner.Kind.IsType()
+	if spread {
 		files = slices.DeleteFunc(slices.Clone(e.Index.Paths()), func(file string) bool { return path.Dir(file) != path.Dir(owner.Path) })
 	}
 	var own []*graph.Symbol
 	for _, file := range files {
 		symbols := e.Graph().SymbolsIn(file)
 		for i := range symbols {
-			if s := &symbols[i]; s.Parent == owner || goType && s.Kind == ir.Method && s.Qualified == owner.Qualified+"."+s.Name {
+			if s := &symbols[i]; s.Parent == owner || spread && s.Kind == ir.Method && s.Qualified == owner.Qualified+"."+s.Name {
 				own = append(own, s)
 			}
 		}

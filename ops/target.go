@@ -59,11 +59,12 @@ func (e *Env) Match(in SymbolSet, t Target) ([]*graph.Symbol, error) {
 	return withoutStubs(found), err
 }
 
-// withoutStubs drops what a Python stub declares, if the code that it describes is among the symbols too. No edge leads to such a stub.
+// withoutStubs drops what a stub file declares, if the code that it describes is among the symbols too. No edge leads to such a stub.
 func withoutStubs(symbols []*graph.Symbol) []*graph.Symbol {
 	return slices.DeleteFunc(slices.Clone(symbols), func(stub *graph.Symbol) bool {
-		stem, isStub := strings.CutSuffix(stub.Path, ".pyi")
-		return isStub && slices.ContainsFunc(symbols, func(s *graph.Symbol) bool { return s.Path == stem+".py" && s.Qualified == stub.Qualified })
+		described, isStub := stub.Lang.Traits().Stubs[path.Ext(stub.Path)]
+		described = strings.TrimSuffix(stub.Path, path.Ext(stub.Path)) + described
+		return isStub && slices.ContainsFunc(symbols, func(s *graph.Symbol) bool { return s.Path == described && s.Qualified == stub.Qualified })
 	})
 }
 

@@ -11,9 +11,8 @@ import (
 var libraryValue = &graph.Doubt{Reason: "the library function is handed on as a value, not called", Confidence: 0.6}
 
 // handedOn finds the library functions with an effect that a symbol passes as arguments, as in map(os.remove, paths).
-// PHP's callables and Java's method references are call sites already.
 func (in *Inferrer) handedOn(s *graph.Symbol) []Cause {
-	if s.Lang == ir.PHP || s.Lang == ir.Java {
+	if languages.Of(s.Lang).CallablesAreCalls {
 		return nil
 	}
 	return in.byHanding.Get(s.Path, func() map[graph.ID][]Cause {
@@ -24,7 +23,7 @@ func (in *Inferrer) handedOn(s *graph.Symbol) []Cause {
 			if name := outsideFunction(r, n); name != "" {
 				if rule, known := in.Table.find(s.Lang, name); known && rule.row != 0 {
 					id := graph.IDOf(n.In)
-					causes[id] = append(causes[id], Cause{Row: rule.row, What: name, Path: s.Path, Line: int(n.Line), Doubt: libraryValue})
+					causes[id] = append(causes[id], Cause{Row: rule.row, What: name, Path: s.Path, Line: int(n.Line), Doubt: libraryValue, Model: rule.model})
 				}
 			}
 			return true

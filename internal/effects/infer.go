@@ -24,6 +24,8 @@ type Cause struct {
 	Path  string
 	Line  int
 	Doubt *graph.Doubt
+	// Model is the file of the project's own model that gives the row, if one does.
+	Model string
 	// Gap is set instead of Row when the effects here are not known.
 	Gap Gap
 }
@@ -129,16 +131,12 @@ func (out *Inference) add(w Witness) {
 	}
 }
 
-// given returns the row that stands in for a function's code, if one does.
-func (in *Inferrer) given(s *graph.Symbol) (Row, bool) {
+// given returns the rule that stands in for a function's code, if one does.
+func (in *Inferrer) given(s *graph.Symbol) (rule, bool) {
 	if row, ok := in.Given[s.ID]; ok {
-		return row, true
+		return rule{row: row}, true
 	}
-	if len(in.Table.own.exact)+len(in.Table.own.patterns) == 0 {
-		return 0, false
-	}
-	r, ok := in.Table.own.find(s.Qualified)
-	return r.row, ok
+	return in.Table.given(s)
 }
 
 // onward lists the edges to the functions that one may run.
@@ -167,8 +165,12 @@ func (in *Inferrer) causesIn(id graph.ID) []Cause {
 		in.causes = map[graph.ID][]Cause{}
 	}
 	s := in.Index.Graph().Symbol(id)
-	if row, given := in.given(s); given {
-		return []Cause{{Row: row, What: s.Qualified, Path: s.Path, Line: int(s.Line)}}
+	if r, given := in.given(s); given {
+		cause := Cause{Row: r.row, What: s.Qualified, Path: s.Path, Line: int(s.Line), Model: r.model}
+		if r.maybe {
+			cause.Doubt = byArguments
+		}
+		return []Cause{cause}
 	}
 	causes := in.Uses(id)
 	explained := len(causes) > 0
@@ -190,13 +192,14 @@ func (in *Inferrer) causeOf(lang ir.Lang, call *graph.Edge) Cause {
 		cause.What, cause.Gap = call.Name, UnresolvedCall
 		return cause
 	}
-	switch r, known := in.Table.find(lang, call.Extern); {
+	r, known := in.Table.find(lang, call.Extern)
+	switch cause.Model = r.model; {
 	case !known:
 		cause.Gap = UnknownLibrary
 	case r.sql:
 		cause.Gap = UnknownSQL
 	case r.maybe:
-		if cause.Row = in.openedAs(call); cause.Row == 0 {
+		if cause.Row = in.openedAs(lang, call); cause.Row == 0 {
 			cause.Row, cause.Doubt = r.row, byArguments
 		}
 	default:

@@ -1,8 +1,8 @@
 // Package effects infers what a function may do to the world, through everything that it calls.
 //
-// Effects start at table uses, which the caller hands in, and at the library functions of a
-// table. The package imports internal/corpus, graph and ir. A call that is unresolved, or that
-// goes to a library function that the table lacks, is an assumption: no row fits while there is one.
+// Effects start at table uses, which the caller hands in, and at the library functions that
+// models describe. The package imports internal/corpus, graph, ir, model and resolve. A call that is unresolved, or that
+// goes to a library function that no model describes, is an assumption: no row fits while there is one.
 package effects
 
 import (
@@ -22,8 +22,8 @@ const (
 	WritesDB      Row = 1 << 1
 	readsFiles    Row = 1 << 2
 	writesFiles   Row = 1 << 3
-	startsProcess Row = 1 << 6
-	usesEnv       Row = 1 << 7
+	StartsProcess Row = 1 << 6
+	UsesEnv       Row = 1 << 7
 )
 
 // ParseRow reads effects that commas or spaces separate, or "none".

@@ -1,33 +1,49 @@
 package effects
 
 import (
-	"embed"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 )
 
-// The library files have one rule a line: a row, and after a colon and a space the dotted names
-// that have it, in which * stands for any text. An indented line goes on with the names. The row
-// "sql" marks functions that run the SQL they are given; a ? after a row marks an effect that
-// depends on the arguments. A name given in full counts first, and then the first pattern that fits.
-//
-//go:embed library/*.txt
-var libraryFiles embed.FS
+// described is one item of a model's section "effects".
+type described struct {
+	Row  rule        `yaml:"row" need:"yes" doc:"the effects, with commas between, or none; sql for functions that run the SQL they are given; a ? after it if it depends on the arguments"`
+	Call model.Words `yaml:"call" need:"yes" doc:"the functions, in any letter case. A name in full counts first, and then the first pattern that fits"`
+}
+
+var effectsOf = model.Section[[]described]("effects", "what the library's functions do to the world")
 
 // rule is what is known of a library function.
 type rule struct {
 	row Row
 	// sql is set when its effects are those of its SQL, and maybe when they depend on its arguments.
 	sql, maybe bool
+	// model is the file of the project's own model that says so, if one does.
+	model string
+}
+
+// UnmarshalYAML reads a row.
+func (r *rule) UnmarshalYAML(n *yaml.Node) (err error) {
+	text, maybe := strings.CutSuffix(n.Value, "?")
+	if text == "" {
+		return errors.New("write the effects as one text, such as fs:r,net:w or none")
+	}
+	if r.maybe, r.sql = maybe, text == "sql"; !r.sql {
+		r.row, err = ParseRow(text)
+	}
+	return err
 }
 
 type pattern struct {
-	parts []string // the text between the stars
+	name string
 	rule
 }
 
@@ -36,12 +52,28 @@ type ruleSet struct {
 	patterns []pattern
 }
 
+// add gives a name its rule. Of two for one name the first counts, but a project's model overrides no built-in one.
 func (s *ruleSet) add(name string, r rule) {
 	name = strings.ToLower(strings.TrimPrefix(graph.Dotted(name), "."))
 	if strings.Contains(name, "*") {
-		s.patterns = append(s.patterns, pattern{strings.Split(name, "*"), r})
-	} else {
+		s.patterns = append(s.patterns, pattern{name, r})
+	} else if have, taken := s.exact[name]; !taken || have.model != "" && r.model == "" {
 		s.exact[name] = r
+	}
+}
+
+// addModel adds a model's rows, under each of some modules or else as they are written.
+func (s *ruleSet) addModel(m *model.Model, modules []string) {
+	for _, d := range *effectsOf(m) {
+		d.Row.model = m.File
+		for _, name := range d.Call {
+			if len(modules) == 0 {
+				s.add(name, d.Row)
+			}
+			for _, module := range modules {
+				s.add(module+"."+name, d.Row)
+			}
+		}
 	}
 }
 
@@ -51,75 +83,73 @@ func (s *ruleSet) find(name string) (rule, bool) {
 		return r, true
 	}
 	for _, p := range s.patterns {
-		if p.matches(name) {
+		if model.Matches(p.name, name) {
 			return p.rule, true
 		}
 	}
 	return rule{}, false
 }
 
-func (p *pattern) matches(name string) bool {
-	name, ok := strings.CutPrefix(name, p.parts[0])
-	last := len(p.parts) - 1
-	for i := 1; ok && i < last; i++ {
-		_, name, ok = strings.Cut(name, p.parts[i])
-	}
-	return ok && strings.HasSuffix(name, p.parts[last])
+func newRuleSet() *ruleSet { return &ruleSet{exact: map[string]rule{}} }
+
+// Table knows the rows of functions: those that the settings give, those of the libraries' models, and then those of
+// the language's standard library. It reads a language's when it is first asked for one.
+type Table struct {
+	own     *ruleSet
+	models  *model.Set
+	outside map[ir.Lang]*ruleSet
+	// within holds the rows of the models that describe files of the corpus.
+	within map[*model.Model]*ruleSet
 }
-
-var libraries = sync.OnceValue(func() map[ir.Lang]*ruleSet {
-	sets := map[ir.Lang]*ruleSet{}
-	for _, family := range []ir.Lang{ir.Go, ir.PHP, ir.TypeScript, ir.Python, ir.Java} {
-		text, err := libraryFiles.ReadFile("library/" + string(family) + ".txt")
-		if err != nil {
-			panic(err)
-		}
-		sets[family] = parseLibrary(string(text))
-	}
-	return sets
-})
-
-func parseLibrary(text string) *ruleSet {
-	set := &ruleSet{exact: map[string]rule{}}
-	var current rule
-	for line := range strings.Lines(text) {
-		if line[0] == '#' {
-			continue
-		}
-		if row, names, starts := strings.Cut(line, ": "); starts && line[0] != ' ' {
-			row, maybe := strings.CutSuffix(row, "?")
-			current, line = rule{sql: row == "sql", maybe: maybe}, names
-			if !current.sql {
-				var err error
-				if current.row, err = ParseRow(row); err != nil {
-					panic(err)
-				}
-			}
-		}
-		for _, name := range strings.Fields(line) {
-			set.add(name, current)
-		}
-	}
-	return set
-}
-
-// Table knows the rows of functions: those that the settings give, and then the built-in ones.
-type Table struct{ own *ruleSet }
 
 // NewTable takes the rows of the settings, which have been checked.
-func NewTable(rows map[string]string) *Table {
-	t := &Table{&ruleSet{exact: map[string]rule{}}}
+func NewTable(rows map[string]string, models *model.Set) *Table {
+	t := &Table{own: newRuleSet(), models: models, outside: map[ir.Lang]*ruleSet{}, within: map[*model.Model]*ruleSet{}}
 	// Of two patterns that fit, the longer says more.
 	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(rows))), func(a, b string) int { return len(b) - len(a) }) {
 		row, _ := ParseRow(rows[name])
 		t.own.add(name, rule{row: row})
 	}
+	for _, m := range models.Models() {
+		if len(m.Files) > 0 && effectsOf(m) != nil {
+			t.within[m] = newRuleSet()
+			t.within[m].addModel(m, nil)
+		}
+	}
 	return t
 }
 
+// find returns the rule for a name from outside the corpus.
 func (t *Table) find(lang ir.Lang, name string) (rule, bool) {
 	if r, ok := t.own.find(name); ok {
 		return r, true
 	}
-	return libraries()[lang.Family()].find(name)
+	if t.outside[lang] == nil {
+		t.outside[lang] = newRuleSet()
+		for _, m := range slices.Concat(t.models.Models(), languages.Of(lang).Library.Models()) {
+			if m.Language == lang.Family() && effectsOf(m) != nil && (len(m.Files) == 0 || len(m.Imports) > 0) {
+				t.outside[lang].addModel(m, m.Imports)
+			}
+		}
+	}
+	return t.outside[lang].find(name)
+}
+
+// given returns the rule that stands in for the code of a function of the corpus. A model calls a method "Class.method".
+func (t *Table) given(s *graph.Symbol) (rule, bool) {
+	if r, ok := t.own.find(s.Qualified); ok || len(t.within) == 0 {
+		return r, ok
+	}
+	member := s.Name
+	if owner, _, found := strings.Cut(graph.Dotted(s.Qualified)+"(", "."+s.Name+"("); found && s.Kind == ir.Method {
+		member = ir.LastSegment(owner) + "." + s.Name
+	}
+	for _, m := range t.models.Models() {
+		if rows := t.within[m]; rows != nil && s.Kind.IsCallable() && m.Files.Has(s.Path) {
+			if r, ok := rows.find(member); ok && !r.sql { // its own code shows what becomes of the SQL
+				return r, true
+			}
+		}
+	}
+	return rule{}, false
 }

@@ -20,7 +20,7 @@ func (in *Inferrer) implied(s *graph.Symbol) (edges []*graph.Edge) {
 	} else if s.Kind != ir.Class {
 		return nil
 	}
-	g := in.Index.Graph()
+	g, lang := in.Index.Graph(), languages.Of(s.Lang)
 	symbols := g.SymbolsIn(class.Path)
 	for i := range symbols {
 		member := &symbols[i]
@@ -28,63 +28,41 @@ func (in *Inferrer) implied(s *graph.Symbol) (edges []*graph.Edge) {
 			continue
 		}
 		edge := &graph.Edge{Kind: graph.Calls, From: s.ID, To: member.ID, Path: member.Path, Line: member.Line}
-		switch member.Name {
-		case "__post_init__", "__new__", "__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__next__", "__del__", "__destruct":
+		if slices.Contains(lang.Implicit, member.Name) {
 			edge.Doubt = withObject
-		default:
-			if member.Kind != ir.Field || member.Flags&ir.IsStatic != 0 || s.Lang == ir.Python || s.Lang == ir.PHP {
-				continue
-			}
+		} else if member.Kind != ir.Field || member.Flags&ir.IsStatic != 0 || !lang.FieldsRun {
+			continue
 		}
 		edges = append(edges, edge)
 	}
 	return edges
 }
 
-// syntaxCauses finds the effects in a symbol that are no calls: reads of the environment, and PHP's backticks.
+// syntaxCauses finds the effects in a symbol that are no calls, such as reads of the environment.
 func (in *Inferrer) syntaxCauses(s *graph.Symbol) []Cause {
-	if s.Lang == ir.Go || s.Lang == ir.Java {
+	lang := languages.Of(s.Lang)
+	if lang.Syntax == nil {
 		return nil
 	}
 	return in.bySyntax.Get(s.Path, func() map[graph.ID][]Cause {
 		text := in.Index.Text(s.Path)
-		if !bytes.Contains(text, []byte("env")) && (s.Lang != ir.PHP || !bytes.Contains(text, []byte("$_ENV")) && !bytes.Contains(text, []byte("`"))) {
+		if !slices.ContainsFunc(lang.Signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
 			return nil
 		}
 		causes := map[graph.ID][]Cause{}
 		in.Index.File(s.Path).Walk(func(n *ir.Node) bool {
-			cause := Cause{Path: s.Path, Line: int(n.Line)}
-			switch {
-			case readsEnvironment(n):
-				cause.Row, cause.What = usesEnv, "the environment"
-			case n.Kind == ir.Other && n.Text == "shell":
-				cause.Row, cause.What = startsProcess, "a command in backticks"
-			default:
-				return true
+			if row, what := lang.Syntax(n); row != 0 {
+				causes[graph.IDOf(n.In)] = append(causes[graph.IDOf(n.In)], Cause{Row: row, What: what, Path: s.Path, Line: int(n.Line)})
 			}
-			causes[graph.IDOf(n.In)] = append(causes[graph.IDOf(n.In)], cause)
 			return true
 		})
 		return causes
 	})[s.ID]
 }
 
-func readsEnvironment(n *ir.Node) bool {
-	switch {
-	case n.Kind == ir.Member && n.Text == "env":
-		return slices.Contains([]string{"process", "Deno", "Bun", "meta"}, n.Kids[0].Text)
-	case n.Kind == ir.Member && n.Text == "environ":
-		return n.Kids[0].Text == "os" && n.Kids[0].Kind != ir.Load
-	case n.Kind == ir.Var && n.Text == "environ":
-		return n.Variable().Owner.Kind == ir.FileDecl && n.Variable().Owner != n.In
-	default:
-		return n.Kind == ir.Name && n.Text == "$_ENV"
-	}
-}
-
 // openedAs returns the row of a call that opens a file, where a literal mode or the lack of one tells it.
-func (in *Inferrer) openedAs(call *graph.Edge) (row Row) {
-	if call.Extern != "open" && call.Extern != "io.open" && call.Extern != "fopen" {
+func (in *Inferrer) openedAs(lang ir.Lang, call *graph.Edge) (row Row) {
+	if !slices.Contains(languages.Of(lang).Opens, call.Extern) {
 		return 0
 	}
 	known := true

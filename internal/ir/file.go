@@ -28,9 +28,13 @@ const (
 	Java       Lang = "java"
 )
 
-// Families lists the values of Family.
-func Families() []string {
-	return []string{string(Go), string(Java), string(PHP), string(Python), string(TypeScript)}
+// Families lists the values of Family for the languages that have been described.
+func Families() (names []string) {
+	for _, l := range traits.names {
+		names = append(names, string(l.Family()))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Family returns the language that stands for all those whose files can refer to l's.

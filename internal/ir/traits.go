@@ -50,6 +50,8 @@ type Traits struct {
 	SeveralResults bool
 	// ErrorsAreValues is set when a function that fails returns an error instead of throwing it.
 	ErrorsAreValues bool
+	// Pointers is set when a function fills a variable that it is given the address of.
+	Pointers bool
 	// Promises is set when code waits for a result through a promise and its callbacks.
 	Promises bool
 	// NamesArePackages is set when a bare name from outside a file is as a rule a package, and never a global variable.

@@ -1,7 +1,8 @@
 // Package lang lists the languages that sworn parses. Each has a package below this one, with
-// a front end that lowers a file to the IR and the rules by which its names resolve.
+// a front end that lowers a file to the IR and the rules by which its names resolve. Its semantics.go says
+// how it evaluates and what has effects, and its standard.yaml describes its standard library.
 //
-// It imports those packages, internal/ir and internal/resolve. Nothing outside it sees a grammar.
+// It imports those packages and the engines that they give rules to. Nothing outside it sees a grammar or names a language.
 package lang
 
 import (
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -30,6 +32,7 @@ func init() {
 	for _, l := range All {
 		ir.Describe(l.Name, l.Traits)
 		eval.Describe(l.Name, *l.Evaluation)
+		effects.Describe(l.Name, l.Effects)
 	}
 }
 

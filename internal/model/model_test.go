@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/sworn-index/sworn/internal/ir"
 )
 
 type greet struct {
@@ -16,6 +18,9 @@ type greet struct {
 }
 
 func init() {
+	for _, l := range []ir.Lang{ir.Go, ir.JavaScript, ir.Python} {
+		ir.Describe(l, &ir.Traits{})
+	}
 	Verb[greet]("greet", "")
 	Kind[struct{}]("door", "")
 }

@@ -61,6 +61,9 @@ func parseModel(root *yaml.Node, hooks Hooks) (*Model, error) {
 			} else if _, reserved := m.sections[name].(interface{ BuiltInOnly() }); reserved && hooks == nil {
 				return nil, mistake(n, "only a built-in model can have the section %q", name)
 			}
+			if _, kept := m.sections[name].(interface{ BuiltInOnly() }); kept && hooks == nil {
+				return nil, mistake(n, "only a built-in model can have the section %q", name)
+			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Types)) {

@@ -40,6 +40,7 @@ func Verb[T any](name, doc string) { verbs.declare(Term{name, doc, reflect.TypeF
 func Kind[T any](name, doc string) { kinds.declare(Term{name, doc, reflect.TypeFor[T]()}) }
 
 // Section declares a key at the top of a model, and returns the function that reads it, which gives nil where it is absent.
+// With a method BuiltInOnly(), T is refused in a project's own model.
 func Section[T any](name, doc string) func(*Model) *T {
 	sections.declare(Term{name, doc, reflect.TypeFor[T]()})
 	return func(m *Model) *T {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
-	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // What names a kind of change.
@@ -183,10 +182,10 @@ func (m *matcher) matchMoves() {
 		return m.edited(before, after)
 	}
 	m.pair(true, func(it *Item) key {
-		switch it.Lang {
-		case ir.PHP, ir.Java:
+		switch traits := it.Lang.Traits(); {
+		case traits.GlobalNames:
 			return key{kind: it.kind(), name: it.Name, scope: string(it.Lang)}
-		case ir.Go:
+		case traits.FolderIsPackage:
 			return key{kind: it.kind(), name: it.Name, scope: path.Dir(it.Path) + "/"}
 		default:
 			return key{}

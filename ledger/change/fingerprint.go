@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
-	"github.com/zeebo/xxh3"
 )
 
 // fingerprint digests a symbol's own text: without the symbols inside it, blank lines, and
@@ -86,7 +87,7 @@ func (p *printer) add(text []byte) {
 		}
 		line = unaligned(line)
 		hash := xxh3.Hash(line)
-		if p.body = mix(p.body, hash); p.symbol.Lang == ir.Python && p.lines > 0 {
+		if p.body = mix(p.body, hash); p.symbol.Lang.Traits().Indented && p.lines > 0 {
 			p.body = mix(p.body, uint64(len(whole)-len(bytes.TrimLeft(whole, " \t"))-p.margin))
 		}
 		if len(name) > 0 && bytes.Contains(line, name) {

@@ -27,6 +27,8 @@ type Effect struct {
 	Cause string `json:"cause"`
 	// Witness is the chain of calls that leads from the one to the other.
 	Witness []Hop `json:"witness"`
+	// Model is the file of the project's own model that gives the effect, if one does.
+	Model string `json:"model,omitempty"`
 	answer.Fact
 }
 
@@ -143,7 +145,7 @@ func inferEffects(e *ops.Env, args *EffectsArgs) (*EffectsResult, error) {
 }
 
 func effectFact(e *ops.Env, root *graph.Symbol, w effects.Witness) *Effect {
-	fact := &Effect{Effect: w.Row.String(), Of: root.Qualified, Cause: w.What, Fact: ops.FactAt(w.Path, int32(w.Line), w.Doubt)}
+	fact := &Effect{Effect: w.Row.String(), Of: root.Qualified, Cause: w.What, Model: w.Model, Fact: ops.FactAt(w.Path, int32(w.Line), w.Doubt)}
 	for _, edge := range w.Chain {
 		fact.Witness = append(fact.Witness, Hop{e.NameOf(edge.From), e.NameOf(edge.To), ops.SiteOf(edge)})
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
-	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/markup"
 	"github.com/sworn-index/sworn/internal/words"
 	"github.com/sworn-index/sworn/ops"
@@ -129,10 +128,10 @@ func newSurvey(e *ops.Env) *survey {
 // eachDependency visits a file's stated edges into other files. That a Go type fits an interface
 // is no dependency: its code never names it.
 func (s *survey) eachDependency(file string, visit func(*graph.Edge)) {
-	edges, own, isGo := s.Graph().EdgesIn(file), graph.FileOf(file), s.Index.Manifest.Find(file).Lang == ir.Go
+	edges, own, implicit := s.Graph().EdgesIn(file), graph.FileOf(file), s.Index.Manifest.Find(file).Lang.Traits().ImplicitInterfaces
 	for i := range edges {
 		edge := &edges[i]
-		fits := isGo && (edge.Kind == graph.Implements || edge.Kind == graph.Overrides)
+		fits := implicit && (edge.Kind == graph.Implements || edge.Kind == graph.Overrides)
 		if edge.To.File != 0 && edge.To.File != own && edge.Doubt == nil && !fits {
 			visit(edge)
 		}

@@ -62,23 +62,22 @@ func (s *survey) entryPoints(query string) []*Landmark {
 
 // mainAt returns the line at which a program starts in a symbol, or 0.
 func (s *survey) mainAt(symbol *graph.Symbol) (int32, *graph.Doubt) {
+	traits := symbol.Lang.Traits()
 	switch {
-	case symbol.Lang == ir.Go && symbol.Qualified == "main.main", symbol.Lang == ir.Java && symbol.Name == "main" && symbol.Flags&ir.IsStatic != 0:
+	case traits.Main != nil && traits.Main(symbol.Name, symbol.Qualified, symbol.Flags&ir.IsStatic != 0):
 		return symbol.Line, nil
-	case symbol.Parent != nil || symbol.Lang == ir.Go || symbol.Lang == ir.Java:
+	case symbol.Parent != nil || traits.Compiled:
 		return 0, nil
 	}
 	text := s.Index.Text(symbol.Path)
-	for _, guard := range []string{"\nif __name__ ==", "\nif (require.main === module"} {
-		if at := bytes.Index(text, []byte(guard)); at >= 0 {
-			return int32(bytes.Count(text[:at], []byte("\n")) + 2), nil
-		}
+	if at := bytes.Index(text, []byte("\n"+traits.MainGuard)); at >= 0 && traits.MainGuard != "" {
+		return int32(bytes.Count(text[:at], []byte("\n")) + 2), nil
 	}
-	if bytes.HasPrefix(text, []byte("#!")) || symbol.Name == "__main__.py" {
+	if bytes.HasPrefix(text, []byte("#!")) || symbol.Name == traits.MainFile {
 		return 1, nil
 	}
 	stem, _, _ := strings.Cut(symbol.Name, ".")
-	usual := symbol.Name == "index.php" || slices.Contains([]string{"main", "server", "index", "wsgi", "asgi"}, stem)
+	usual := slices.Contains([]string{"main", "server", "index", "wsgi", "asgi"}, stem)
 	if usual && strings.Count(symbol.Path, "/") <= 1 && s.users[symbol.ID] == 0 && len(s.Graph().Callees(symbol.ID)) > 0 {
 		return 1, &graph.Doubt{Reason: "a usual name for a program's first file, which nothing imports", Confidence: 0.7}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 )
@@ -91,7 +92,10 @@ func moduleFiles(e *ops.Env, name string) []*graph.Symbol {
 		if len(symbols) == 0 {
 			continue
 		}
-		module := "/" + strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/__init__")
+		module := "/" + strings.TrimSuffix(file, path.Ext(file))
+		if stem, _, _ := strings.Cut(symbols[0].Lang.Traits().PackageFile, "."); path.Base(module) == stem {
+			module = path.Dir(module)
+		}
 		declares := len(symbols) > 1 && graph.Dotted(symbols[1].Qualified) == dotted+"."+symbols[1].Name
 		if declares || path.Dir(file) == e.Relative(name) || strings.HasSuffix(module, slashed) {
 			files = append(files, &symbols[0])
@@ -150,8 +154,8 @@ func inherit(e *ops.Env, have, supertypes []*graph.Symbol, doubts map[graph.ID]*
 }
 
 func hides(e *ops.Env, near, far *graph.Symbol) bool {
-	if near.Lang == ir.Java && near.Kind.IsCallable() && far.Kind.IsCallable() { // a namesake may be an overload
+	if near.Lang.Traits().Overloads && near.Kind.IsCallable() && far.Kind.IsCallable() { // a namesake may be an overload
 		return far.Kind == ir.Constructor || slices.Contains(e.Graph().Above(near.ID, graph.Overrides), far.ID)
 	}
-	return near.Name == far.Name && (near.Kind.IsData() == far.Kind.IsData() || near.Lang != ir.PHP && near.Lang != ir.Java)
+	return near.Name == far.Name && (near.Kind.IsData() == far.Kind.IsData() || !lang.Rules(near.Lang).FieldsApart)
 }

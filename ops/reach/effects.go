@@ -21,7 +21,7 @@ const (
 
 // NewInferrer returns an inferrer of effects that knows the settings and the uses of tables.
 func NewInferrer(e *ops.Env) *effects.Inferrer {
-	return &effects.Inferrer{Index: e.Index, Table: effects.NewTable(e.Corpus.Settings.Flow.Effects), Uses: func(id graph.ID) []effects.Cause { return databaseCauses(e, id) }}
+	return &effects.Inferrer{Index: e.Index, Table: effects.NewTable(e.Corpus.Settings.Flow.Effects, e.Index.Program().Models), Uses: func(id graph.ID) []effects.Cause { return databaseCauses(e, id) }}
 }
 
 // JudgeRow returns a function's declared row, and whether what was inferred fits it.

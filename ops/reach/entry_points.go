@@ -138,7 +138,7 @@ func (f *EntryFinder) entryKind(s *graph.Symbol, uncalled bool) string {
 		return entryTest
 	case s.Kind == ir.FileDecl:
 		return entryScript
-	case s.Name == "main" && (s.Lang == ir.Go || s.Lang == ir.Java), s.Name == "init" && s.Lang == ir.Go && s.Kind == ir.Function:
+	case s.Lang.Traits().EntryPoint != nil && s.Lang.Traits().EntryPoint(s.Name, s.Kind):
 		return entryMain
 	case uncalled:
 		return entryRoot

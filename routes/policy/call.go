@@ -99,7 +99,7 @@ func (w *walk) calling(f *frame, n *ir.Node, after outcome) outcome {
 
 // raisesFor reports whether a call gives a helper that may throw an error which a caller without credentials causes.
 func (w *walk) raisesFor(f *frame, call *ir.Node, after outcome) bool {
-	return w.lang == ir.Go && slices.ContainsFunc(call.Args(), func(arg *ir.Node) bool {
+	return w.lang.Traits().ErrorsAreValues && slices.ContainsFunc(call.Args(), func(arg *ir.Node) bool {
 		source := arg
 		if arg.Kind == ir.Var && isErrorName(arg.Text) {
 			source, _ = soleValue(arg)
@@ -116,7 +116,7 @@ func (w *walk) raisesFor(f *frame, call *ir.Node, after outcome) bool {
 // verifies reports whether a call has outside code verify a token, where an exception would end the request.
 func (w *walk) verifies(f *frame, call *ir.Node) bool {
 	args := call.Args()
-	if !isVerification(call) || w.target(call) != nil || slices.ContainsFunc(f.catchers, func(c catcher) bool { return !c.then.ends() }) {
+	if !w.isVerification(call) || w.target(call) != nil || slices.ContainsFunc(f.catchers, func(c catcher) bool { return !c.then.ends() }) {
 		return false
 	}
 	token := w.fact(f, args[0])
@@ -127,11 +127,11 @@ const handedOn = "it makes a refusal, and leaves it to other code to send"
 
 // decisive returns the outcome before a call that by itself hands the request on, ends it or checks it.
 func (w *walk) decisive(f *frame, n *ir.Node, after outcome) (outcome, bool) {
-	if out, ok := w.scripted(f, n, after); ok {
+	if out, ok := w.promised(f, n, after); ok {
 		return out, true
 	}
 	if w.style == Chains && w.isSuccessor(f, n) {
-		if args := n.Args(); len(args) == 1 && n.File().Lang.Family() == ir.TypeScript && w.fact(f, args[0]).about != request {
+		if args := n.Args(); len(args) == 1 && w.words(n).NextFails && w.fact(f, args[0]).about != request {
 			return w.failing(args[0]), true
 		}
 		return outcome{kind: passed}, true
@@ -147,8 +147,8 @@ func (w *walk) decisive(f *frame, n *ir.Node, after outcome) (outcome, bool) {
 		w.note(f, n, c.Name, requires)
 		return byCaller(f.raise(outcome{kind: refused}, ""), after, fact{strong: true}), true
 	}
-	name, args := n.ShortName(), n.Args()
-	switch ending := endingOf(name); {
+	args := n.Args()
+	switch ending := w.endingOf(n); {
 	case ending == goesOn || w.target(n) != nil:
 	case ending == aborts && (after.signalled || w.refusal(n)):
 		return f.raise(outcome{kind: refused}, ""), true

@@ -72,7 +72,7 @@ func (w *walk) testResult(f *frame, n, value *ir.Node, result int, yes, no outco
 	if !value.IsCall() {
 		return w.test(f, value, yes, no)
 	}
-	if out, ok := w.scripted(f, value, yes); ok && w.style == Decides {
+	if out, ok := w.promised(f, value, yes); ok && w.style == Decides {
 		return out
 	}
 	if value == n && w.style == Chains && w.isSuccessor(f, n) {
@@ -81,7 +81,7 @@ func (w *walk) testResult(f *frame, n, value *ir.Node, result int, yes, no outco
 	if value == n && w.handsOn(f, n) && w.target(n) == nil {
 		return w.flow(f, n, either(yes, no, nothing))
 	}
-	if w.refusal(value) || value.ShortName() == "WP_Error" && w.style == Decides {
+	if w.refusal(value) || w.words(value).Refusals.Has(value.ShortName()) && w.style == Decides {
 		return yes.signal()
 	}
 	known := w.fact(f, n)
@@ -136,7 +136,7 @@ func assigned(def *ir.Def) (value *ir.Node, result int) {
 	if pattern == def.Node {
 		return binder.Kids[1], 0
 	}
-	if at := slices.Index(pattern.Kids, def.Node); at >= 0 && binder.File().Lang == ir.Go {
+	if at := slices.Index(pattern.Kids, def.Node); at >= 0 && binder.Traits().SeveralResults {
 		if binder.Kids[1].Kind == ir.List && at < len(binder.Kids[1].Kids) {
 			return binder.Kids[1].Kids[at], 0
 		}

@@ -114,7 +114,7 @@ func (w *walk) fact(f *frame, n *ir.Node) fact {
 	if w.namesSafeMethods(n) {
 		return fact{value: w.m.List(eval.Str("GET"), eval.Str("HEAD"), eval.Str("OPTIONS"))}
 	}
-	if w.isGoFailure(n) {
+	if w.isErrorValue(n) {
 		return fact{made: true, settled: true}
 	}
 	switch n.Kind {
@@ -192,8 +192,8 @@ func negated(v fact, negate bool) fact {
 }
 
 func (w *walk) constant(n *ir.Node) fact {
-	if n.Kind == ir.Name && w.lang != ir.Go { // there it is a package
-		if v, ok := ambient(n.ShortName()); ok {
+	if n.Kind == ir.Name && !w.lang.Traits().NamesArePackages {
+		if v, ok := w.ambient(w.lang, n.ShortName()); ok {
 			return v
 		}
 	}
@@ -237,7 +237,7 @@ func (w *walk) variable(f *frame, use *ir.Node) fact {
 		parts = append(parts, f.remembered(def, func() fact { return w.defined(f, def) }))
 	}
 	if len(parts) == 1 {
-		return parts[0].unless(v.Escapes && parts[0].about == nothing && w.lang == ir.Go) // as by Decode(&v)
+		return parts[0].unless(v.Escapes && parts[0].about == nothing && w.lang.Traits().Pointers) // as by Decode(&v)
 	}
 	out := mixed(parts...)
 	out.holds = out.about == caller && isErrorName(v.Name)
@@ -252,8 +252,8 @@ func (v fact) standsIn() bool {
 
 func (w *walk) captured(f *frame, use *ir.Node) fact {
 	v, held := use.Variable(), w.m.Captured(f.fn, use.Variable())
-	if held.Kind == eval.Unknown || held.Kind == eval.Extern && w.lang == ir.Python {
-		if outside, ok := ambient(v.Name); ok && !v.Owner.Kind.IsCallable() {
+	if held.Kind == eval.Unknown || held.Kind == eval.Extern && w.lang.Traits().ImportsAreVariables {
+		if outside, ok := w.ambient(w.lang, v.Name); ok && !v.Owner.Kind.IsCallable() {
 			return outside
 		}
 		held = w.m.Value(use)
@@ -326,7 +326,7 @@ func (w *walk) member(f *frame, n *ir.Node) fact {
 		}
 	}
 	if n.Kids[0].Kind == ir.This || n.Kids[0].Kind == ir.Var && isReceiver(n.Kids[0].Variable()) {
-		if v, ok := ambient(n.Text); ok && (v.about != caller || !w.isOwnService(n)) {
+		if v, ok := w.ambient(w.lang, n.Text); ok && (v.about != caller || !w.isOwnService(n)) {
 			return v
 		}
 	}

@@ -71,7 +71,7 @@ func (w *walk) flow(f *frame, n *ir.Node, after outcome) outcome {
 
 func (w *walk) returning(f *frame, value *ir.Node) outcome {
 	fault.Bound()
-	if value.Kind == ir.List && value.File().Lang == ir.Go && f.result < len(value.Kids) && len(value.TypeArguments()) == 0 {
+	if value.Kind == ir.List && value.Traits().SeveralResults && f.result < len(value.Kids) && len(value.TypeArguments()) == 0 {
 		value = value.Kids[f.result]
 	}
 	switch {
@@ -83,7 +83,7 @@ func (w *walk) returning(f *frame, value *ir.Node) outcome {
 		return w.testEqual(f, value, *f.sought, f.yes, f.no)
 	case value.Kind == ir.List && slices.ContainsFunc(value.Kids, w.refusingStatus): // a body and its status
 		return f.yes.signal()
-	case (value.Kind == ir.Member || value.Kind == ir.Name) && w.refusingError(value), w.lang == ir.Go && w.refusingGoError(held(value)):
+	case (value.Kind == ir.Member || value.Kind == ir.Name) && w.refusingError(value), w.lang.Traits().ErrorsAreValues && w.refusingResult(held(value)):
 		return f.yes.signal()
 	case f.caller == nil && w.style == Decides:
 		return w.decide(f, value, f.yes, f.no)

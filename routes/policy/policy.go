@@ -1,7 +1,7 @@
 // Package policy judges code that runs for a request: does it turn away a caller who shows no
 // credentials, on what, and what does it require?
 //
-// It imports internal/eval, ir and resolve, and knows no framework: one describes itself by a
+// It imports internal/eval, ir, model and resolve, and knows no framework: one describes itself by a
 // [Style] and a list of [Check]. The code is walked backwards from its exits, for a request
 // whose method and path are those of one route and whose credentials are absent. Tests of the
 // path and method are decided where they can be.
@@ -118,7 +118,8 @@ type Judge struct {
 	r      *resolve.Resolver
 	checks []Check
 	// own names the project's check functions.
-	own []string
+	own       []string
+	described *ir.PerLanguage[described]
 
 	callees   map[*ir.Node]resolve.Callee
 	refusers  map[reach]bool
@@ -130,7 +131,7 @@ type Judge struct {
 // New returns a judge that knows a framework's checks, and those that the settings name.
 func New(m *eval.Machine, checks []Check, own []string) *Judge {
 	return &Judge{
-		m: m, r: m.Resolver(), checks: checks, own: own,
+		m: m, r: m.Resolver(), checks: checks, own: own, described: wordsByLanguage(m.Resolver().Models),
 		callees: map[*ir.Node]resolve.Callee{}, refusers: map[reach]bool{}, readers: map[reach]bool{},
 		signals: map[*ir.Decl]bool{}, constants: map[*ir.Node]fact{},
 	}
@@ -214,8 +215,8 @@ func (w *walk) entry(code Code) *frame {
 			given = fact{about: successor}
 		case code.OfCaller:
 			given = fact{about: caller, strong: true}
-		case injectedFrom(&p) != "":
-			given = entry(injectedFrom(&p), fact{value: eval.Str(p.Name)})
+		case w.injectedFrom(&p) != "":
+			given = entry(w.injectedFrom(&p), fact{value: eval.Str(p.Name)})
 		case code.Next == 0 || extra < 0:
 		case p.Flags&ir.Variadic != 0:
 			given = fact{value: w.m.List(code.Args[min(extra, len(code.Args)):]...)}

@@ -25,7 +25,7 @@ func anyNode(tree *ir.Node, test func(*ir.Node) bool) (found bool) {
 
 // mayAbort reports whether a function's own code calls the framework to end the request.
 func (j *Judge) mayAbort(d *ir.Decl) bool {
-	return j.holds(d, func(n *ir.Node) bool { return n.Kind == ir.Call && endingOf(n.ShortName()) != goesOn })
+	return j.holds(d, func(n *ir.Node) bool { return n.Kind == ir.Call && j.endingOf(n) != goesOn })
 }
 
 // reads reports whether a function reads credentials, itself or through helpers that are named for them, down to a depth.
@@ -45,8 +45,8 @@ func (j *Judge) reads(d *ir.Decl, depth int) bool {
 func (j *Judge) readsCredentials(n *ir.Node) bool {
 	switch n.Kind {
 	case ir.Var, ir.Name:
-		v, _ := ambient(n.ShortName())
-		if v.about != caller || n.File().Lang == ir.Go || n.Kind == ir.Var && n.Variable().Owner.Kind.IsCallable() || n.Up == nil || n.Up.Kind == ir.Type {
+		v, _ := j.ambient(n.File().Lang, n.ShortName())
+		if v.about != caller || n.Traits().NamesArePackages || n.Kind == ir.Var && n.Variable().Owner.Kind.IsCallable() || n.Up == nil || n.Up.Kind == ir.Type {
 			return false
 		}
 		return v.strong || keyedByCaller(n)
@@ -87,7 +87,7 @@ func (j *Judge) opensSession(n *ir.Node) bool {
 
 // fails reports whether code may end a request early: with an error of any kind, a redirect or silence.
 func (j *Judge) fails(n *ir.Node) bool {
-	return n.Kind == ir.Throw || isFailure(n) || isVerification(n) || n.IsCall() && isRedirect(n) || isBareReturn(n) ||
+	return n.Kind == ir.Throw || isFailure(n) || j.isVerification(n) || n.IsCall() && isRedirect(n) || isBareReturn(n) ||
 		n.Kind == ir.Return && j.isErrorResult(n.Kids[0])
 }
 
@@ -117,8 +117,8 @@ func (j *Judge) mayRefuseAt(n *ir.Node, depth int) bool {
 	case ir.Throw:
 		return slices.ContainsFunc(n.Kids, j.refusingError)
 	case ir.Return:
-		if n.File().Lang == ir.Go {
-			return slices.ContainsFunc(goResults(n.Kids[0]), j.refusingGoError)
+		if n.Traits().ErrorsAreValues {
+			return slices.ContainsFunc(errorResults(n.Kids[0]), j.refusingResult)
 		}
 	case ir.Declared:
 		return n.Decl().Kind.IsCallable() && j.mayRefuse(n.Decl(), depth)

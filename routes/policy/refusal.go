@@ -61,12 +61,12 @@ func isBareReturn(n *ir.Node) bool {
 }
 
 // isVerification reports whether a call is named as those that throw on a bad token. Go's return an error instead.
-func isVerification(n *ir.Node) bool {
-	if n.Kind != ir.Call || n.File().Lang == ir.Go || len(n.Args()) == 0 {
+func (j *Judge) isVerification(n *ir.Node) bool {
+	if n.Kind != ir.Call || n.Traits().ErrorsAreValues || len(n.Args()) == 0 {
 		return false
 	}
 	name := n.ShortName()
-	return strings.HasPrefix(name, "verify") || name == "jwtVerify" || name == "decode" && n.File().Lang.Family() != ir.TypeScript
+	return strings.HasPrefix(name, "verify") || name == "jwtVerify" || name == "decode" && !j.words(n).Unverified.Has(name)
 }
 
 // isFailureStatus reports whether an expression is the status of an error other than a refusal.
@@ -150,22 +150,22 @@ func (j *Judge) refusingError(n *ir.Node) bool {
 	if d := v.Via.Decl; d != nil && d.Kind == ir.Global && j.holdsRefusal(d) {
 		return true
 	}
-	if class := v.Decl; class != nil && class.Kind.IsType() && class.File.Lang != ir.Go {
+	if class := v.Decl; class != nil && class.Kind.IsType() && !class.File.Lang.Traits().ErrorsAreValues {
 		return j.r.InheritsName(class, func(name string) bool { return isRefusalName(ir.LastSegment(name)) }) ||
 			slices.ContainsFunc(class.Members, func(d *ir.Decl) bool { return d.Kind == ir.Field && isStatusName(d.Name) && j.holdsRefusal(d) })
 	}
 	return isRefusalName(n.ShortName())
 }
 
-// refusingGoError is refusingError for a result that is named as Go names its errors.
-func (j *Judge) refusingGoError(n *ir.Node) bool {
+// refusingResult is refusingError for a result that is named as Go names its errors.
+func (j *Judge) refusingResult(n *ir.Node) bool {
 	return !n.IsCall() && strings.HasPrefix(fold(n.ShortName()), "err") && len(n.ShortName()) > len("err") && j.refusingError(n)
 }
 
-// isGoFailure reports whether an expression is surely an error: one that is just made, or a package's Err variable.
-func (j *Judge) isGoFailure(n *ir.Node) bool {
+// isErrorValue reports whether an expression is surely an error: one that is just made, or a package's Err variable.
+func (j *Judge) isErrorValue(n *ir.Node) bool {
 	switch name := n.ShortName(); {
-	case n.File().Lang != ir.Go:
+	case !n.Traits().ErrorsAreValues:
 		return false
 	case n.Kind == ir.Call:
 		return (name == "Errorf" || name == "New") && isAny(j.callee(n).Extern, "fmt.errorf", "errors.new")
@@ -179,10 +179,10 @@ func (j *Judge) isGoFailure(n *ir.Node) bool {
 
 // isErrorResult reports whether what a function returns is an error of Go's, or a body with the status of a failure.
 func (j *Judge) isErrorResult(n *ir.Node) bool {
-	return j.isGoFailure(n) || n.Kind == ir.List && slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool { return isFailureStatus(kid) || j.isGoFailure(kid) })
+	return j.isErrorValue(n) || n.Kind == ir.List && slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool { return isFailureStatus(kid) || j.isErrorValue(kid) })
 }
 
-func goResults(returned *ir.Node) []*ir.Node {
+func errorResults(returned *ir.Node) []*ir.Node {
 	if returned.Kind == ir.List && len(returned.TypeArguments()) == 0 {
 		return returned.Kids
 	}
@@ -220,7 +220,7 @@ func (j *Judge) alwaysRefuses(d *ir.Decl) bool {
 		if s.Kind == ir.Return || s.Kind == ir.Assign {
 			s = s.Kids[len(s.Kids)-1]
 		}
-		if always = j.refusal(s) && endingOf(s.ShortName()) == goesOn; always || s.Kind >= ir.Block {
+		if always = j.refusal(s) && j.endingOf(s) == goesOn; always || s.Kind >= ir.Block {
 			break
 		}
 	}

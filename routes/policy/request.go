@@ -12,11 +12,14 @@ import (
 // How code reads a request, and what its tests make of that.
 
 // ambient returns what a name stands for that frameworks offer everywhere.
-func ambient(name string) (fact, bool) {
+func (j *Judge) ambient(lang ir.Lang, name string) (fact, bool) {
+	if j.described.Of(lang.Family()).Caller.Has(name) {
+		return fact{about: caller, strong: true}, true
+	}
 	switch strings.TrimPrefix(name, "$") {
 	case "request", "Request", "_SERVER", "_GET", "_POST", "_REQUEST", "g":
 		return fact{about: request}, true
-	case "Auth", "auth", "current_user", "wp_get_current_user", "get_current_user_id", "SecurityContextHolder", "Gate":
+	case "Auth", "auth", "current_user":
 		return fact{about: caller, strong: true}, true
 	case "session", "Session", "_SESSION", "_COOKIE", "Cookie", "cookies":
 		return fact{about: caller}, true
@@ -27,7 +30,7 @@ func ambient(name string) (fact, bool) {
 
 // part returns a field of a value, or the result of a method without arguments; owner is what the value is called.
 func (w *walk) part(of fact, owner, name string) fact {
-	word := strings.TrimPrefix(fold(name), "get")
+	word, words := strings.TrimPrefix(fold(name), "get"), w.described.Of(w.lang.Family())
 	switch {
 	case of.about == caller:
 		of.holds, of.settled = isAbsenceName(name), isAbsenceName(name)
@@ -38,16 +41,16 @@ func (w *walk) part(of fact, owner, name string) fact {
 	case slices.Contains([]string{"path", "pathname", "pathinfo", "fullpath", "escapedpath", "servletpath"}, word):
 		w.byRequest = true
 		text := w.path
-		if word == "path" && w.lang == ir.PHP && owner != "getUri" && text != "/" {
-			text = strings.TrimPrefix(text, "/") // as Laravel gives it
+		if words.RelativePath.Has(word) && owner != "getUri" && text != "/" {
+			text = strings.TrimPrefix(text, "/")
 		}
 		return fact{about: path, value: w.m.Concat(w.pieces(text)...), settled: true}
-	case word == "baseurl" && w.lang.Family() == ir.TypeScript:
+	case words.MountPath.Has(word):
 		return fact{about: path, settled: true}
 	case word == "originalurl":
 		w.byRequest = true
 		return fact{about: path, value: w.m.Concat(append(w.pieces(w.fullPath), eval.Value{})...), settled: true}
-	case word == "requesturi" || word == "url" && w.lang.Family() == ir.TypeScript:
+	case word == "requesturi" || words.PathAndQuery.Has(word):
 		w.byRequest = true
 		return fact{about: path, value: w.m.Concat(append(w.pieces(w.path), eval.Value{})...), settled: true}
 	case word == "method":
@@ -101,7 +104,7 @@ func (w *walk) result(f *frame, call *ir.Node) fact {
 	if c, ok := w.check(call); ok {
 		return fact{about: caller, strong: true, settled: true, holds: c.Negated, asks: w.abilities(f, call, c)}
 	}
-	if v, ok := w.scriptResult(f, call); ok {
+	if v, ok := w.modelledResult(f, call); ok {
 		return v
 	}
 	var args []fact
@@ -123,7 +126,7 @@ func (w *walk) result(f *frame, call *ir.Node) fact {
 		return v
 	}
 	v := mixed(operands...)
-	switch outside, isAmbient := ambient(name); {
+	switch outside, isAmbient := w.ambient(w.lang, name); {
 	case v.about == caller && receiver.about == caller && len(args) == 0:
 		v = w.part(receiver, owner, name)
 		v.guessed = v.guessed || !v.settled && !isIdentityName(name) && name != "check" && name != "id"

@@ -143,26 +143,3 @@ func isSuccessorName(name string) bool {
 func isForwardingName(name string) bool {
 	return isAny(name, "servehttp", "handle", "dofilter", "call", "apply", "invoke")
 }
-
-// ending is how a framework's function ends a request.
-type ending uint8
-
-const (
-	goesOn ending = iota
-	aborts
-	abortsIf
-	abortsUnless
-)
-
-func endingOf(name string) ending {
-	switch name {
-	case "abort", "wp_die", "wp_send_json_error", "Abort", "AbortWithStatus", "AbortWithStatusJSON", "AbortWithError":
-		return aborts
-	case "abort_if", "throw_if":
-		return abortsIf
-	case "abort_unless", "throw_unless":
-		return abortsUnless
-	default:
-		return goesOn
-	}
-}

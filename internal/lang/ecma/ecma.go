@@ -32,7 +32,7 @@ var (
 func language(name ir.Lang, extensions ...string) *frontend.Language {
 	l := &frontend.Language{
 		Name: name, Extensions: extensions, Lower: syntax.Lower, IsManifest: modules.IsManifest,
-		Traits: traits(name), Evaluation: &evaluation,
+		Traits: traits(name), Evaluation: &evaluation, Effects: &effectRules,
 	}
 	l.Rules = &resolve.Rules{
 		Separator: ".", CheckedTypes: true, FixedTypes: name == ir.TypeScript,

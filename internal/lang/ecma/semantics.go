@@ -3,7 +3,9 @@ package ecma
 import (
 	"embed"
 	"path"
+	"slices"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
@@ -39,4 +41,14 @@ func ownPath(n *ir.Node) (eval.Value, bool) {
 	default:
 		return eval.Value{}, false
 	}
+}
+
+var effectRules = effects.Rules{
+	Library: standard, FieldsRun: true, Signs: []string{"env"},
+	Syntax: func(n *ir.Node) (effects.Row, string) {
+		if n.Kind == ir.Member && n.Text == "env" && slices.Contains([]string{"process", "Deno", "Bun", "meta"}, n.Kids[0].Text) {
+			return effects.UsesEnv, effects.TheEnvironment
+		}
+		return 0, ""
+	},
 }

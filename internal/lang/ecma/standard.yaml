@@ -52,3 +52,39 @@ values:
     - {call: push, is: push}
     - {call: unshift, is: unshift}
     - {call: toString, is: nothing}
+effects:
+  - row: time
+    call: Date.now performance.now process.hrtime* process.uptime setTimeout setInterval timers*.setTimeout
+  - row: time?
+    call: Date
+  - row: rand
+    call: Math.random crypto.random* crypto.getRandomValues crypto.generateKey*
+  - row: env
+    call: process.cwd process.chdir process.env.* os.* Deno.env.*
+  - row: proc
+    call: child_process.* process.exit process.kill worker_threads.* cluster.*
+  - row: fs:w
+    call: >-
+      fs*.write* fs*.append* fs*.mkdir* fs*.mkdtemp* fs*.rm* fs*.unlink* fs*.rename* fs*.copy* fs*.cp* fs*.chmod* fs*.chown*
+      fs*.symlink* fs*.truncate* fs*.createWriteStream localStorage.setItem localStorage.removeItem localStorage.clear
+  - row: fs:r
+    call: >-
+      fs*.read* fs*.exists* fs*.stat* fs*.lstat* fs*.access* fs*.realpath* fs*.createReadStream fs*.watch* localStorage.getItem
+  - row: fs:r,fs:w?
+    call: fs*.open*
+  - row: net:r
+    call: http.get https.get dns.*
+  - row: net:w
+    call: navigator.sendBeacon
+  - row: none
+    call: fetch().*
+  - row: net:r,net:w?
+    call: fetch http.request https.request net.* tls.connect XMLHttpRequest* WebSocket*
+  # Logging lies outside the row.
+  - row: none
+    call: >-
+      closure require console.* array.* string.* number.* bool.* Array* ReadonlyArray.* String* Number* Boolean* BigInt* Symbol*
+      Object.* Math.* JSON.* Map* Set* WeakMap* WeakSet* ReadonlyMap.* ReadonlySet.* Promise* RegExp* Date* Intl.* URL* Buffer*
+      Text*coder* *Error parseInt parseFloat isNaN isFinite encodeURI* decodeURI* atob btoa structuredClone clearTimeout
+      clearInterval path.* url.* util.* querystring.* crypto.create* ?.trim ?.toLowerCase ?.toUpperCase ?.startsWith ?.endsWith
+      ?.includes ?.indexOf ?.split ?.slice ?.join ?.map ?.filter ?.toString ?.toFixed

@@ -1,4 +1,4 @@
-// Package frontend says what a language gives to sworn. It imports internal/ir and internal/resolve.
+// Package frontend says what a language gives to sworn. It imports internal/ir and the engines whose rules a language fills in.
 package frontend
 
 import (
@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -20,9 +21,10 @@ type Language struct {
 	Recognises func(path string, text []byte) bool
 	// Lower is a pure function of its arguments. Syntax errors go in File.Damage; an error means that nothing could be read.
 	Lower func(path string, text []byte) (*ir.File, error)
-	// Traits are read by every engine, Rules by the resolver, and Evaluation by the evaluator.
+	// Traits are read by every engine, Rules by the resolver, Evaluation by the evaluator, and Effects by their inference.
 	Traits     *ir.Traits
 	Evaluation *eval.Rules
+	Effects    *effects.Rules
 	Rules      *resolve.Rules
 	// IsManifest reports whether the rules read this file through resolve.Shared. It is optional.
 	IsManifest func(path string) bool

@@ -28,6 +28,7 @@ var Language = &frontend.Language{
 	IsManifest: func(file string) bool { return path.Base(file) == "go.mod" || path.Base(file) == "go.work" },
 	Traits:     traits,
 	Evaluation: &evaluation,
+	Effects:    &effectRules,
 	Rules: &resolve.Rules{
 		Separator:    ".",
 		CheckedTypes: true,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -13,7 +14,7 @@ import (
 
 var traits = &ir.Traits{
 	Compiled: true, VersionedImports: true, FolderIsPackage: true, PrivateFolder: "internal", NamesArePackages: true,
-	ImplicitInterfaces: true, Embeds: true, DefinedTypes: true, SeveralResults: true, ErrorsAreValues: true,
+	ImplicitInterfaces: true, Embeds: true, DefinedTypes: true, SeveralResults: true, ErrorsAreValues: true, Pointers: true,
 	EntryPoint: func(name string, kind ir.DeclKind) bool {
 		return name == "main" || name == "init" && kind == ir.Function
 	},
@@ -58,3 +59,5 @@ func testsError(test *ir.Node) bool {
 	name := test.Kids[0].Text
 	return (result == nil || result.ShortName() == "error") && (strings.HasPrefix(name, "err") || strings.HasSuffix(name, "Err"))
 }
+
+var effectRules = effects.Rules{Library: standard}

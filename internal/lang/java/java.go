@@ -29,7 +29,7 @@ import (
 // Language is Java.
 var Language = &frontend.Language{
 	Name: ir.Java, Extensions: []string{".java"}, Lower: lower, Rules: rules,
-	Traits: traits, Evaluation: &evaluation,
+	Traits: traits, Evaluation: &evaluation, Effects: &effectRules,
 }
 
 // The node flags that are Java's own.

@@ -3,6 +3,7 @@ package java
 import (
 	"embed"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
@@ -30,3 +31,5 @@ var evaluation = eval.Rules{
 		return []eval.Value{item}
 	},
 }
+
+var effectRules = effects.Rules{Library: standard, CallablesAreCalls: true, FieldsRun: true}

@@ -48,3 +48,51 @@ values:
     - {call: append, is: write}
     - {call: toString, is: built}
     - {call: length, is: nothing}
+effects:
+  - row: time
+    call: >-
+      java.lang.System.currentTimeMillis java.lang.System.nanoTime java.lang.Thread.sleep java.time.*.now java.time.Clock.*
+      java.util.Calendar.getInstance
+  - row: time?
+    call: java.util.Date
+  - row: rand
+    call: >-
+      java.util.Random* java.security.SecureRandom* java.util.concurrent.ThreadLocalRandom* java.lang.Math.random
+      java.util.UUID.randomUUID java.util.Collections.shuffle
+  - row: env
+    call: >-
+      java.lang.System.getenv* java.lang.System.getProperty java.lang.System.setProperty java.lang.System.getProperties
+  - row: proc
+    call: java.lang.ProcessBuilder* java.lang.Process.* java.lang.Runtime* java.lang.System.exit
+  - row: fs:w
+    call: >-
+      java.nio.file.Files.write* java.nio.file.Files.create* java.nio.file.Files.delete* java.nio.file.Files.move
+      java.nio.file.Files.copy java.nio.file.Files.set* java.nio.file.Files.newOutputStream java.nio.file.Files.newBufferedWriter
+      java.io.FileOutputStream* java.io.FileWriter* java.io.File.delete* java.io.File.mkdir* java.io.File.create*
+      java.io.File.renameTo
+  - row: fs:r
+    call: >-
+      java.nio.file.Files.* java.io.FileInputStream* java.io.FileReader* java.io.File.exists java.io.File.is* java.io.File.list*
+      java.io.File.length java.io.File.lastModified
+  - row: fs:r,fs:w?
+    call: java.io.RandomAccessFile* java.nio.channels.FileChannel*
+  - row: net:r
+    call: java.net.URL.openStream java.net.InetAddress.get*
+  - row: net:r,net:w?
+    call: >-
+      java.net.Socket* java.net.ServerSocket* java.net.URL.openConnection java.net.*URLConnection* java.net.http.HttpClient*.send*
+  - row: none
+    call: >-
+      java.sql.ResultSet.* java.sql.*.set* java.sql.*.close java.sql.Connection.commit java.sql.Connection.rollback
+      java.sql.Connection.createStatement java.sql.Timestamp* java.sql.Date*
+  - row: sql
+    call: java.sql.* javax.sql.*
+  # Printing and logging lie outside the row. So do streams: the effect is counted where the file or connection is opened.
+  - row: none
+    call: >-
+      closure array.* string.* java.lang.String* java.lang.Object* java.lang.Math.* java.lang.Integer* java.lang.Long*
+      java.lang.Double* java.lang.Float* java.lang.Short* java.lang.Byte* java.lang.Boolean* java.lang.Character*
+      java.lang.CharSequence* java.lang.Number* java.lang.Enum* java.lang.Iterable* java.lang.Throwable* java.lang.System.out.*
+      java.lang.System.err.* java.lang.System.arraycopy *Exception *Exception.* *Error java.util.* java.math.* java.text.*
+      java.time.* java.io.* java.nio.charset.* java.nio.ByteBuffer* java.nio.file.Path* java.net.URI* java.net.URLEncoder.*
+      java.net.URLDecoder.* java.security.MessageDigest*

@@ -30,7 +30,7 @@ import (
 // Language is PHP.
 var Language = &frontend.Language{
 	Name: ir.PHP, Extensions: []string{".php", ".phtml"}, Recognises: recognises, Lower: lower, Rules: rules, IsManifest: isManifest,
-	Traits: traits, Evaluation: &evaluation,
+	Traits: traits, Evaluation: &evaluation, Effects: &effectRules,
 }
 
 // The node flags that are PHP's own.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
@@ -78,4 +79,18 @@ func cast(m *eval.Machine, v eval.Value, to *ir.Node) eval.Value {
 	default:
 		return eval.Value{}
 	}
+}
+
+var effectRules = effects.Rules{
+	Library: standard, Opens: []string{"fopen"}, CallablesAreCalls: true, Implicit: []string{"__destruct"}, Signs: []string{"$_ENV", "`"},
+	Syntax: func(n *ir.Node) (effects.Row, string) {
+		switch {
+		case n.Kind == ir.Name && n.Text == "$_ENV":
+			return effects.UsesEnv, effects.TheEnvironment
+		case n.Kind == ir.Other && n.Text == "shell":
+			return effects.StartsProcess, "a command in backticks"
+		default:
+			return 0, ""
+		}
+	},
 }

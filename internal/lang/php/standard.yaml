@@ -43,3 +43,51 @@ values:
     - {call: call_user_func, is: invoke}
     - {call: define, is: define}
     - {call: var_dump error_log, is: nothing}
+effects:
+  - row: time
+    call: time microtime hrtime date gmdate idate getdate localtime mktime strtotime sleep usleep date_create
+  - row: time?
+    call: DateTime DateTimeImmutable DateTime::__construct DateTimeImmutable::__construct
+  - row: rand
+    call: >-
+      rand mt_rand random_int random_bytes shuffle str_shuffle array_rand uniqid lcg_value openssl_random_pseudo_bytes
+      password_hash Random\*
+  - row: env
+    call: getenv putenv ini_get ini_set getcwd chdir gethostname php_uname sys_get_temp_dir getmypid
+  - row: proc
+    call: exec shell_exec system passthru popen proc_* pcntl_* posix_kill exit die
+  - row: fs:r
+    call: >-
+      file file_get_contents file_exists is_file is_dir is_link is_readable is_writable filesize filemtime fileperms glob scandir
+      opendir readdir readfile realpath stat fread fgets fgetc fgetcsv fscanf md5_file sha1_file hash_file parse_ini_file
+      getimagesize mime_content_type stream_get_contents simplexml_load_file
+  - row: fs:w
+    call: >-
+      file_put_contents fwrite fputs fputcsv ftruncate unlink mkdir rmdir rename copy touch chmod chown symlink tempnam tmpfile
+      move_uploaded_file
+  - row: fs:r,fs:w?
+    call: fopen SplFileObject ZipArchive::open
+  - row: net:r
+    call: gethostbyname dns_get_record checkdnsrr get_headers ldap_search ldap_read
+  - row: net:w
+    call: mail
+  - row: net:r,net:w?
+    call: curl_exec curl_multi_exec fsockopen stream_socket_* socket_* ftp_* ldap_connect ldap_bind
+  - row: none
+    call: >-
+      PDO PDO::__construct PDO*::fetch* PDO*::bind* PDO*::rowCount PDO::lastInsertId PDO::quote PDO::setAttribute
+      PDO::beginTransaction PDO::commit PDO::rollBack mysqli_fetch_* mysqli_real_escape_string
+  - row: sql
+    call: PDO* mysqli* pg_* SQLite3*
+  # Output and logging lie outside the row.
+  - row: none
+    call: >-
+      closure echo print printf print_r var_* error_log isset empty unset compact extract list abs addslashes array_* arsort asort
+      base64_* basename bin2hex boolval ceil checkdate chr chunk_split class_exists constant count crc32 ctype_* current date_diff
+      dechex define defined dirname end explode filter_var floatval floor fmod func_* function_exists get_class get_called_class
+      get_debug_type get_object_vars gettype gz* hash hash_algos hash_equals hash_hmac hex2bin hexdec html* http_build_query iconv*
+      implode in_array intdiv intval is_* iterator_* join json_* key ksort krsort lcfirst levenshtein log ltrim max mb_* md5
+      method_exists min next nl2br number_format ord pack parse_str parse_url password_verify pathinfo pow preg_* property_exists
+      range rawurl* reset round rsort rtrim serialize settype sha1 sizeof sort spl_object_* sprintf sqrt str* substr* trim uasort
+      ucfirst ucwords uksort unpack urldecode urlencode usort vsprintf wordwrap fclose feof curl_init curl_setopt* curl_close
+      curl_error *Exception *Exception::* *Error DateTime* DateInterval* DOM* ArrayObject* stdClass

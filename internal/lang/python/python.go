@@ -37,7 +37,7 @@ import (
 // Language is Python.
 var Language = &frontend.Language{
 	Name: ir.Python, Extensions: []string{".py", ".pyw", ".pyi"}, Recognises: recognises, Lower: lower, Rules: rules, IsManifest: isManifest,
-	Traits: traits, Evaluation: &evaluation,
+	Traits: traits, Evaluation: &evaluation, Effects: &effectRules,
 }
 
 // The node flags that are Python's own.

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"path"
 
+	"github.com/sworn-index/sworn/internal/effects"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
@@ -35,5 +36,19 @@ var evaluation = eval.Rules{
 	FromOwnPackage: func(call *ir.Node) bool {
 		anchor := call.Arg(1, "package")
 		return anchor != nil && (anchor.Text == "__package__" || anchor.Text == "__name__" && path.Base(call.File().Path) == traits.PackageFile)
+	},
+}
+
+var effectRules = effects.Rules{
+	Library: standard, Opens: []string{"open", "io.open"}, Signs: []string{"environ"},
+	Implicit: []string{"__post_init__", "__new__", "__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__next__", "__del__"},
+	Syntax: func(n *ir.Node) (effects.Row, string) {
+		switch {
+		case n.Text != "environ":
+		case n.Kind == ir.Member && n.Kids[0].Text == "os" && n.Kids[0].Kind != ir.Load,
+			n.Kind == ir.Var && n.Variable().Owner.Kind == ir.FileDecl && n.Variable().Owner != n.In:
+			return effects.UsesEnv, effects.TheEnvironment
+		}
+		return 0, ""
 	},
 }

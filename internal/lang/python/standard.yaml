@@ -52,3 +52,49 @@ values:
   builders:
     - {call: write, is: write}
     - {call: getvalue, is: built}
+effects:
+  - row: time
+    call: >-
+      time.time time.time_ns time.monotonic* time.perf_counter* time.sleep time.localtime time.gmtime asyncio.sleep datetime.*.now
+      datetime.*.utcnow datetime.*.today
+  - row: rand
+    call: random.* secrets.token* secrets.choice secrets.rand* os.urandom uuid.uuid1 uuid.uuid4
+  - row: env
+    call: >-
+      os.getenv os.putenv os.environ.* os.getcwd os.chdir os.getpid os.path.expanduser os.path.expandvars os.path.abspath
+      platform.* socket.gethostname getpass.getuser
+  - row: proc
+    call: >-
+      subprocess.* os.system os.popen os.exec* os.spawn* os.fork os.kill os._exit sys.exit exit multiprocessing.* signal.*
+      asyncio.create_subprocess*
+  - row: fs:w
+    call: >-
+      os.remove os.unlink os.mkdir os.makedirs os.rmdir os.rename os.replace os.chmod os.symlink shutil.* tempfile.* open().write*
+      pathlib.*.write_* pathlib.*.mkdir pathlib.*.unlink pathlib.*.rmdir pathlib.*.rename pathlib.*.touch pathlib.*.chmod
+  - row: fs:r
+    call: >-
+      os.listdir os.scandir os.walk os.stat os.path.exists os.path.isfile os.path.isdir os.path.getsize os.path.getmtime glob.*
+      open().read* pathlib.*.read_* pathlib.*.exists pathlib.*.is_file pathlib.*.is_dir pathlib.*.iterdir pathlib.*.glob
+      pathlib.*.rglob pathlib.*.stat
+  - row: fs:r,fs:w?
+    call: open io.open os.open gzip.open codecs.open pathlib.*.open
+  - row: none
+    call: open().close sqlite3.*.fetch* sqlite3.*.cursor sqlite3.*.commit sqlite3.*.close
+  - row: net:r
+    call: socket.getaddrinfo socket.gethostbyname
+  - row: net:w
+    call: smtplib.*
+  - row: net:r,net:w?
+    call: urllib.request.urlopen http.client.* socket.* ftplib.*
+  - row: sql
+    call: sqlite3.*
+  # Printing and logging lie outside the row.
+  - row: none
+    call: >-
+      closure print logging.* warnings.* abs all any bin bool bytearray* bytes* callable chr dict* divmod enumerate filter float*
+      format frozenset* getattr hasattr hash hex id int* isinstance issubclass iter len list* map max min next object* ord pow
+      range repr reversed round set set.* set().* setattr slice sorted str* sum super tuple* type vars zip array.* string.*
+      number.* *Error *Exception base64.* binascii.* bisect.* collections.* contextlib.* copy.* csv.* dataclasses.* datetime.*
+      decimal.* enum.* functools.* hashlib.* heapq.* hmac.* html.* io.* itertools.* json.* math.* operator.* os.path.* pathlib.*
+      re.* struct.* textwrap.* time.* typing.* unicodedata.* urllib.parse.* uuid.* zlib.* ?.strip ?.lstrip ?.rstrip ?.lower ?.upper
+      ?.startswith ?.endswith ?.split ?.splitlines ?.encode ?.decode ?.items ?.keys ?.append ?.extend

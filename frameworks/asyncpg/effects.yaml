@@ -1,0 +1,5 @@
+name: asyncpg
+language: python
+effects:
+  - row: sql
+    call: asyncpg.*

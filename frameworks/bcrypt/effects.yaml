@@ -1,0 +1,5 @@
+name: bcrypt
+language: typescript
+effects:
+  - row: rand
+    call: bcrypt*.hash* bcrypt*.genSalt*

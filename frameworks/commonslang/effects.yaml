@@ -1,0 +1,5 @@
+name: commonslang
+language: java
+effects:
+  - row: none
+    call: org.apache.commons.lang*

@@ -1,0 +1,5 @@
+name: crossspawn
+language: typescript
+effects:
+  - row: proc
+    call: cross-spawn*

@@ -1,0 +1,5 @@
+name: dayjs
+language: typescript
+effects:
+  - row: time?
+    call: dayjs

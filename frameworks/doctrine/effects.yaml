@@ -1,0 +1,5 @@
+name: doctrine
+language: php
+effects:
+  - row: sql
+    call: Doctrine\DBAL\* Doctrine\ORM\*

@@ -1,0 +1,5 @@
+name: dotenv
+language: typescript
+effects:
+  - row: env
+    call: dotenv.*

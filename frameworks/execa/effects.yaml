@@ -1,0 +1,5 @@
+name: execa
+language: typescript
+effects:
+  - row: proc
+    call: execa*

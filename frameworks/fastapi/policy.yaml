@@ -1,0 +1,4 @@
+name: fastapi
+language: python
+policy:
+  injects: Header Cookie

@@ -1,0 +1,4 @@
+name: flask
+language: python
+policy:
+  aborts: abort

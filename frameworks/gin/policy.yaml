@@ -1,0 +1,4 @@
+name: gin
+language: go
+policy:
+  aborts: Abort AbortWithStatus AbortWithStatusJSON AbortWithError

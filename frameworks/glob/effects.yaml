@@ -1,0 +1,5 @@
+name: glob
+language: typescript
+effects:
+  - row: fs:r
+    call: glob* fast-glob*

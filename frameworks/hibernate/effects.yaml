@@ -1,0 +1,5 @@
+name: hibernate
+language: java
+effects:
+  - row: sql
+    call: org.hibernate.*

@@ -1,0 +1,6 @@
+name: javamail
+language: java
+effects:
+  - row: net:w
+    call: >-
+      *.mail.Transport.send

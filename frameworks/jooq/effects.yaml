@@ -1,0 +1,5 @@
+name: jooq
+language: java
+effects:
+  - row: sql
+    call: org.jooq.*

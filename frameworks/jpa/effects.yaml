@@ -1,0 +1,6 @@
+name: jpa
+language: java
+effects:
+  - row: sql
+    call: >-
+      *.persistence.*

@@ -1,0 +1,4 @@
+name: jsonwebtoken
+language: typescript
+policy:
+  unverified: decode

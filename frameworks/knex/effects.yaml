@@ -1,0 +1,5 @@
+name: knex
+language: typescript
+effects:
+  - row: sql
+    call: knex*

@@ -1,0 +1,5 @@
+name: lodash
+language: typescript
+effects:
+  - row: none
+    call: lodash*

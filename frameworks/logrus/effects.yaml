@@ -1,0 +1,5 @@
+name: logrus
+language: go
+effects:
+  - row: none
+    call: github.com/sirupsen/logrus.*

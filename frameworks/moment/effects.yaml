@@ -1,0 +1,5 @@
+name: moment
+language: typescript
+effects:
+  - row: time?
+    call: moment

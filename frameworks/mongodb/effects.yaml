@@ -1,0 +1,5 @@
+name: mongodb
+language: typescript
+effects:
+  - row: sql
+    call: mongoose.* mongodb.*

@@ -1,0 +1,5 @@
+name: nanoid
+language: typescript
+effects:
+  - row: rand
+    call: nanoid*

@@ -1,0 +1,5 @@
+name: nodefetch
+language: typescript
+effects:
+  - row: net:r,net:w?
+    call: node-fetch*

@@ -1,0 +1,5 @@
+name: nodemailer
+language: typescript
+effects:
+  - row: net:w
+    call: nodemailer*.sendMail

@@ -1,0 +1,5 @@
+name: numpy
+language: python
+effects:
+  - row: rand
+    call: numpy.random.*

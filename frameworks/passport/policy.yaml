@@ -1,0 +1,4 @@
+name: passport
+language: typescript
+policy:
+  authenticates: passport*

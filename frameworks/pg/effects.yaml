@@ -1,0 +1,5 @@
+name: pg
+language: typescript
+effects:
+  - row: sql
+    call: pg.*

@@ -1,0 +1,5 @@
+name: pkgerrors
+language: go
+effects:
+  - row: none
+    call: github.com/pkg/errors.*

@@ -1,0 +1,6 @@
+name: prisma
+language: typescript
+effects:
+  - row: sql
+    call: >-
+      @prisma/client*

@@ -1,0 +1,5 @@
+name: pycurl
+language: python
+effects:
+  - row: net:r,net:w?
+    call: pycurl.*.perform

@@ -1,0 +1,5 @@
+name: sequelize
+language: typescript
+effects:
+  - row: sql
+    call: sequelize*

@@ -1,0 +1,5 @@
+name: slf4j
+language: java
+effects:
+  - row: none
+    call: org.slf4j.*

@@ -1,0 +1,4 @@
+name: spring
+language: java
+policy:
+  caller: SecurityContextHolder

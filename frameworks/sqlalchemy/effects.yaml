@@ -1,0 +1,5 @@
+name: sqlalchemy
+language: python
+effects:
+  - row: sql
+    call: sqlalchemy.*

@@ -1,0 +1,5 @@
+name: typeorm
+language: typescript
+effects:
+  - row: sql
+    call: typeorm.*

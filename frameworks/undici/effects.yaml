@@ -1,0 +1,5 @@
+name: undici
+language: typescript
+effects:
+  - row: net:r,net:w?
+    call: undici.*

@@ -1,0 +1,5 @@
+name: urllib3
+language: python
+effects:
+  - row: net:r,net:w?
+    call: urllib3.*

@@ -1,0 +1,5 @@
+name: ws
+language: typescript
+effects:
+  - row: net:r,net:w?
+    call: ws.*

@@ -1,0 +1,5 @@
+name: zap
+language: go
+effects:
+  - row: none
+    call: go.uber.org/zap*

@@ -1,0 +1,5 @@
+name: zerolog
+language: go
+effects:
+  - row: none
+    call: github.com/rs/zerolog*
