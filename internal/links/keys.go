@@ -23,7 +23,7 @@ type key struct {
 	implied bool
 }
 
-// keys returns the keys of a site: at least one, which may be unknown.
+// keys returns the keys of a site: at least one, which may be unknown, unless the library only passes on what it was given.
 func (s *site) keys(l *Link) (keys []key) {
 	var add func(n *ir.Node)
 	add = func(n *ir.Node) {
@@ -41,12 +41,15 @@ func (s *site) keys(l *Link) (keys []key) {
 		}
 	}
 	for _, n := range l.Key.Nodes(s.node) {
+		if s.inLibrary() && n.Kind == ir.Var && n.Variable().IsParam() {
+			return nil
+		}
 		add(n)
 	}
 	switch d := s.annotated(); {
 	case keys != nil:
 		return keys
-	case len(l.Key) == 0 && len(s.rule.On) > 0 && s.node.IsCall():
+	case len(l.Key) == 0 && len(s.rule.On) > 0 && s.node.IsCall() && s.node.Kids[0].Kind == ir.Member:
 		return []key{{at: s.node, value: s.r.Value(s.node.Kids[0].Kids[0]), implied: true}}
 	case d != nil:
 		if params := resolve.ParamsOf(resolve.Value{Decl: d, Bound: true}); len(params) > 0 {

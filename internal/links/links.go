@@ -106,6 +106,9 @@ func (s *site) topic(key string) string {
 	return graph.Topic(cmp.Or(linkOf(s.rule).Channel, strings.ReplaceAll(s.rule.Model.Name, " ", "-")), key)
 }
 
+// inLibrary reports whether the site lies in the library's own code.
+func (s *site) inLibrary() bool { return s.library.Files.Has(s.node.File().Path) }
+
 // annotated returns the declaration that the site is an annotation of, or nil.
 func (s *site) annotated() *ir.Decl {
 	if slices.Contains(s.node.In.Annotations, s.node) {
@@ -183,12 +186,18 @@ var (
 func (s *site) targets(sub *Subscribe) (targets []resolve.Callee) {
 	why := s.why("subscribed through", 0.9)
 	resolved := func(v resolve.Value) resolve.Callee {
-		return s.r.Callback(s.node, s.r.Each(v, func(v resolve.Value) resolve.Value {
+		var closures []resolve.Target
+		c := s.r.Callback(s.node, s.r.Each(v, func(v resolve.Value) resolve.Value {
 			if method := s.method(v, sub.Runs); method.Kind == resolve.Func {
 				return method
+			} else if v.Kind == resolve.Func && !v.Decl.IsSymbol() && v.Decl.Body != nil {
+				closures = append(closures, resolve.Target{Decl: v.Decl.Symbol(), Doubt: why.Weaker(inClosure)})
+				return resolve.Value{Kind: resolve.Void}
 			}
 			return v
 		}), why)
+		c.Targets = append(c.Targets, closures...)
+		return c
 	}
 	nodes := sub.Target.Nodes(s.node)
 	if d := s.annotated(); d != nil && len(nodes) == 0 {
@@ -207,9 +216,6 @@ func (s *site) targets(sub *Subscribe) (targets []resolve.Callee) {
 				v = s.r.Callable(item)
 			}
 			c := resolved(v)
-			if v.Kind == resolve.Func && !v.Decl.IsSymbol() && v.Decl.Body != nil {
-				c = resolve.Callee{Targets: []resolve.Target{{Decl: v.Decl.Symbol(), Doubt: why.Weaker(inClosure)}}}
-			}
 			if name := spelt(item); c.Open && name != "" {
 				s.out.Unresolved(item, name)
 			}

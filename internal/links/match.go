@@ -68,11 +68,11 @@ func onAnnotations(r *resolve.Resolver, f *ir.File, out *resolve.Emitter) {
 
 // match applies each rule that fits a site. names gives a rule's names for that kind of site.
 func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
-	if len(l.Files) > 0 && l.Files.Has(s.node.File().Path) && !hasLiteral(s.node) {
-		return // the library passes on what it was given
-	}
 	s.library = l
 	member, on, applied := l.member(c, s.node.File()), l.receiver(s.r, c), false
+	if on != nil && c.node.Kind != ir.Member {
+		c.short = ir.LastSegment(member) // a method that was taken from its bus
+	}
 	args := 0
 	if s.node.IsCall() {
 		args = len(s.node.Args())
@@ -90,7 +90,7 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 		switch s.rule, s.doubt = rule, nil; {
 		case len(rule.On) == 0:
 		case on != nil && rule.On.Has(on.Name):
-			s.doubt = s.r.Value(c.node.Kids[0]).Doubt
+			s.doubt = s.r.Value(c.node).Doubt
 		case on == nil && len(linkOf(rule).Key) > 0 && hasUnknownReceiver(s.r, c):
 			s.doubt = onUnknown
 		default:
@@ -99,13 +99,9 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 		s.apply()
 		applied = true
 	}
-	if on != nil && !applied && !on.Inert.Has(c.short) && l.Rule(on, c.short, args) == nil && s.annotated() == nil {
+	if on != nil && !applied && !on.Inert.Has(c.short) && l.Rule(on, c.short, args) == nil && s.annotated() == nil && !s.inLibrary() {
 		l.unfollowed(s, on)
 	}
-}
-
-func hasLiteral(call *ir.Node) bool {
-	return !call.IsCall() || slices.ContainsFunc(call.Args(), func(n *ir.Node) bool { return n.Kind == ir.String || n.Kind == ir.New })
 }
 
 // unfollowed records a method of a bus that the model does not know. It may publish anything.
@@ -138,8 +134,10 @@ func (l library) member(c callee, in *ir.File) string {
 
 // receiver returns the bus that a method is called on, or nil.
 func (l library) receiver(r *resolve.Resolver, c callee) *model.Type {
-	if c.node.Kind != ir.Member || len(l.Types) == 0 {
+	if len(l.Types) == 0 {
 		return nil
+	} else if c.node.Kind != ir.Member {
+		return l.busNamed(owner(l.member(c, c.node.File())))
 	}
 	for _, t := range c.Targets {
 		if _, own := l.Declares(t.Decl); !own && t.Doubt == nil {
@@ -182,11 +180,14 @@ func owner(member string) string {
 func (l library) busNamed(member string) *model.Type {
 	fault.Bound()
 	name, called := strings.CutSuffix(member, "()")
+	if name == "" {
+		return nil
+	}
 	t := l.Declared(name)
 	if t == nil {
 		t = l.Made(name)
 	}
-	if t == nil && called && owner(name) != "" {
+	if t == nil && called {
 		if before := l.busNamed(owner(name)); before != nil {
 			for _, rule := range l.Rules {
 				if rule.Gives != "" && rule.On.Has(before.Name) && rule.Call.Has(ir.LastSegment(name)) {
@@ -205,8 +206,9 @@ func (l library) busNamed(member string) *model.Type {
 	return nil
 }
 
+// hasUnknownReceiver reports whether a method is called on something that may be any object, or any that fits an interface.
 func hasUnknownReceiver(r *resolve.Resolver, c callee) bool {
 	return c.node.Kind == ir.Member && slices.ContainsFunc(r.Value(c.node.Kids[0]).Options(), func(v resolve.Value) bool {
-		return v.Kind == resolve.Unknown || v.Loose
+		return v.Kind == resolve.Unknown || v.Loose || v.Kind == resolve.Instance && (v.Decl.Kind == ir.Interface || !v.Decl.Kind.IsType())
 	})
 }
