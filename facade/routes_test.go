@@ -160,7 +160,7 @@ func Register(r chi.Router) { r.Get("/b", ok) }
 func TestRoutesOfAnUnreadFrameworkAreAResidual(t *testing.T) {
 	t.Parallel()
 	for file, code := range map[string]string{
-		"main.go": "package main\nimport \"github.com/gofiber/fiber/v2\"",
+		"main.go": "package main\nimport \"github.com/kataras/iris/v12\"",
 		"app.ts":  "\nimport Fastify from 'fastify';",
 		"app.py":  "\nfrom flask_restful import Api",
 		"A.java":  "package a;\nimport jakarta.ws.rs.*;",

@@ -13,17 +13,22 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/shipped"
-	"github.com/sworn-index/sworn/routes/frameworks"
+	"github.com/sworn-index/sworn/routes/modelled"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
 // Analysis finds the routes and their policies while a revision is built.
 var Analysis = &analysis.Analysis{
-	Name: "routes", Frameworks: frameworkNames(), Marks: marks, Whole: find, Export: export, Track: track,
+	Name: "routes", Libraries: frameworkNames, Marks: marks, Whole: find, Export: export, Track: track,
 }
 
-func frameworkNames() (names []string) {
-	for _, f := range frameworks.All {
+// frameworks are those that the models describe, and those that have Go code to read them.
+var frameworks = model.Derived(func(models *model.Set) []*wiring.Framework {
+	return append(modelled.Frameworks(models), model.Parts[*wiring.Framework](models)...)
+})
+
+func frameworkNames(models *model.Set) (names []string) {
+	for _, f := range frameworks(models) {
 		names = append(names, f.Names...)
 	}
 	return names
@@ -32,15 +37,15 @@ func frameworkNames() (names []string) {
 func markOf(f *wiring.Framework) string { return "routes:" + f.Names[0] }
 
 func marks(models *model.Set, path string, text []byte, code *ir.File) (words []string) {
-	for _, f := range frameworks.All {
-		if f.Marks(path, text, code) {
+	for _, f := range frameworks(models) {
+		if (code == nil && f.Configured || code != nil && code.Lang.Family() == f.Language) && f.Marks(path, text, code) {
 			words = append(words, markOf(f))
 		}
 	}
 	if len(unreadRouters(models).In(path, text, code)) > 0 {
 		words = append(words, unreadMark)
 	}
-	if len(registrations(path, text, code)) > 0 {
+	if len(registrations(models, path, text, code)) > 0 {
 		words = append(words, sweepMark)
 	}
 	return words
@@ -71,7 +76,7 @@ func find(pass *analysis.Pass) {
 	var traces []Trace
 	var gaps []Gap
 	followed := map[wiring.Site]bool{}
-	for _, f := range frameworks.All {
+	for _, f := range frameworks(pass.Models) {
 		marked := shippedWith(pass, markOf(f))
 		if len(marked) == 0 {
 			continue
@@ -139,6 +144,7 @@ type routeRow struct {
 	Line       int      `json:"line"`
 	Confidence float64  `json:"confidence,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
+	Model      string   `json:"model,omitempty"`
 }
 
 type stepRow struct {
@@ -157,7 +163,7 @@ type stepRow struct {
 func export(index analysis.Index, row func(any)) {
 	for _, t := range Traces(index) {
 		r := t.Route
-		out := routeRow{"route", r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, "stated", r.Path, r.Line, 0, ""}
+		out := routeRow{"route", r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, "stated", r.Path, r.Line, 0, "", r.Model}
 		if r.Doubt != nil {
 			out.Provenance, out.Confidence, out.Reason = "derived", r.Doubt.Confidence, r.Doubt.Reason
 		}

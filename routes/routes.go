@@ -1,7 +1,7 @@
 // Package routes finds a project's HTTP routes, and traces who can reach each.
 //
-// The subpackage wiring is the mechanism of registration, frameworks describes each framework on
-// top of it, and policy judges the code that runs for a request. This package joins them while a
+// The subpackage wiring is the mechanism of registration, modelled runs the routers that models describe, callable and decorated
+// serve the frameworks that are read by Go code, and policy judges the code that runs for a request. This package joins them while a
 // revision is built, and reads back what was stored. It imports only those and internal packages.
 //
 // The invariant: a route is [Guarded] only when a step that surely runs for it is known to
@@ -41,6 +41,8 @@ type Route struct {
 	Path      string
 	Line      int
 	Doubt     *graph.Doubt `json:",omitempty"`
+	// Model is the file of the project's own model that describes its router, or else one of its steps.
+	Model string `json:",omitempty"`
 
 	// Handler is a qualified name or "closure"; HandlerAt is "" unless its code is in the corpus.
 	Handler, HandlerAt string
@@ -70,6 +72,8 @@ type Step struct {
 	Effect, Why string `json:",omitempty"`
 	// Uncertain says why it may not run, if it may not.
 	Uncertain string `json:",omitempty"`
+	// Model is the file of the project's own model that gives its effect, if one does.
+	Model string `json:",omitempty"`
 
 	code graph.ID
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
@@ -24,7 +25,7 @@ func sweep(pass *analysis.Pass, followed map[wiring.Site]bool, known []Gap) (gap
 		hasGap[gap.Path] = true
 	}
 	for _, path := range shippedWith(pass, sweepMark) {
-		for _, r := range registrations(path, pass.Text(path), pass.File(path)) {
+		for _, r := range registrations(pass.Models, path, pass.Text(path), pass.File(path)) {
 			if at := (wiring.Site{Path: path, Line: r.line}); !hasGap[path] && !followed[at] && r.handles(pass.Resolver) {
 				gaps = append(gaps, Gap{Site: at, Why: "this looks like the registration of a route, and was not followed"})
 			}
@@ -55,7 +56,7 @@ var unparsedRegistration = sync.OnceValue(func() *regexp.Regexp {
 		`|@(?:Get|Post|Put|Patch|Delete|Request)Mapping\b|\[Http(?:Get|Post|Put|Patch|Delete)\b`)
 })
 
-func registrations(path string, text []byte, f *ir.File) (found []registration) {
+func registrations(models *model.Set, path string, text []byte, f *ir.File) (found []registration) {
 	if f == nil {
 		if category, _ := corpus.Classify(path); category == corpus.Code {
 			if at := unparsedRegistration().FindIndex(text); at != nil {
@@ -69,14 +70,14 @@ func registrations(path string, text []byte, f *ir.File) (found []registration) 
 	}
 	aliases := map[string]bool{} // variables that hold a router's method
 	f.Walk(func(n *ir.Node) bool {
-		if n.Kind == ir.Assign && n.Kids[1].Kind == ir.Member && wiring.Word("Handle HandleFunc GET POST PUT PATCH DELETE", n.Kids[1].Text) && f.Lang == ir.Go {
+		if n.Kind == ir.Assign && n.Kids[1].Kind == ir.Member && wiring.Word("Handle HandleFunc GET POST PUT PATCH DELETE", n.Kids[1].Text) && f.Lang.Traits().Compiled {
 			aliases[n.Kids[0].ShortName()] = true
 		}
 		if n.Kind != ir.Call || !aliases[n.ShortName()] && !wiring.Word("get post put patch delete del all any route addroute add_route add_url_rule handle handlefunc", strings.ToLower(n.ShortName())) {
 			return true
 		}
 		switch args, at := n.Args(), slices.IndexFunc(n.Args(), isPath); {
-		case at < 0 || at > 1 || isClient(n.Kids[0]):
+		case at < 0 || at > 1 || isClient(models, n.Kids[0]):
 		case slices.Contains(n.In.Annotations, n):
 			if n.In.Body != nil && n.In.Kind.IsCallable() {
 				found = append(found, registration{line: int(n.Line)})
@@ -96,6 +97,9 @@ func isPath(n *ir.Node) bool {
 }
 
 // isClient reports whether a callee is a method of one of the objects that send a request and take a callback, mock a server, or cache by path.
-func isClient(callee *ir.Node) bool {
-	return callee.Kind == ir.Member && wiring.Word("$ jquery axios request superagent http $http rest cache", strings.ToLower(callee.Kids[0].ShortName())) && callee.File().Lang.Family() == ir.TypeScript
+func isClient(models *model.Set, callee *ir.Node) bool {
+	return callee.Kind == ir.Member && slices.ContainsFunc(models.Models(), func(m *model.Model) bool {
+		lists := wiring.ListsOf(m)
+		return lists != nil && m.Reads(callee.File()) && lists.Clients.Has(strings.ToLower(callee.Kids[0].ShortName()))
+	})
 }

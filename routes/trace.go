@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/eval"
@@ -22,6 +23,7 @@ const (
 
 // tracer turns one framework's routes into traces.
 type tracer struct {
+	scan     *wiring.Scan
 	judge    *policy.Judge
 	settings *corpus.Routes
 	// judged holds what does not depend on the method or path.
@@ -29,9 +31,9 @@ type tracer struct {
 }
 
 func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
-	judge := policy.New(scan.M, scan.Framework.Checks, settings.Checks)
+	judge := policy.New(scan.M, scan.Lists.Checks, settings.Checks)
 	judge.Harmless = func(name string) bool { return scan.Outside(wiring.Site{}, name, name).Effect == policy.Passes }
-	return &tracer{judge, settings, map[*wiring.Layer]policy.Judgement{}}
+	return &tracer{scan, judge, settings, map[*wiring.Layer]policy.Judgement{}}
 }
 
 func placeOf(d *ir.Decl) string { return d.File.Path + ":" + strconv.Itoa(int(d.Line)) }
@@ -39,7 +41,7 @@ func placeOf(d *ir.Decl) string { return d.File.Path + ":" + strconv.Itoa(int(d.
 func (t *tracer) trace(r *wiring.Route) Trace {
 	out := Trace{Route: Route{
 		Method: r.Method, Route: wiring.Display(r.Pattern), Pattern: r.Pattern, Framework: r.Framework, Path: r.Path, Line: r.Line,
-		Doubt: r.Doubt, Handler: r.Handler.Name, Missing: r.Handler.Missing, Middleware: []string{},
+		Doubt: r.Doubt, Model: r.Model, Handler: r.Handler.Name, Missing: r.Handler.Missing, Middleware: []string{},
 	}}
 	for _, l := range r.Layers {
 		if !l.Unlisted {
@@ -69,7 +71,7 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 	fault.Bound()
 	step := Step{
 		Kind: Middleware, Name: l.Name, Path: cmp.Or(l.Path, r.Path), Line: cmp.Or(l.Line, r.Line),
-		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain,
+		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain, Model: l.Model,
 	}
 	effect, names := l.Effect, []string{l.Name, l.Means}
 	if l.Means != "" {
@@ -87,6 +89,12 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 		effect, step.Why, step.At, step.code = j.Effect, j.Why, placeOf(fn.Decl), graph.IDOf(fn.Decl)
 		if names = append(names, fn.Decl.Symbol().Qualified); effect != policy.Passes {
 			step.Requires = distinct(slices.Concat(l.Requires, j.Requires()))
+		}
+		for _, f := range j.Findings {
+			step.Model = cmp.Or(step.Model, t.modelOf(f))
+		}
+		if described, file := t.scan.Described(fn.Decl); file != "" {
+			effect, step.Why, step.Model = described, "", file
 		}
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return policy.Names(t.settings.Guards, name) }) {
@@ -110,7 +118,7 @@ func (t *tracer) checks(r *wiring.Route) (steps []Step) {
 		at := wiring.At(f.At)
 		steps = append(steps, Step{
 			Kind: Check, Name: f.Name, Path: at.Path, Line: at.Line, At: placeOf(f.In),
-			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why,
+			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Model: t.modelOf(f),
 		})
 	}
 	if d := r.Handler.Fn.Decl; len(steps) == 0 && j.Effect != policy.Passes {
@@ -119,11 +127,21 @@ func (t *tracer) checks(r *wiring.Route) (steps []Step) {
 	return steps
 }
 
+// modelOf returns the file of the project's model that lists the check which a finding ends in, or "".
+func (t *tracer) modelOf(f policy.Finding) string {
+	for _, c := range t.scan.Lists.Checks {
+		if c.Model != "" && strings.HasSuffix(" "+f.Name, " "+c.Name) {
+			return c.Model
+		}
+	}
+	return ""
+}
+
 // conclude gives the verdict.
 func (t *Trace) conclude(r *wiring.Route) {
 	var guard, doubt string
 	for _, s := range t.Steps {
-		switch {
+		switch t.Model = cmp.Or(t.Model, s.Model); {
 		case s.Kind == Handler || s.Effect == passes:
 			continue
 		case s.Effect == guards && s.Uncertain == "":

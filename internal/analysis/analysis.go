@@ -19,6 +19,8 @@ type Analysis struct {
 	Name string
 	// Frameworks names the frameworks and tools that it understands.
 	Frameworks []string
+	// Libraries names more of them, which depend on the models.
+	Libraries func(models *model.Set) []string
 	// Marks returns the words under which Resolver.Marked finds a file. It runs on every file
 	// that is read, so it must be quick; f is nil unless the file is code.
 	Marks func(models *model.Set, path string, text []byte, f *ir.File) []string

@@ -154,6 +154,13 @@ func (m *Machine) apply(c *Call, fn Value) Value {
 	if c.Callee = fn; m.dead || !m.spend(2) {
 		return Value{}
 	}
+	if (fn.Kind == Func || fn.Kind == Class) && m.host.Describes != nil && m.host.Describes(fn.Decl) {
+		if c.Name = fn.Decl.Qualified; !m.shown() {
+			return Value{From: c}
+		} else if v, ok := m.host.Call(m, c); ok {
+			return v
+		}
+	}
 	switch fn.Kind {
 	case Func:
 		if c.Name = fn.Decl.Qualified; c.Receiver.Kind == Unknown {

@@ -26,6 +26,8 @@ type Host struct {
 	// Wants reports whether a call of an outside name matters. A function that leads to one is
 	// entered. A method whose name is computed is spelled "?".
 	Wants func(name string) bool
+	// Describes reports whether the host answers for a function or class of the corpus. Call is then told of its calls, and it is wanted.
+	Describes func(d *ir.Decl) bool
 	// Lost is told of what was not followed.
 	Lost func(m *Machine, loss Loss)
 }

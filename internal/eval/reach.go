@@ -191,6 +191,9 @@ func (m *Machine) calleesOf(fn *ir.Decl) (callees []*ir.Decl, wanted bool) {
 			return nil, true
 		}
 		for _, t := range callee.Targets {
+			if m.host.Describes != nil && m.host.Describes(t.Decl) {
+				return nil, true
+			}
 			if t.Decl.Kind.IsCallable() {
 				callees = append(callees, t.Decl)
 			}

@@ -52,6 +52,8 @@ type Code struct {
 	Style Style
 	// Next is the position, from 1, of the parameter that stands for the next handler, or 0.
 	Next int
+	// Continues is the method of the request by which the next handler is run, if there is one.
+	Continues string
 	// Args are given to the parameters after Next.
 	Args []eval.Value
 	// Inherits is the effect of the method outside the corpus that it overrides, if that is known.
@@ -69,13 +71,17 @@ type Code struct {
 // Check is a function outside the corpus that tests who is calling.
 type Check struct {
 	// Name is its short name, and On a part of the full name that it must have, if any.
-	Name, On string
+	Name string `yaml:"name" need:"yes" doc:"its short name"`
+	On   string `yaml:"on"`
 	// Asks is set when it gives an answer, and unset when it refuses by itself. Negated turns the answer round.
-	Asks, Negated bool
+	Asks    bool `yaml:"asks"`
+	Negated bool `yaml:"negated"`
 	// Ability is the position, from 1, of the argument that names a role or ability, or 0.
-	Ability int
+	Ability int `yaml:"ability"`
 	// Anywhere is set when it counts even where the corpus holds the framework, and so declares it.
-	Anywhere bool
+	Anywhere bool `yaml:"anywhere"`
+	// Model is the file of the project's own model that lists it, if one does.
+	Model string `yaml:"-"`
 }
 
 // Finding is one test of who is calling.
@@ -147,9 +153,10 @@ const (
 // walk is one judgement under way.
 type walk struct {
 	*Judge
-	style    Style
-	inherits Effect
-	lang     ir.Lang
+	style     Style
+	inherits  Effect
+	continues string
+	lang      ir.Lang
 	// method is "" for any; path has a hole for each parameter.
 	method, path, fullPath string
 	metadata               Metadata
@@ -175,7 +182,7 @@ func (j *Judge) Judge(code Code, method, path string) Judgement {
 		return Judgement{Effect: Passes}
 	}
 	w := &walk{Judge: j, style: code.Style, inherits: code.Inherits, lang: d.File.Lang, method: method, path: path, forgery: aboutForgery(d.Symbol().Qualified)}
-	w.metadata, w.fullPath = code.Metadata, cmp.Or(code.FullPath, path)
+	w.continues, w.metadata, w.fullPath = code.Continues, code.Metadata, cmp.Or(code.FullPath, path)
 	w.wary = code.Style != Handles && aboutIdentity(d.Symbol().Name+classOf(d.Symbol()))
 	out := w.run(w.entry(code))
 	slices.SortStableFunc(w.findings, func(a, b Finding) int { return slices.Compare(a.order, b.order) })

@@ -13,6 +13,9 @@ import (
 // isSuccessor reports whether a call runs the next handler.
 func (w *walk) isSuccessor(f *frame, call *ir.Node) bool {
 	callee := call.Kids[0]
+	if callee.Kind == ir.Member && w.continues != "" && callee.Text == w.continues && w.fact(f, callee.Kids[0]).about == request {
+		return true
+	}
 	if callee.Kind == ir.Member && isForwardingName(callee.Text) {
 		callee = callee.Kids[0]
 	}

@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 type Route struct {
 	Site
 	Framework, Method string
+	// Model is the file of the project's own model that describes one of its routers, if one does.
+	Model string
 	// Pattern is in the syntax of a Path.
 	Pattern string
 	Handler Handler
@@ -127,6 +130,7 @@ func (f *flattening) flatten(r *Router, depth int) []flat {
 		}
 		doubt := r.Doubt.Weaker(f.conditional(e.when, r.born))
 		for _, route := range routes {
+			route.Model = cmp.Or(route.Model, r.Model)
 			route.when, route.Doubt = slices.Concat(route.when, e.when), route.Doubt.Weaker(doubt)
 			for _, route := range under(route, r.Prefix, r.Glued) {
 				out = append(out, behind(route, r.covering(e)))

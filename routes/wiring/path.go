@@ -6,6 +6,7 @@ import (
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // Path is a path or a prefix, in the one syntax that all frameworks are turned into: {name} is a
@@ -199,4 +200,37 @@ func Regexp(text string) string {
 		return "*"
 	})
 	return strings.NewReplacer("...}", "...}", ".*", "*", ".+", "*", "/?", "/", "}?", "}", "*?", "*", `\`, "").Replace(text)
+}
+
+// Tokens reads a path with :id, :id?, :rest*, {/:id}, {*rest} and (.*).
+func Tokens(text string) string {
+	text = strings.NewReplacer("(.*)", "*", "{*", "*", "{/*", "/*", "{/:", "/:\x01", "{", "", "}", "").Replace(text)
+	parts := strings.Split(text, "/")
+	for i, part := range parts {
+		name := strings.TrimRight(part, "*+")
+		switch {
+		case strings.HasPrefix(part, ":\x01"):
+			parts[i] = ":" + part[2:] + "?"
+		case strings.HasPrefix(part, ":") && name != part:
+			parts[i] = "*" + name[1:]
+		}
+	}
+	return Colons(strings.Join(parts, "/"))
+}
+
+// TokenPaths reads a path, a regular expression, or a list of them.
+func TokenPaths(v eval.Value) (p Path) {
+	Each(v, func(item eval.Value) {
+		own := PathOf(item, Tokens)
+		if isRegexp(item) {
+			own = Literal(Regexp(item.Node.Kids[0].Text))
+			own.Doubt = Doubted("its path is a regular expression", 0.8)
+		}
+		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
+	})
+	return p
+}
+
+func isRegexp(v eval.Value) bool {
+	return v.Node != nil && v.Node.Kind == ir.Other && v.Node.Text == "regexp"
 }

@@ -26,7 +26,9 @@ const (
 // Router holds routes, middleware and other routers.
 type Router struct {
 	Framework string
-	Order     Order
+	// Model is the file of the project's own model that describes it, if one does.
+	Model string
+	Order Order
 	// Prefix comes before each of its paths. With Glued, no slash is put between them.
 	Prefix Path
 	Glued  bool
@@ -94,6 +96,8 @@ type Layer struct {
 	Effect   policy.Effect
 	Why      string
 	Requires []string
+	// Model is the file of the project's own model that gives the effect, if one does.
+	Model string
 	// Call is the call of outside code that made it, if one did.
 	Call *eval.Call
 	// Members run in its place, if it names a group.
@@ -163,10 +167,21 @@ func (r *Router) Mount(m *Mount) *Mount {
 	return m
 }
 
+// Mounted reports whether the router lies inside another.
+func (r *Router) Mounted() bool { return r.mounted }
+
+// Copy returns a router with what this one holds by now, to be mounted in its place.
+func (r *Router) Copy() *Router {
+	r.mounted = true
+	own := *r
+	own.layers, own.entries, own.Served = slices.Clip(r.layers), slices.Clip(r.entries), false
+	return &own
+}
+
 // Group returns a new router of the same kind, mounted under a prefix.
 func (r *Router) Group(at Site, prefix Path, layers ...*Layer) *Router {
 	inner := r.scan.NewRouter(at, r.Order)
-	inner.Framework, inner.Glued, inner.grouped = r.Framework, r.Glued, true
+	inner.Framework, inner.Model, inner.Glued, inner.grouped = r.Framework, r.Model, r.Glued, true
 	r.Mount(&Mount{Router: inner, Prefix: prefix, Layers: layers})
 	return inner
 }
@@ -202,20 +217,6 @@ func Methods(values ...eval.Value) (methods []string, doubt *graph.Doubt) {
 		methods = slices.DeleteFunc(methods, func(m string) bool { return m == "HEAD" })
 	}
 	return methods, doubt
-}
-
-// Outside returns the layer for middleware outside the corpus, with the effect that the framework lists for its full name.
-func (s *Scan) Outside(at Site, written, full string) *Layer {
-	l := &Layer{Site: at, Name: written, Why: "its code is outside the corpus"}
-	listed := func(parts string) bool {
-		return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(full, part) })
-	}
-	if listed(s.Framework.Guards) {
-		l.Effect, l.Why = policy.Guards, ""
-	} else if listed(s.Framework.Harmless) && !listed(s.Framework.Doubtful) {
-		l.Effect, l.Why = policy.Passes, ""
-	}
-	return l
 }
 
 // Handler is what answers a route.

@@ -15,6 +15,7 @@ import (
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/policy"
 )
@@ -23,17 +24,13 @@ import (
 type Framework struct {
 	// Names are those that answers give. The first is the default for its routers.
 	Names []string
-	// Marks reports whether a file may register routes. It runs on every file that is no test, so
-	// it must be quick; f is nil unless the file is code.
+	// Language is that of its code. With Configured, files that are no code may hold its routes too.
+	Language   ir.Lang
+	Configured bool
+	// Marks reports whether such a file may register routes. It runs on each, so it must be quick; f is nil unless the file is code.
 	Marks func(path string, text []byte, f *ir.File) bool
 	// Find registers the routes, given the marked files in order. It is not called when there are none.
 	Find func(s *Scan, marked []string)
-	// Checks are its functions that test the caller.
-	Checks []policy.Check
-	// Guards and Harmless are middleware outside the corpus: parts of their full names, as words
-	// with spaces between. Any other has an unknown effect, and so has one that Doubtful
-	// takes out of a harmless family.
-	Guards, Harmless, Doubtful string
 }
 
 // Site is a place in a file.
@@ -62,6 +59,9 @@ type Scan struct {
 	// M is the interpreter; Interpret replaces it.
 	M         *eval.Machine
 	Framework *Framework
+	Lists     *Lists
+	// Ran holds the calls that the host has been told of.
+	Ran map[*ir.Node]bool
 	// LastWins is set when a route replaces an earlier one with its method and path.
 	LastWins bool
 
@@ -72,11 +72,26 @@ type Scan struct {
 	// unknown are the places where outside code is mounted that may be middleware or a router.
 	unknown []Site
 	made    map[*eval.Call]eval.Value
+	// listing are the project's own models that list middleware.
+	listing []*model.Model
+	// later holds the postponed functions, and queued all that have been. Returned is told their results.
+	later    []eval.Value
+	queued   map[*ir.Decl]bool
+	returned func(eval.Value)
 }
 
 // NewScan starts a search.
 func NewScan(r *resolve.Resolver, f *Framework) *Scan {
-	return &Scan{Resolver: r, M: eval.New(r, eval.Host{}), Framework: f, made: map[*eval.Call]eval.Value{}}
+	s := &Scan{
+		Resolver: r, M: eval.New(r, eval.Host{}), Framework: f, Lists: Gather(r.Models, f),
+		Ran: map[*ir.Node]bool{}, made: map[*eval.Call]eval.Value{}, queued: map[*ir.Decl]bool{},
+	}
+	for _, m := range r.Models.Models() {
+		if m.File != "" && m.Language == f.Language && ListsOf(m) != nil {
+			s.listing = append(s.listing, m)
+		}
+	}
+	return s
 }
 
 // Interpret gives the scan an interpreter with a host. Without a Lost hook, the host gets [Scan.Lost].

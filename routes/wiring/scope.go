@@ -27,6 +27,8 @@ type Scope struct {
 	Path Path
 	// Below is set when it also picks all that lies under the path.
 	Below bool
+	// Loose is set when it may also pick a path that only starts with the same text, as /api does /apis.
+	Loose bool
 }
 
 // Reaches tells how many of a route's requests the scope picks.
@@ -35,6 +37,9 @@ func (s Scope) Reaches(method, pattern string) (reach Reach) {
 		return NoRequest
 	}
 	for _, text := range s.Path.texts() {
+		if s.Loose && strings.HasPrefix(Clean(pattern), strings.TrimSuffix(Clean(text), "*")) {
+			reach = max(reach, SomeRequests)
+		}
 		if s.Below {
 			text += "/{...}"
 		}

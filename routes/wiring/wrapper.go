@@ -3,6 +3,7 @@ package wiring
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
@@ -206,10 +207,10 @@ func (s *Scan) isHandler(v eval.Value, depth int) bool {
 	case v.Kind == eval.Unknown && v.From != nil:
 		return slices.ContainsFunc(v.From.Args, func(arg eval.Value) bool { return s.isHandler(arg, depth+1) })
 	case v.Kind == eval.Object:
-		return v.Decl != nil && s.M.Get(v, "ServeHTTP").Kind != eval.Unknown
-	case v.Kind == eval.Func && depth > 0 && v.Decl.File.Lang == ir.Go: // outside code takes callbacks of all kinds
+		return v.Decl != nil && s.Lists.HandlerMethod != "" && s.M.Get(v, s.Lists.HandlerMethod).Kind != eval.Unknown
+	case v.Kind == eval.Func && depth > 0 && len(s.Lists.HandlerTypes) > 0: // outside code takes callbacks of all kinds
 		params := resolve.ParamsOf(resolve.Value{Decl: v.Decl, Bound: true})
-		return len(params) == 1 && typeName(params[0].Type) == "Context" || len(params) == 2 && typeName(params[0].Type) == "ResponseWriter"
+		return len(params) > 0 && s.Lists.HandlerTypes.Has(typeName(params[0].Type)+"/"+strconv.Itoa(len(params)))
 	default:
 		return v.Kind == eval.Func || v.Kind == eval.Hosted
 	}

@@ -1,0 +1,25 @@
+name: laravel
+language: php
+routes:
+  guards: >-
+    *Illuminate\Auth\Middleware\Auth* *Middleware\EnsureEmailIsVerified* *Middleware\RequirePassword* *Routing\Middleware\ValidateSignature*
+    *Spatie\Permission\* *Sanctum\Http\Middleware\Check* *Passport\Http\Middleware\Check* *JWTAuth\Http\Middleware\Authenticate*
+    *Laratrust\Middleware*
+  harmless: >-
+    *Illuminate\* *Inertia\* *Fruitcake\Cors* *Fideloper\Proxy* *EnsureFrontendRequestsAreStateful* *CreateFreshApiToken*
+    *Middleware\AuthenticateSession* *LaravelLocalization* *\Localizer\* *Spatie\Csp* *Spatie\ResponseCache* *Sentry\*
+  checks:
+    - {name: authorize, on: 'Illuminate\', ability: 1}
+    - {name: authorize, on: Gate, ability: 1}
+    - {name: authorizeForUser, ability: 2}
+    - {name: authenticate, on: uth}
+    - {name: userOrFail}
+    - {name: allowIf, on: Gate}
+    - {name: denyIf, on: Gate}
+    - {name: allows, on: Gate, asks: true, ability: 1}
+    - {name: check, on: Gate, asks: true, ability: 1}
+    - {name: any, on: Gate, asks: true, ability: 1}
+    - {name: denies, on: Gate, asks: true, negated: true, ability: 1}
+    - {name: none, on: Gate, asks: true, negated: true, ability: 1}
+  autoload: composer.json
+  plain_bases: Controller AuthorizesRequests ValidatesRequests DispatchesJobs HasMiddleware

@@ -1,0 +1,4 @@
+name: nestjs
+language: typescript
+routes:
+  extends: express

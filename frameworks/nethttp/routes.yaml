@@ -1,0 +1,30 @@
+name: net/http
+language: go
+imports: net/http
+types:
+  router:
+    made_by: NewServeMux
+    declared: ServeMux
+    inert: Handler
+    with: {paths: subtrees, covers: all, default: DefaultServeMux}
+rules:
+  - {on: router, call: Handle HandleFunc, do: route, with: {path: 0, handler: 1}}
+  - {call: Handle HandleFunc, do: route, with: {path: 0, handler: 1}}
+  - {call: ListenAndServe Serve ServeTLS, do: serve, with: {handler: 1}}
+  - {call: ListenAndServeTLS, do: serve, with: {handler: 3}}
+  - {call: Server Server.ListenAndServe Server.ListenAndServeTLS Server.Serve Server.ServeTLS, hook: nethttp.server}
+routes:
+  marks: ServeMux HandleFunc( .Handle(
+  registers: net/http/pprof expvar golang.org/x/net/trace
+  handler_method: ServeHTTP
+  handler_types: ResponseWriter/2 Context/1
+  handlers: FileServer FileServerFS RedirectHandler NotFoundHandler
+  routeless: "*autocert* *RedirectHandler*"
+  strips: net/http.StripPrefix
+  guards: >-
+    *.CheckJWT* *goji/httpauth*
+  harmless: >-
+    net/http.TimeoutHandler* net/http.MaxBytesHandler* net/http.AllowQuerySemicolons* *CrossOriginProtection* *cors* *CORS* *otel*
+    *promhttp* *hlog* *gzip* *gzhttp* *h2c* *nosurf* *sentry* *.LoadAndSave* *unrolled/secure*
+  doubtful: >-
+    *authz* *casbin*

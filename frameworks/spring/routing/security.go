@@ -1,0 +1,306 @@
+package routing
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/routes/policy"
+	"github.com/sworn-index/sworn/routes/wiring"
+)
+
+// springSecurity is what runs before an application's controllers.
+type springSecurity struct {
+	chains []*filterChain
+	// ignored are the requests that no chain sees.
+	ignored []wiring.Scope
+	// filters holds servlet filters, and interceptors what runs after the chains.
+	filters, interceptors []springRule
+	// enabled names the annotations that method security enforces.
+	enabled string
+	// exact holds the method and path of each mapping.
+	exact map[[2]string]bool
+}
+
+// springRule is a step for the requests that some scopes pick and others do not.
+type springRule struct {
+	layer            wiring.Layer
+	scopes, excluded []wiring.Scope
+}
+
+var everyRequest = []wiring.Scope{{Below: true}}
+
+// readConfiguration finds the beans and callbacks that bear on routes.
+func (a *springApp) readConfiguration() {
+	for _, class := range a.classes {
+		a.readEnabled(class)
+		for _, d := range class.Members {
+			if d.Kind == ir.Method && d.Body != nil {
+				a.readCallback(d)
+			}
+		}
+	}
+	slices.SortStableFunc(a.security.chains, func(x, y *filterChain) int { return cmp.Compare(x.order, y.order) })
+	for name := range strings.FieldsSeq("pom.xml build.gradle build.gradle.kts") {
+		file := path.Join(a.base, name)
+		if len(a.security.chains) == 0 && a.Has(file) && wiring.Mentions(a.Text(file), "starter-security", "starter-oauth2") {
+			l := wiring.Layer{Site: wiring.Site{Path: file, Line: 1}, Name: "default security", Unlisted: true, Why: "Spring Security is a dependency, and no filter chain is seen"}
+			a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
+		}
+	}
+}
+
+func (a *springApp) readCallback(d *ir.Decl) {
+	at, result, given := wiring.Site{Path: d.File.Path, Line: int(d.Line)}, "", ""
+	if d.Type != nil {
+		result = d.Type.ShortName()
+	}
+	if len(d.Params) > 0 && d.Params[0].Type != nil {
+		given = d.Params[0].Type.ShortName()
+	}
+	bean := a.annotation(d, "Bean") != nil
+	switch {
+	case bean && wiring.Word("SecurityFilterChain SecurityWebFilterChain DefaultSecurityFilterChain", result), d.Name == "configure" && given == "HttpSecurity" && a.isBean(d.Parent):
+		chain := &filterChain{springApp: a, at: at, order: math.MaxInt}
+		if doubt := a.conditionalBean(d); doubt != nil || !a.isBean(d.Parent) {
+			chain.uncertain = "its filter chain is there only in some configurations"
+		}
+		if order := cmp.Or(a.annotation(d, "Order"), a.annotation(d.Parent, "Order")); order != nil {
+			chain.order, chain.ordered = order.Arg(0, "value").Int()
+		}
+		chain.read(d, 0, false)
+		a.security.chains = append(a.security.chains, chain)
+	case result == "WebSecurityCustomizer" || given == "WebSecurity":
+		for _, n := range wiring.CallsWithin(d) {
+			if isRequestMatcher(n.ShortName()) {
+				a.security.ignored = append(a.security.ignored, a.matched(n)...)
+			}
+		}
+	case d.Name == "addInterceptors":
+		a.readInterceptors(d)
+	case wiring.Word("doFilter doFilterInternal", d.Name) && len(d.Params) == 3:
+		l := wiring.Layer{Site: at, Name: d.Parent.Name, Unlisted: true, Code: policy.Code{Fn: eval.Function(d), Style: policy.Chains, Next: 3}}
+		if !a.isBean(d.Parent) {
+			l.Uncertain = "it is no bean, and may be registered for some requests"
+		} else if len(a.Members(d.Parent, "shouldNotFilter")) > 0 || a.conditionalBean(d) != nil || wiring.Mentions(a.Text(d.File.Path), "@WebFilter") {
+			l.Uncertain = "it may leave some requests alone"
+		}
+		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
+	case d.Name == "configurePathMatch" && slices.ContainsFunc(wiring.CallsWithin(d), func(n *ir.Node) bool { return n.ShortName() == "addPathPrefix" }):
+		a.prefixed = wiring.Doubted("configurePathMatch may add a prefix to its path", 0.5)
+	case bean && result == "RouterFunction":
+		a.Gap(at, "functional endpoints are not followed")
+	}
+}
+
+func (a *springApp) isBean(class *ir.Decl) bool {
+	return a.annotation(class, "Component Service Configuration AutoConfiguration SpringBootApplication EnableWebSecurity EnableWebFluxSecurity WebFilter") != nil
+}
+
+func (a *springApp) readEnabled(class *ir.Decl) {
+	c := a.annotation(class, "EnableMethodSecurity EnableGlobalMethodSecurity EnableReactiveMethodSecurity")
+	if c == nil || a.conditionalBean(class) != nil {
+		return
+	}
+	if v, given := c.Lookup(-1, "prePostEnabled"); v.Text == "true" || !given && c.Name != "EnableGlobalMethodSecurity" {
+		a.security.enabled += " PreAuthorize PostAuthorize"
+	}
+	if c.Arg(-1, "securedEnabled").Text == "true" {
+		a.security.enabled += " Secured"
+	}
+	if c.Arg(-1, "jsr250Enabled").Text == "true" {
+		a.security.enabled += " RolesAllowed PermitAll DenyAll"
+	}
+}
+
+func (a *springApp) readInterceptors(d *ir.Decl) {
+	for _, n := range wiring.CallsWithin(d) {
+		if n.ShortName() != "addInterceptor" || len(n.Args()) == 0 {
+			continue
+		}
+		rule := springRule{layer: wiring.Layer{Site: wiring.At(n), Name: a.Source(n.Args()[0]), Why: "its code is outside the corpus"}}
+		if class := a.Value(n.Args()[0]); class.Decl != nil && class.Decl.Kind == ir.Class {
+			rule.layer.Name, rule.layer.Effect, rule.layer.Why = class.Decl.Name, policy.Passes, ""
+			for _, method := range wiring.MethodsOf(a.Scan, class.Decl) {
+				if method.Name == "preHandle" {
+					rule.layer.Code = policy.Code{Fn: eval.Function(method), Style: policy.Decides}
+				}
+			}
+		} else if strings.HasPrefix(class.Name, "org.springframework.") && !strings.HasSuffix(class.Name, ".HandlerInterceptor") {
+			rule.layer.Effect, rule.layer.Why = policy.Passes, ""
+		}
+		if wiring.IsConditional(n) || a.conditionalBean(d) != nil || n.Up.Kind == ir.Assign {
+			rule.layer.Uncertain = "it is not known for which requests it runs"
+		}
+		for next := wiring.ChainedTo(n); next != nil; next = wiring.ChainedTo(next) {
+			if next.ShortName() == "addPathPatterns" {
+				rule.scopes = append(rule.scopes, a.matched(next)...)
+			} else if next.ShortName() == "excludePathPatterns" {
+				rule.excluded = append(rule.excluded, a.matched(next)...)
+			}
+		}
+		if len(rule.scopes) == 0 {
+			rule.scopes = everyRequest
+		}
+		a.security.interceptors = append(a.security.interceptors, rule)
+	}
+}
+
+// reach is wiring.Widest, but for the literal paths that another mapping takes away from a route with parameters.
+func (s *springSecurity) reach(scopes []wiring.Scope, method, pattern string) (reach wiring.Reach) {
+	for _, scope := range scopes {
+		if len(scope.Path.Options) == 1 && !scope.Below {
+			if text := wiring.Clean(scope.Path.Options[0]); text != pattern && !strings.ContainsAny(text, "{*") && s.exact[[2]string{method, text}] {
+				continue
+			}
+		}
+		reach = max(reach, scope.Reaches(method, pattern))
+	}
+	return reach
+}
+
+// layers returns the steps that the configuration puts before a route.
+func (s *springSecurity) layers(method, pattern string) (layers []*wiring.Layer) {
+	uncertain, ignored := "", s.reach(s.ignored, method, pattern)
+	if ignored == wiring.SomeRequests {
+		uncertain = "security ignores some of the route's requests"
+	}
+	for i, chain := range s.chains {
+		reach := wiring.EveryRequest
+		if len(chain.scopes) > 0 {
+			reach = s.reach(chain.scopes, method, pattern)
+		}
+		if reach == wiring.NoRequest || ignored == wiring.EveryRequest {
+			continue
+		}
+		unordered := slices.ContainsFunc(s.chains[i+1:], func(later *filterChain) bool {
+			return (later.order == chain.order || !chain.ordered || !later.ordered && later.order == 0) && s.reach(later.scopes, method, pattern) != wiring.NoRequest
+		})
+		own, settled := chain.layers(method, pattern), reach == wiring.EveryRequest && chain.uncertain == "" && !unordered
+		for _, l := range own {
+			if l.Uncertain = cmp.Or(l.Uncertain, uncertain, chain.uncertain); !settled {
+				l.Uncertain = cmp.Or(l.Uncertain, "its filter chain may not take the request")
+			}
+		}
+		if layers = append(layers, own...); settled {
+			break
+		}
+		if len(own) == 0 || slices.ContainsFunc(own, func(l *wiring.Layer) bool { return l.Effect != policy.Guards }) {
+			uncertain = "another filter chain may let the request through"
+		}
+	}
+	for _, rule := range slices.Concat(s.filters, s.interceptors) {
+		layers = append(layers, wiring.Narrowed(rule.layer, min(s.reach(rule.scopes, method, pattern), wiring.EveryRequest-s.reach(rule.excluded, method, pattern)))...)
+	}
+	return layers
+}
+
+// methodSecurity returns the steps for the annotations of a handler. One on the method replaces one of its kind on the class.
+func (a *springApp) methodSecurity(h wiring.Handler) (layers []*wiring.Layer) {
+	for _, kind := range [...]string{"PreAuthorize", "Secured", "RolesAllowed PermitAll DenyAll", "PostAuthorize"} {
+		c := cmp.Or(a.nearest(h.Class, h.Fn.Decl, kind), a.nearest(h.Fn.Decl.Parent, nil, kind))
+		inherited := c == nil
+		if c = cmp.Or(c, a.nearest(h.Class, nil, kind)); c == nil {
+			continue
+		}
+		l := &wiring.Layer{Site: wiring.At(c.Node), Name: c.Name, Effect: policy.Guards}
+		switch c.Name {
+		case "PreAuthorize", "PostAuthorize":
+			expression, _ := c.Arg(0, "value").Known()
+			judgeExpression(l, expression)
+		case "PermitAll":
+			l.Effect = policy.Passes
+		default:
+			l.Requires = wiring.Strings(c.Arg(0, "value"))
+			allowAnonymous(l)
+		}
+		switch {
+		case !wiring.Word(a.security.enabled, c.Name):
+			l.Uncertain = "method security is not seen to be enabled for it"
+		case c.Name == "PostAuthorize":
+			l.Uncertain = "it is checked only after the handler has run"
+		case inherited || h.Fn.Decl.Is(ir.Private|ir.Final):
+			l.Uncertain = "the proxy may not intercept the method"
+		}
+		layers = append(layers, l)
+	}
+	return layers
+}
+
+// allowAnonymous makes a step pass that takes the role of a caller without credentials.
+func allowAnonymous(l *wiring.Layer) {
+	if slices.ContainsFunc(l.Requires, func(role string) bool {
+		return wiring.Word("ANONYMOUS ROLE_ANONYMOUS IS_AUTHENTICATED_ANONYMOUSLY", role)
+	}) {
+		l.Effect = policy.Passes
+	}
+}
+
+// judgeExpression gives a step the effect and the requirements of an expression in Spring's language.
+func judgeExpression(l *wiring.Layer, expression string) {
+	for i, part := range strings.Split(strings.ReplaceAll(expression, `"`, "'"), "'") {
+		if i%2 == 1 {
+			l.Requires = append(l.Requires, part)
+		}
+	}
+	spaced := strings.NewReplacer("||", " or ", "&&", " and ", " OR ", " or ", " AND ", " and ").Replace(expression)
+	if l.Effect = expressionEffect(spaced, 0); l.Effect == policy.Unknown {
+		l.Why = "it rests on the expression " + cmp.Or(expression, "that is not known")
+	}
+}
+
+func expressionEffect(text string, depth int) policy.Effect {
+	fault.Bound()
+	text = strings.TrimSpace(text)
+	for _, operator := range [...]struct {
+		word       string
+		wins, rest policy.Effect
+	}{{" or ", policy.Passes, policy.Guards}, {" and ", policy.Guards, policy.Passes}} {
+		if left, right, ok := cutOutside(text, operator.word); ok && depth < 32 {
+			x, y := expressionEffect(left, depth+1), expressionEffect(right, depth+1)
+			if x == operator.wins || y == operator.wins {
+				return operator.wins
+			}
+			return min(x, y)
+		}
+	}
+	name, rest, _ := strings.Cut(text, "(")
+	_, _, compared := cutOutside(text, "=")
+	switch {
+	case compared || depth >= 32:
+		return policy.Unknown
+	case name == "" && strings.HasSuffix(rest, ")"):
+		return expressionEffect(rest[:len(rest)-1], depth+1)
+	case wiring.Word("permitAll true isAnonymous anonymous !isAuthenticated", name), strings.HasPrefix(name, "has") && strings.Contains(rest, "ANONYMOUS"):
+		return policy.Passes
+	case wiring.Word("hasRole hasAnyRole hasAuthority hasAnyAuthority hasAllRoles hasAllAuthorities isAuthenticated authenticated "+
+		"isFullyAuthenticated fullyAuthenticated isRememberMe rememberMe denyAll false !isAnonymous", name):
+		return policy.Guards
+	default:
+		return policy.Unknown
+	}
+}
+
+// cutOutside is strings.Cut for a separator outside brackets and quotes.
+func cutOutside(text, separator string) (before, after string, found bool) {
+	depth, quoted := 0, false
+	for i, c := range text {
+		switch {
+		case c == '\'':
+			quoted = !quoted
+		case quoted:
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case depth == 0 && strings.HasPrefix(text[i:], separator):
+			return text[:i], text[i+len(separator):], true
+		}
+	}
+	return text, "", false
+}

@@ -1,0 +1,141 @@
+// Package modelled runs the routers that models describe: it declares the kind "router" and the verbs for routes, and
+// answers each call on such a router by its rule. The routers of one language share a scan, since they can be mounted on one another.
+//
+// It imports routes/wiring, routes/callable, routes/policy and internal packages. A call is a route because its receiver is
+// a router, never because of its name, and a method that has no rule and is not inert is a gap.
+package modelled
+
+import (
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/routes/policy"
+	"github.com/sworn-index/sworn/routes/wiring"
+)
+
+func init() {
+	model.Kind[Router]("router", "holds routes, middleware and other routers")
+	model.Verb[Route]("route", "registers a handler. Without one, the call gives a decorator that registers its function")
+	model.Verb[Group]("group", "gives a router for routes that share a prefix or middleware")
+	model.Verb[Use]("use", "adds middleware")
+	model.Verb[Mount]("mount", "puts a router, or any handler, under a prefix")
+	model.Verb[Serve]("serve", "answers requests with a router")
+	model.Verb[Files]("serve_files", "registers the library's own handler of static files")
+	model.Verb[Adapt]("adapt", "gives a handler or middleware back as another type, which does the same")
+}
+
+// Router is the kind of a type that holds routes.
+type Router struct {
+	Paths      string `yaml:"paths" oneof:"braces colons angles tokens subtrees" doc:"how paths are spelled: /{id} (the default), /:id, /<id>, /:id with regular expressions and optional parts, or /{id} where a last slash takes all below"`
+	Glued      bool   `yaml:"glued" doc:"no slash is put between a prefix and a path"`
+	Middleware string `yaml:"middleware" oneof:"wraps chains falls decides answers" doc:"how middleware lets a request go on: it takes a handler and returns one (the default), calls the next, does not abort, returns true, or returns nothing"`
+	Next       int    `yaml:"next" doc:"for chains, the position from 1 of the parameter that runs the next handler"`
+	Continues  string `yaml:"continues" doc:"for chains, the method of the first parameter that runs the next handler"`
+	Errors     int    `yaml:"errors" doc:"the number of parameters that makes a function a handler of errors, which is no step"`
+	Covers     string `yaml:"covers" oneof:"later all reversed" doc:"which routes middleware covers: those registered after it (the default), all, or all with the last added first"`
+	Under      string `yaml:"under" oneof:"below exact text" doc:"what middleware with a path covers: all below it (the default), that path alone unless it ends in /*, or perhaps all that starts with its text"`
+	Unmounted  string `yaml:"unmounted" oneof:"derived served sole lost" doc:"the routes of one that is not seen to be mounted or served are derived (the default); stated; stated if there is no other such; or a residual"`
+	Separator  string `yaml:"separator" doc:"what parts a class from its method, where a string may name a handler"`
+
+	Exempts model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
+	Itself  model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
+	Default string      `yaml:"default" doc:"the library's variable that holds the router which its functions use"`
+}
+
+// Route is the verb "route".
+type Route struct {
+	Method     model.Arg `yaml:"method" doc:"the HTTP methods. Without it the route takes any, or the one before a space in its path"`
+	Path       model.Arg `yaml:"path" doc:"the path"`
+	Handler    model.Arg `yaml:"handler" doc:"the handler. Of several arguments it is the last, and the others are middleware"`
+	Middleware model.Arg `yaml:"middleware" doc:"the route's own middleware"`
+}
+
+// Group is the verb "group".
+type Group struct {
+	Path       model.Arg `yaml:"path" doc:"the prefix"`
+	Middleware model.Arg `yaml:"middleware" doc:"the group's middleware"`
+	Fill       model.Arg `yaml:"fill" doc:"the function that is given the group"`
+	Flat       bool      `yaml:"flat" doc:"the group is only a prefix: its routes and middleware go to the router itself, in their order"`
+}
+
+// Use is the verb "use".
+type Use struct {
+	Path       model.Arg `yaml:"path" doc:"the path that it covers. Where middleware may stand there too, what the value is decides"`
+	Middleware model.Arg `yaml:"middleware" need:"yes" doc:"the middleware. In a chain, a router among it is mounted"`
+}
+
+// Mount is the verb "mount".
+type Mount struct {
+	Path   model.Arg `yaml:"path" doc:"the prefix"`
+	Router model.Arg `yaml:"router" need:"yes" doc:"what is mounted"`
+	Copies bool      `yaml:"copies" doc:"only what the router holds by then is mounted"`
+}
+
+// Serve is the verb "serve".
+type Serve struct {
+	Handler model.Arg `yaml:"handler" doc:"what is served; by default the receiver"`
+}
+
+// Files is the verb "serve_files".
+type Files struct {
+	Path model.Arg `yaml:"path" need:"yes" doc:"the path"`
+	Rest string    `yaml:"rest" doc:"what follows it for a folder: * or {name...}"`
+}
+
+// Adapt is the verb "adapt".
+type Adapt struct {
+	Handler model.Arg `yaml:"handler" need:"yes" doc:"what is given back. Several are a list"`
+}
+
+// Hook answers a call that data cannot describe. For a function, on is nil.
+type Hook func(s *Scan, on *Value, c *eval.Call) eval.Value
+
+// Object is a value that a hook makes, and that answers its own methods.
+type Object interface {
+	Call(s *Scan, c *eval.Call) eval.Value
+}
+
+// Setter is an Object that is told when a field of it is written.
+type Setter interface {
+	Set(s *Scan, name string, v eval.Value)
+}
+
+func (r *Router) wraps() bool  { return r.Middleware == "" || r.Middleware == "wraps" }
+func (r *Router) chains() bool { return r.Middleware == "chains" }
+
+func (r *Router) code() policy.Code {
+	style := map[string]policy.Style{"falls": policy.Falls, "decides": policy.Decides, "answers": policy.Answers}[r.Middleware]
+	return policy.Code{Style: style, Next: r.Next, Continues: r.Continues}
+}
+
+func (r *Router) order() wiring.Order {
+	return map[string]wiring.Order{"all": wiring.All, "reversed": wiring.Reversed}[r.Covers]
+}
+
+// path reads a path, or a list of them.
+func (r *Router) path(v eval.Value) (p wiring.Path) {
+	if r.Paths == "tokens" {
+		return wiring.TokenPaths(v)
+	}
+	syntax := wiring.Braces
+	if own, ok := map[string]wiring.Syntax{"colons": wiring.Colons, "angles": wiring.Angles, "subtrees": subtrees}[r.Paths]; ok {
+		syntax = own
+	}
+	wiring.Each(v, func(item eval.Value) {
+		own := wiring.PathOf(item, syntax)
+		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
+	})
+	return p
+}
+
+// subtrees reads a path that may start with a host, and that takes all below it if it ends in a slash.
+func subtrees(text string) string {
+	if host := strings.IndexByte(text, '/'); host > 0 && !strings.Contains(text[:host], eval.Hole) {
+		text = text[host:]
+	}
+	if strings.HasSuffix(text, "/") {
+		return wiring.Braces(text) + "{...}"
+	}
+	return wiring.Braces(text)
+}

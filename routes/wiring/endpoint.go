@@ -1,0 +1,101 @@
+package wiring
+
+import (
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/routes/policy"
+)
+
+// EndpointOf starts the registration that a call makes.
+func EndpointOf(c *eval.Call, path Path, methods ...eval.Value) Endpoint {
+	e := Endpoint{Site: At(c.Node), Path: path}
+	e.Methods, e.Doubt = Methods(methods...)
+	return e
+}
+
+// IsVerb reports whether a name is that of an HTTP method, in any case.
+func IsVerb(name string) bool {
+	return Word("GET POST PUT PATCH DELETE HEAD OPTIONS CONNECT TRACE", strings.ToUpper(name))
+}
+
+// MethodsOrGet reads the argument that lists an endpoint's methods, and notes on the endpoint when it is in doubt.
+func MethodsOrGet(e *Endpoint, c *eval.Call, position int, name string) []string {
+	v, given := c.Lookup(position, name)
+	if c.Open {
+		e.Doubt = e.Doubt.Weaker(Doubted("some arguments of its registration are not known", 0.7))
+	}
+	if !given || v.Kind == eval.Null {
+		return []string{"GET"}
+	}
+	methods, doubt := Methods(v)
+	if e.Doubt = e.Doubt.Weaker(doubt); len(methods) == 0 {
+		return []string{Any}
+	}
+	return methods
+}
+
+// NamedHandler describes a handler. A closure in a variable's initial value goes by that variable's name.
+func NamedHandler(s *Scan, v eval.Value) Handler {
+	h := s.HandlerOf(v)
+	if h.Fn.Kind == eval.Func && h.Name == "closure" && h.Fn.Decl.Parent.Kind.IsData() {
+		h.Name = h.Fn.Decl.Parent.Qualified
+	}
+	if h.Opaque && s.Outside(Site{}, "", h.Name).Effect == policy.Passes {
+		h.Opaque = false
+	}
+	return h
+}
+
+// Flat returns what Each visits.
+func Flat(values ...eval.Value) (all []eval.Value) {
+	for _, v := range values {
+		Each(v, func(item eval.Value) { all = append(all, item) })
+	}
+	return all
+}
+
+// Unseen returns a layer for the middleware that a call spreads from a list that is not known.
+func Unseen(c *eval.Call) []*Layer {
+	if !c.Open {
+		return nil
+	}
+	return []*Layer{{Site: At(c.Node), Name: "...", Why: "a list of middleware is not known"}}
+}
+
+// EachLayer gathers the layers of a list's items. Those that may not be in it are uncertain.
+func EachLayer(list eval.Value, of func(eval.Value) []*Layer) (layers []*Layer) {
+	for _, option := range list.Options() {
+		Each(option, func(item eval.Value) {
+			if list.Kind == eval.OneOf || item.Likely {
+				layers = append(layers, Uncertain(of(item), "it is there only under a condition")...)
+			} else {
+				layers = append(layers, of(item)...)
+			}
+		})
+	}
+	return layers
+}
+
+// Uncertain returns copies of layers that may not run, for a reason; or the layers, without one.
+func Uncertain(layers []*Layer, why string) (copies []*Layer) {
+	if why == "" {
+		return layers
+	}
+	for _, l := range layers {
+		own := *l
+		own.Uncertain, copies = why, append(copies, &own)
+	}
+	return copies
+}
+
+// Narrowed returns a layer for a route that it reaches so far: none, or a copy that may be uncertain.
+func Narrowed(l Layer, reach Reach) []*Layer {
+	if reach == NoRequest {
+		return nil
+	}
+	if reach == SomeRequests {
+		l.Uncertain = "it covers only some of the route's requests"
+	}
+	return []*Layer{&l}
+}
