@@ -109,6 +109,23 @@ var expectations = map[string]expectation{
 		r := p.must("routes", args{"limit": 1000})
 		return slices.ContainsFunc(r.facts(), func(f fact) bool { return f["method"] == w[0] && f["route"] == w[1] && f["handler_at"] == w[3] }), r
 	},
+	"routemodel": func(p *project, _ string, w []string) (bool, reply) {
+		r := p.must("routes", args{"limit": 1000})
+		return slices.ContainsFunc(r.facts(), func(f fact) bool {
+			model, _ := f["model"].(string)
+			return f["method"] == w[0] && f["route"] == w[1] && model == strings.TrimPrefix(w[2], "none")
+		}), r
+	},
+	"routegaps": func(p *project, _ string, w []string) (bool, reply) {
+		r, found := p.must("routes", nil), []string{"at"}
+		for _, gap := range r.Residuals {
+			for _, site := range gap.Sites {
+				found = append(found, fmt.Sprint(site.Path, ":", site.Line))
+			}
+		}
+		slices.Sort(found[1:])
+		return slices.Equal(found, w), r
+	},
 	"noroute": func(p *project, _ string, w []string) (bool, reply) {
 		r := p.must("routes", args{"limit": 1000})
 		return !slices.ContainsFunc(r.facts(), func(f fact) bool { return f["method"] == w[0] && f["route"] == w[1] }), r

@@ -38,6 +38,8 @@ type PolicyStep struct {
 	Via string `json:"via,omitempty"`
 	// Verdict is that of the route; only the handler's step has it.
 	Verdict string `json:"verdict,omitempty"`
+	// Model is the project's own model that the fact rests on, if there is one.
+	Model string `json:"model,omitempty"`
 	answer.Fact
 }
 
@@ -208,12 +210,12 @@ func policyStep(t *routes.Trace, at int, public bool) *PolicyStep {
 	}
 	step := &PolicyStep{
 		Method: t.Method, Route: t.Route.Route, Step: at + 1, Kind: s.Kind, Name: s.Name, Requires: s.Requires,
-		Effect: s.Effect, Why: s.Why, At: s.At, Via: s.Via, Fact: ops.FactAt(s.Path, int32(s.Line), doubt),
+		Effect: s.Effect, Why: s.Why, At: s.At, Via: s.Via, Model: s.Model, Fact: ops.FactAt(s.Path, int32(s.Line), doubt),
 	}
 	if s.Kind != routes.Handler {
 		return step
 	}
-	if step.Verdict = t.Verdict; t.Missing {
+	if step.Verdict, step.Model = t.Verdict, t.Model; t.Missing {
 		step.Why = "the handler does not exist"
 	} else if public && t.Verdict != routes.Guarded {
 		step.Why = "listed as public in the settings"

@@ -30,6 +30,8 @@ type Route struct {
 	Middleware     []string `json:"middleware"`
 	Framework      string   `json:"framework"`
 	Verdict        string   `json:"verdict"`
+	// Model is the project's own model that the fact rests on, if there is one.
+	Model string `json:"model,omitempty"`
 	answer.Fact
 }
 
@@ -81,7 +83,7 @@ func listRoutes(e *ops.Env, args *RoutesArgs) (*RoutesResult, error) {
 		if result.Total++; r.Missing {
 			result.MissingHandlers++
 		}
-		result.Add(&Route{r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, ops.FactAt(r.Path, int32(r.Line), r.Doubt)})
+		result.Add(&Route{r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, r.Model, ops.FactAt(r.Path, int32(r.Line), r.Doubt)})
 	}
 	noteRouteGaps(e)
 	return result, nil

@@ -3,6 +3,7 @@ package service
 import (
 	"slices"
 
+	"github.com/sworn-index/sworn/frameworks"
 	"github.com/sworn-index/sworn/internal/lang"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops"
@@ -43,6 +44,9 @@ func listCapabilities(e *ops.Env, _ *ops.NoArgs) (*CapabilitiesResult, error) {
 	}
 	for _, a := range ledger.Analyses {
 		result.Frameworks = append(result.Frameworks, a.Frameworks...)
+		if a.Libraries != nil {
+			result.Frameworks = append(result.Frameworks, a.Libraries(frameworks.With(nil))...)
+		}
 	}
 	slices.Sort(result.Languages)
 	slices.Sort(result.Frameworks)
