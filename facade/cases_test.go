@@ -118,7 +118,7 @@ var expectations = map[string]expectation{
 	},
 	"routegaps": func(p *project, _ string, w []string) (bool, reply) {
 		r, found := p.must("routes", nil), []string{"at"}
-		for _, gap := range r.Residuals {
+		for _, gap := range r.Residual {
 			for _, site := range gap.Sites {
 				found = append(found, fmt.Sprint(site.Path, ":", site.Line))
 			}

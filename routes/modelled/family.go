@@ -111,7 +111,8 @@ func (f *family) marks(_ string, text []byte, file *ir.File) bool {
 			return has(spoken(m), "", "")
 		}
 		imports := slices.ContainsFunc(file.Imports, func(im ir.Import) bool { _, ok := m.Member(im.Path); return ok }) ||
-			!file.Lang.Traits().Compiled && has(m.Imports, "", "") && (has(m.Imports, `"`, `"`) || has(m.Imports, `'`, `'`) || has(m.Imports, "", `\`))
+			!file.Lang.Traits().Compiled && has(m.Imports, "", "") &&
+				(has(m.Imports, `"`, `"`) || has(m.Imports, `'`, `'`) || has(m.Imports, "", `\`) || has(m.Imports, "import ", "") || has(m.Imports, "from ", ""))
 		lists := wiring.ListsOf(m)
 		return imports && (lists == nil || len(lists.Marks) == 0 || has(lists.Marks, "", ""))
 	})

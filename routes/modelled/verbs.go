@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/callable"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -89,6 +90,7 @@ func (s *Scan) group(on *Value, t *model.Type, verb *Group, c *eval.Call) *Value
 	at, prefix := wiring.At(c.Node), on.pathAt(verb.Path, c)
 	inner := &Value{Router: on.Router, Type: t, kind: t.Kind.(*Router)}
 	layers := s.own(on, verb.Middleware, c)
+	s.Followed(at)
 	if verb.Flat {
 		inner.prefix = prefix
 		scoped(on, on.scope(prefix, false), layers)
@@ -135,6 +137,12 @@ func endpoints(on *Value, verb *Route, c *eval.Call) (all []wiring.Endpoint) {
 		if len(methods) == 0 {
 			methods = []eval.Value{{}}
 		}
+		methods = wiring.Flat(methods...)
+		for i, v := range methods { // a library's constant, such as MethodPut
+			if name, ok := strings.CutPrefix(ir.LastSegment(v.Text), "Method"); ok && v.Kind == eval.Extern && wiring.IsVerb(name) {
+				methods[i] = eval.Str(name)
+			}
+		}
 		return []wiring.Endpoint{wiring.EndpointOf(c, whole, methods...)}
 	}
 	texts := wiring.PathOf(given, func(text string) string { return text }).Options
@@ -163,6 +171,9 @@ func (s *Scan) use(on *Value, verb *Use, c *eval.Call) {
 		if hasPath = !shares || (len(values) > 1 || c.Open && given[0].Kind == eval.String) && s.mayBePath(on, given[0]); hasPath {
 			prefix = on.pathAt(verb.Path, c)
 		}
+		if hasPath && on.kind.Paths == "constrained" && strings.ContainsAny(given[0].Text, "{<") {
+			prefix.Doubt = wiring.Doubted("its path has a constraint", 0.8)
+		}
 		if hasPath && shares {
 			values = values[1:]
 		}
@@ -185,7 +196,7 @@ func (v *Value) scope(path wiring.Path, written bool) *wiring.Scope {
 			if head, open := strings.CutSuffix(wiring.Clean(text), "/*"); open {
 				text = head + "/{...}"
 			}
-			scope.Path.Options = append(scope.Path.Options, text)
+			scope.Path.Options = append(scope.Path.Options, strings.ReplaceAll(text, "/*/", "/{any}/"))
 		}
 	} else if len(path.Options) == 1 && wiring.Clean(path.Options[0]) == "/*" {
 		scope.Path = wiring.Path{}

@@ -27,7 +27,7 @@ func init() {
 
 // Router is the kind of a type that holds routes.
 type Router struct {
-	Paths      string `yaml:"paths" oneof:"braces colons angles tokens subtrees" doc:"how paths are spelled: /{id} (the default), /:id, /<id>, /:id with regular expressions and optional parts, or /{id} where a last slash takes all below"`
+	Paths      string `yaml:"paths" oneof:"braces colons angles tokens constrained subtrees" doc:"how paths are spelled: /{id} (the default), /:id, /<id>, /:id with regular expressions and optional parts, /:id with a constraint in {} or <> after it, or /{id} where a last slash takes all below"`
 	Glued      bool   `yaml:"glued" doc:"no slash is put between a prefix and a path"`
 	Middleware string `yaml:"middleware" oneof:"wraps chains falls decides answers" doc:"how middleware lets a request go on: it takes a handler and returns one (the default), calls the next, does not abort, returns true, or returns nothing"`
 	Next       int    `yaml:"next" doc:"for chains, the position from 1 of the parameter that runs the next handler"`
@@ -119,7 +119,7 @@ func (r *Router) path(v eval.Value) (p wiring.Path) {
 		return wiring.TokenPaths(v)
 	}
 	syntax := wiring.Braces
-	if own, ok := map[string]wiring.Syntax{"colons": wiring.Colons, "angles": wiring.Angles, "subtrees": subtrees}[r.Paths]; ok {
+	if own, ok := map[string]wiring.Syntax{"colons": wiring.Colons, "angles": wiring.Angles, "constrained": wiring.Constrained, "subtrees": subtrees}[r.Paths]; ok {
 		syntax = own
 	}
 	wiring.Each(v, func(item eval.Value) {

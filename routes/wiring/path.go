@@ -177,6 +177,18 @@ func Colons(text string) string {
 	return out.String()
 }
 
+// Constrained reads what Colons does, and :id{[0-9]+}, :id<int> and a bare plus.
+func Constrained(text string) string {
+	const rest = "(.*)"
+	text = rewrite(text, '{', '}', func(inside string) string {
+		if strings.HasSuffix(Parameter("", inside), "...}") {
+			return rest
+		}
+		return ""
+	})
+	return Colons(strings.ReplaceAll(rewrite(text, '<', '>', func(string) string { return "" }), "/+", "/*"))
+}
+
 // Angles reads <id> and <int:id>.
 func Angles(text string) string {
 	return rewrite(text, '<', '>', func(inside string) string {

@@ -70,8 +70,9 @@ type Scan struct {
 	// escapes are the calls that were given a router, and that nothing has explained yet.
 	escapes []eval.Loss
 	// unknown are the places where outside code is mounted that may be middleware or a router.
-	unknown []Site
-	made    map[*eval.Call]eval.Value
+	unknown  []Site
+	followed []Site
+	made     map[*eval.Call]eval.Value
 	// listing are the project's own models that list middleware.
 	listing []*model.Model
 	// later holds the postponed functions, and queued all that have been. Returned is told their results.
@@ -158,8 +159,14 @@ func (s *Scan) Gaps() []Gap {
 	return slices.Compact(s.gaps)
 }
 
-// EachRegistration visits the place of each endpoint that was registered, whether or not it became a route.
+// Followed notes a call that has the shape of a registration, and that was understood although it adds no endpoint.
+func (s *Scan) Followed(at Site) { s.followed = append(s.followed, at) }
+
+// EachRegistration visits those, and the place of each endpoint that was registered, whether or not it became a route.
 func (s *Scan) EachRegistration(visit func(Site)) {
+	for _, at := range s.followed {
+		visit(at)
+	}
 	for _, r := range s.routers {
 		for _, e := range r.entries {
 			if e.endpoint != nil {
