@@ -9,26 +9,26 @@ import (
 )
 
 // once returns what compute gives for a node, a definition or a function. A cycle finds nil.
-func (s *scan) once(key any, compute func() *value) *value {
+func (s *Scan) once(key any, compute func() *Value) *Value {
 	v, seen := s.values[key]
-	if seen || s.depth > deepest {
+	if seen || s.Depth > Deepest {
 		return v
 	}
 	s.values[key] = nil
-	s.depth++
+	s.Depth++
 	v = compute()
-	s.depth--
+	s.Depth--
 	s.values[key] = v
 	return v
 }
 
-// value returns what an expression, which may be nil, is to the library.
-func (s *scan) value(n *ir.Node) *value {
+// ValueOf returns what an expression, which may be nil, is to the library.
+func (s *Scan) ValueOf(n *ir.Node) *Value {
 	fault.Bound()
 	if n == nil || ir.String <= n.Kind && n.Kind <= ir.Concat {
 		return nil
 	}
-	return s.once(n, func() *value {
+	return s.once(n, func() *Value {
 		s.DependOnBody(n.In)
 		switch n.Kind {
 		case ir.Call, ir.New, ir.Member:
@@ -46,156 +46,156 @@ func (s *scan) value(n *ir.Node) *value {
 				return s.oneOf(n.Kids)
 			}
 		case ir.Index:
-			if of := s.value(n.Kids[0]); of.is(builder) && n.Kids[1].Kind == ir.Other {
+			if of := s.ValueOf(n.Kids[0]); of.Is(Builder) && n.Kids[1].Kind == ir.Other {
 				return of
 			} else if of != nil {
-				return of.element()
+				return of.Element()
 			}
 		case ir.Other:
 			if n.Text == "slice" {
-				return s.value(n.Kids[0])
+				return s.ValueOf(n.Kids[0])
 			}
 		default:
 		}
 		resolved := s.Value(n)
-		return better(s.traced(n, resolved), s.typed(resolved))
+		return better(s.traced(n, resolved), s.Typed(resolved))
 	})
 }
 
-func (s *scan) operand(n *ir.Node) *value {
-	if n.Kind == ir.Unary && !among(n.Text, "await with clone & *") {
+func (s *Scan) operand(n *ir.Node) *Value {
+	if n.Kind == ir.Unary && !Among(n.Text, "await with clone & *") {
 		return nil
 	}
-	return s.value(n.Kids[0])
+	return s.ValueOf(n.Kids[0])
 }
 
-// element returns what iterating over a value gives.
-func (v *value) element() *value {
-	if v.is(rows) || v.is(outcome) || v.is(builder) && !v.query.scalar {
-		return &value{kind: row, model: v.subject(), record: &record{stored: v.kind != rows || v.record != nil}, doubt: v.doubt}
+// Element returns what iterating over a value gives.
+func (v *Value) Element() *Value {
+	if v.Is(Rows) || v.Is(Outcome) || v.Is(Builder) && !v.Query.Scalar {
+		return &Value{Kind: Row, Entity: v.Subject(), Record: &Record{Stored: v.Kind != Rows || v.Record != nil}, Doubt: v.Doubt}
 	}
 	return nil
 }
 
 // better chooses between what was traced through the code and what the type says.
-func better(traced, typed *value) *value {
+func better(traced, typed *Value) *Value {
 	switch {
-	case traced == nil || traced.kind == plain && typed != nil:
+	case traced == nil || traced.Kind == Plain && typed != nil:
 		return typed
-	case typed == nil || typed.kind != traced.kind || typed.subject() == nil:
+	case typed == nil || typed.Kind != traced.Kind || typed.Subject() == nil:
 		return traced
-	case typed.subject() != traced.subject():
-		if m := traced.subject(); m == nil || m.table == "" || typed.doubt == nil && typed.subject().table != "" {
+	case typed.Subject() != traced.Subject():
+		if m := traced.Subject(); m == nil || m.Table == "" || typed.Doubt == nil && typed.Subject().Table != "" {
 			return typed
 		}
-	case typed.doubt == nil && traced.doubt != nil:
+	case typed.Doubt == nil && traced.Doubt != nil:
 		proven := *traced
-		proven.doubt = nil
+		proven.Doubt = nil
 		return &proven
 	}
 	return traced
 }
 
 // traced follows an expression to the code that gives its value.
-func (s *scan) traced(n *ir.Node, resolved resolve.Value) *value {
+func (s *Scan) traced(n *ir.Node, resolved resolve.Value) *Value {
 	if resolved.Kind == resolve.Module || resolved.Kind == resolve.Class || resolved.Kind == resolve.Func {
 		return nil
 	}
 	switch via := resolved.Via.Decl; {
 	case via != nil && via.Kind == ir.Global && (n.Kind != ir.Var || n.Variable().Decl != via):
 		if v := s.TopLevel(via.Parent, via.Name); v != nil {
-			return s.reaching(v.Final(), nil).detached().doubted(resolved.Via.Doubt)
+			return s.reaching(v.Final(), nil).Detached().Doubted(resolved.Via.Doubt)
 		}
 	case n.Kind == ir.Var:
 		v := s.reaching(n.Reaching(), n)
-		if n.Variable().Escapes && s.orm.lang != ir.Go {
-			return v.doubted(resolve.MayBeRewritten)
+		if n.Variable().Escapes && !n.Traits().Compiled {
+			return v.Doubted(resolve.MayBeRewritten)
 		}
 		return v
 	case n.Kind == ir.Call && s.mayHide(resolved):
 		return s.returned(n)
 	case n.Kind == ir.Member && via != nil && via.Kind == ir.Field && via.Body != nil && via.Body.IsCall():
-		return s.value(via.Body).detached().doubted(resolve.AssignedField)
+		return s.ValueOf(via.Body).Detached().Doubted(resolve.AssignedField)
 	}
 	return nil
 }
 
 // mayHide reports whether a result's type leaves it worth reading the function.
-func (s *scan) mayHide(result resolve.Value) bool {
-	if typed := s.typed(result); typed != nil {
-		return typed.kind != row && typed.kind != class
+func (s *Scan) mayHide(result resolve.Value) bool {
+	if typed := s.Typed(result); typed != nil {
+		return typed.Kind != Row && typed.Kind != Class
 	}
 	return result.Kind == resolve.Unknown || result.Kind == resolve.Extern && result.Loose
 }
 
 // reaching returns what a variable holds. What a loop carries back to the use is taken to refine that.
-func (s *scan) reaching(def *ir.Def, use *ir.Node) *value {
-	var options []*value
+func (s *Scan) reaching(def *ir.Def, use *ir.Node) *Value {
+	var options []*Value
 	for _, source := range def.Sources() {
 		binder, pattern := source.Node.Binder()
 		if binder != nil && binder.Kind == ir.Assign {
-			if given := binder.Kids[1]; given.Kind == ir.Null || given.Is(ir.Implicit) && s.orm.lang == ir.Go ||
+			if given := binder.Kids[1]; given.Kind == ir.Null || given.Is(ir.Implicit) && given.Traits().Compiled ||
 				use != nil && len(options) > 0 && binder.In == use.In && binder.End > use.Pos {
 				continue
 			}
 		}
-		options = append(options, s.once(source, func() *value { return s.written(source.Node, binder, pattern) }))
+		options = append(options, s.once(source, func() *Value { return s.written(source.Node, binder, pattern) }))
 	}
 	return either(options)
 }
 
-func (s *scan) written(target, binder, pattern *ir.Node) *value {
-	var whole *value
+func (s *Scan) written(target, binder, pattern *ir.Node) *Value {
+	var whole *Value
 	switch {
 	case binder == nil:
 		if i := pattern.In.ParamIndex(pattern); i >= 0 && target == pattern {
 			return s.parameter(pattern.In, i)
 		}
 	case binder.Kind == ir.Each && pattern == binder.Kids[1]:
-		whole = s.value(binder.Kids[0]).element()
+		whole = s.ValueOf(binder.Kids[0]).Element()
 	case binder.Kind == ir.Assign:
-		if whole = s.value(binder.Kids[1]); whole == nil && pattern.Kind == ir.List && target.Up == pattern {
+		if whole = s.ValueOf(binder.Kids[1]); whole == nil && pattern.Kind == ir.List && target.Up == pattern {
 			return s.part(binder.Kids[1], slices.Index(pattern.Kids, target))
 		}
 	}
 	switch {
 	case target == pattern || whole == nil:
 		return whole
-	case pattern.Kind == ir.List && pattern.Kids[0] == target && whole.kind == outcome:
-		return whole.element()
-	case pattern.Kind == ir.List && pattern.Kids[0] == target && s.orm.lang == ir.Go:
+	case pattern.Kind == ir.List && pattern.Kids[0] == target && whole.Kind == Outcome:
+		return whole.Element()
+	case pattern.Kind == ir.List && pattern.Kids[0] == target && target.Traits().SeveralResults:
 		return whole
-	case target.Up.Kind == ir.Pair && target.Up.Up == pattern && s.orm.member != nil && target.Up.Kids[0].Kind == ir.String:
-		c := s.at(target, whole)
-		c.name = target.Up.Kids[0].Text
-		return s.orm.member(c)
+	case target.Up.Kind == ir.Pair && target.Up.Up == pattern && target.Up.Kids[0].Kind == ir.String:
+		c := s.At(target, whole)
+		c.Name = target.Up.Kids[0].Text
+		return s.orm.code.Member(c)
 	default:
 		return nil
 	}
 }
 
 // part returns one item of a list that is spelled out, here or as the result of the function that is called.
-func (s *scan) part(n *ir.Node, i int) *value {
+func (s *Scan) part(n *ir.Node, i int) *Value {
 	lists := []*ir.Node{n}
-	if n.Kind == ir.Call && s.orm.lang != ir.Go {
+	if n.Kind == ir.Call && !n.Traits().SeveralResults {
 		if fn := s.Value(n.Kids[0]); fn.Kind == resolve.Func {
-			lists = s.returns(fn.Decl)
+			lists = s.Returns(fn.Decl)
 		}
 	}
-	var options []*value
+	var options []*Value
 	for _, list := range lists {
 		if list.Kind != ir.List || i >= len(list.Items()) {
 			return nil
 		}
-		options = append(options, s.value(list.Kids[i]))
+		options = append(options, s.ValueOf(list.Kids[i]))
 	}
 	if n.Kind == ir.Call {
-		return either(options).detached().doubted(resolve.Inferred)
+		return either(options).Detached().Doubted(resolve.Inferred)
 	}
 	return either(options)
 }
 
-func (s *scan) parameter(fn *ir.Decl, i int) *value {
+func (s *Scan) parameter(fn *ir.Decl, i int) *Value {
 	if i == 0 && fn.Site != nil {
 		call := fn.Site
 		for call != nil && !call.IsCall() {
@@ -208,141 +208,142 @@ func (s *scan) parameter(fn *ir.Decl, i int) *value {
 			return v
 		}
 	}
-	if s.orm.param != nil {
-		if v := s.orm.param(s, fn, i); v != nil {
+	if s.orm.code.Param != nil {
+		if v := s.orm.code.Param(s, fn, i); v != nil {
 			return v
 		}
 	}
-	v := s.typed(s.Param(fn, i))
-	if v.is(builder) || v.is(handle) {
-		v.param = &fn.Params[i]
+	v := s.Typed(s.Param(fn, i))
+	if v.Is(Builder) || v.Is(Handle) {
+		v.Param = &fn.Params[i]
 	}
 	return v
 }
 
-func (s *scan) oneOf(nodes []*ir.Node) *value {
-	var options []*value
+func (s *Scan) oneOf(nodes []*ir.Node) *Value {
+	var options []*Value
 	for _, n := range nodes {
 		if n.Kind != ir.Null && n.Kind != ir.Throw && n.Kind != ir.Empty {
-			options = append(options, s.value(n))
+			options = append(options, s.ValueOf(n))
 		}
 	}
 	return either(options)
 }
 
 // either returns a value that is one of the options, of which nil is any that is not the library's.
-func either(options []*value) *value {
-	i := slices.IndexFunc(options, func(v *value) bool { return v != nil && v.kind != plain })
+func either(options []*Value) *Value {
+	i := slices.IndexFunc(options, func(v *Value) bool { return v != nil && v.Kind != Plain })
 	if i < 0 {
 		return nil
 	}
-	v, models := options[i], []*model{options[i].subject()}
+	v, models := options[i], []*Entity{options[i].Subject()}
 	for _, other := range options {
 		switch {
 		case other == options[i]:
-		case other.is(builder) && v.kind == handle:
-			v, models = other.doubted(v.doubt), []*model{other.subject()}
-		case other == nil || other.kind != v.kind:
-			v = v.doubted(resolve.MayBeRewritten)
+		case other.Is(Builder) && v.Kind == Handle:
+			v, models = other.Doubted(v.Doubt), []*Entity{other.Subject()}
+		case other == nil || other.Kind != v.Kind:
+			v = v.Doubted(resolve.MayBeRewritten)
 		default:
-			if v = v.doubted(other.doubt); !slices.Contains(models, other.subject()) {
-				models = append(models, other.subject())
+			if v = v.Doubted(other.Doubt); !slices.Contains(models, other.Subject()) {
+				models = append(models, other.Subject())
 			}
 			v = v.joined(other)
 		}
 	}
 	if len(models) > 1 {
-		if v = v.detached(); v.query != nil {
-			v.query.main().model = &model{options: models}
+		if v = v.Detached(); v.Query != nil {
+			v.Query.Main().Entity = &Entity{Options: models}
 		} else {
-			v.model = &model{options: models}
+			v.Entity = &Entity{Options: models}
 		}
 	}
 	return v
 }
 
 // joined forgets of v what does not hold for another value of its kind.
-func (v *value) joined(other *value) *value {
+func (v *Value) joined(other *Value) *Value {
 	switch {
-	case v.query != nil && other.query != nil && other.query != v.query:
-		v = v.detached()
-		v.query.loose = true
-	case v.kind == row && other.record != v.record && (v.record == nil || other.record == nil || !v.record.stored || !other.record.stored):
-		return &value{kind: row, model: v.model, doubt: v.doubt}
+	case v.Query != nil && other.Query != nil && other.Query != v.Query:
+		v = v.Detached()
+		v.Query.Loose = true
+	case v.Kind == Row && other.Record != v.Record && (v.Record == nil || other.Record == nil || !v.Record.Stored || !other.Record.Stored):
+		return &Value{Kind: Row, Entity: v.Entity, Doubt: v.Doubt}
 	}
 	return v
 }
 
-// detached returns a copy of a value that can be refined without changing the original.
-func (v *value) detached() *value {
+// Detached returns a copy of a value that can be refined without changing the original.
+func (v *Value) Detached() *Value {
 	if v == nil {
 		return nil
 	}
 	twin := *v
-	if v.query != nil {
-		twin.query = v.query.clone()
+	if v.Query != nil {
+		twin.Query = v.Query.clone()
 	}
-	if v.record != nil {
-		twin.record = &record{stored: v.record.stored, open: true}
+	if v.Record != nil {
+		twin.Record = &Record{Stored: v.Record.Stored, Open: true}
 	}
 	return &twin
 }
 
 // returned returns the builder or rows that a call of the corpus's own function gives.
-func (s *scan) returned(call *ir.Node) *value {
-	callee, on := s.Value(call.Kids[0]), s.receiver(call)
+func (s *Scan) returned(call *ir.Node) *Value {
+	callee, on := s.Value(call.Kids[0]), s.Receiver(call)
 	fn, doubt := callee.Decl, callee.Doubt
 	if own := s.ownMethod(on, call.ShortName()); own != nil {
-		fn, doubt = own, on.doubt
-	} else if on.is(row) && on.model != nil && on.model.table == "" {
+		fn, doubt = own, on.Doubt
+	} else if on.Is(Row) && on.Entity != nil && on.Entity.Table == "" {
 		return s.fromHeirs(on, call.ShortName())
 	} else if callee.Kind != resolve.Func {
 		return nil
 	}
-	v := s.resultOf(fn)
-	if on.is(builder) && v.is(builder) && v.own != nil && (v.subject() == nil || v.subject() == on.subject()) {
-		v = on.detached() // a builder's own method refines it
-		v.query.loose = true
+	v := s.ResultOf(fn)
+	if on.Is(Builder) && v.Is(Builder) && v.Own != nil && (v.Subject() == nil || v.Subject() == on.Subject()) {
+		v = on.Detached() // a builder's own method refines it
+		v.Query.Loose = true
 		return v
 	}
-	if v != nil && v.param != nil {
+	if v != nil && v.Param != nil {
 		for i, arg := range call.Args() {
 			params := resolve.ParamsOf(resolve.Value{Decl: fn, Bound: call.Kids[0].Kind == ir.Member})
-			if at := resolve.ParamFor(params, call, i); at >= 0 && &params[at] == v.param && s.value(arg).is(builder) {
-				s.value(arg).query.loose = true
-				return s.value(arg)
+			if at := resolve.ParamFor(params, call, i); at >= 0 && &params[at] == v.Param && s.ValueOf(arg).Is(Builder) {
+				s.ValueOf(arg).Query.Loose = true
+				return s.ValueOf(arg)
 			}
 		}
 	}
-	if !callee.Exact && (v == nil || v.query == nil || v.query.link == nil) {
+	if !callee.Exact && (v == nil || v.Query == nil || v.Query.Link == nil) {
 		doubt = doubt.Weaker(resolve.Inferred)
 	}
-	return v.detached().doubted(doubt)
+	return v.Detached().Doubted(doubt)
 }
 
-// fromHeirs returns what a method gives that only some of the models which a row may be declare.
-func (s *scan) fromHeirs(on *value, name string) *value {
-	var options []*value
-	for _, m := range s.tablesOf(on.model) {
-		if method := s.declared(m.class, name, true); method != nil {
-			options = append(options, s.resultOf(method))
+// fromHeirs returns what a method gives that only some of the entities which a row may be declare.
+func (s *Scan) fromHeirs(on *Value, name string) *Value {
+	var options []*Value
+	for _, m := range s.TablesOf(on.Entity) {
+		if method := s.Declared(m.Class, name, true); method != nil {
+			options = append(options, s.ResultOf(method))
 		}
 	}
-	return either(options).detached().doubted(on.doubt).doubted(resolve.Inferred)
+	return either(options).Detached().Doubted(on.Doubt).Doubted(resolve.Inferred)
 }
 
-// resultOf returns what a function gives, with all that its statements do to that.
-func (s *scan) resultOf(fn *ir.Decl) *value {
-	return s.once(fn, func() *value {
-		v := s.oneOf(s.returns(fn))
-		if v.is(builder) {
+// ResultOf returns what a function gives, with all that its statements do to that.
+func (s *Scan) ResultOf(fn *ir.Decl) *Value {
+	return s.once(fn, func() *Value {
+		v := s.oneOf(s.Returns(fn))
+		if v.Is(Builder) {
 			fn.Body.Walk(s.visit)
 		}
 		return v
 	})
 }
 
-func (s *scan) returns(fn *ir.Decl) (results []*ir.Node) {
+// Returns lists what the return statements of a function give.
+func (s *Scan) Returns(fn *ir.Decl) (results []*ir.Node) {
 	if fn.Body == nil || fn.File.Library {
 		return nil
 	}
@@ -356,15 +357,15 @@ func (s *scan) returns(fn *ir.Decl) (results []*ir.Node) {
 	return results
 }
 
-// ownMethod returns the method of the corpus that a call on a model, a row or a builder runs, or nil.
-func (s *scan) ownMethod(on *value, name string) *ir.Decl {
+// ownMethod returns the method of the corpus that a call on an entity, a row or a builder runs, or nil.
+func (s *Scan) ownMethod(on *Value, name string) *ir.Decl {
 	switch {
 	case on == nil:
 		return nil
-	case on.own != nil:
-		return s.declared(on.own, name, true)
-	case on.model != nil && (on.kind == row || on.kind == class):
-		return s.declared(on.model.class, name, true)
+	case on.Own != nil:
+		return s.Declared(on.Own, name, true)
+	case on.Entity != nil && (on.Kind == Row || on.Kind == Class):
+		return s.Declared(on.Entity.Class, name, true)
 	default:
 		return nil
 	}

@@ -1,9 +1,13 @@
-// Package orm finds the tables and columns that code uses through an ORM or a query builder:
-// Eloquent, Django, SQLAlchemy, GORM and Prisma.
+// Package orm finds the tables and columns that code uses through an ORM or a query builder. It names no library:
+// each is a model under frameworks, whose rules say what its methods do.
 //
-// One mechanism follows models, rows and builders through chains of calls, variables, callbacks
-// and results (scan.go, flow.go), and gathers what each chain does to which table (query.go,
-// call.go, settle.go). An ORM only describes how it names tables, and what its methods do.
+//	rules:
+//	  - {on: builder, call: where, do: filter, with: {where: 0..}, gives: self}
+//	  - {on: builder, call: first, do: fetch, gives: row}
+//
+// The engine follows entities, rows and builders through chains of calls, variables, callbacks and results
+// (scan.go, flow.go). It runs the rule for each call (rules.go, verbs.go), and gathers what each chain does to
+// which table (query.go, call.go, settle.go). A [Library] adds Go code for what data cannot say.
 //
 // It imports schema/usage, statement and inflect, and internal packages. A call is a use because
 // of what its receiver is, never because of its name alone, and it carries every doubt about that
@@ -12,6 +16,7 @@ package orm
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -19,99 +24,118 @@ import (
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
-	models "github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
 // Analysis finds the uses of tables that go through an ORM. They are stored, and exported, as package usage's.
-var Analysis = &analysis.Analysis{
-	Name:       "orm",
-	Frameworks: []string{"eloquent", "django-orm", "sqlalchemy", "gorm", "prisma-client"},
-	Marks:      marks,
-	File:       scanFile,
+var Analysis = &analysis.Analysis{Name: "orm", Libraries: libraries, Marks: marks, File: scanFile}
+
+// Library is the Go code that goes with the model of the same name. Every function is optional, and returns nil for
+// what is none of its business. In place of an absent one, the engine goes by the model alone.
+type Library struct {
+	Name string
+
+	// Define fills in the entity that a class is, and reports whether it is one.
+	Define func(s *Scan, m *Entity) bool
+	// Entities lists the entities in a file that is not code.
+	Entities func(s *Scan, path string) []*Entity
+	// Typed tells a builder or a connection from the type that the resolver found.
+	Typed func(s *Scan, v resolve.Value) *Value
+	// Method interprets a call on a value of the library, as a rule by way of [Call.Apply].
+	Method func(c *Call) *Value
+	// Function interprets any other call.
+	Function func(c *Call) *Value
+	// Member interprets a member that is not called.
+	Member func(c *Call) *Value
+	// Param knows the parameters that the library fills.
+	Param func(s *Scan, fn *ir.Decl, i int) *Value
+	// Class records what the library does on behalf of a class that is no entity.
+	Class func(s *Scan, d *ir.Decl)
+	// Marks adds the words by which the library's functions find a file.
+	Marks func(text []byte, f *ir.File) []string
+
+	// Columns, Conditions and Values read the arguments that a verb's inputs columns, where and values select.
+	Columns    func(c *Call, args []*ir.Node, frame string)
+	Conditions func(c *Call, args []*ir.Node)
+	Values     func(c *Call, arg *ir.Node) (columns []string)
 }
 
-// An orm describes one library. Its functions return nil for what is none of its business; those after method are optional.
-type orm struct {
-	name string
-	lang ir.Lang
-	// manifests are patterns of file names. One that holds dependency, or else any code that holds imported, shows that the corpus uses the library.
-	manifests            []string
-	dependency, imported string
+// habits is the section orm of a model.
+type habits struct {
+	ListedAs   string      `yaml:"listed_as" doc:"its name among sworn's capabilities, if that is not the model's"`
+	Manifests  model.Words `yaml:"manifests" doc:"names of files in which dependency shows that a project uses the library; with none, every project does"`
+	Dependency string      `yaml:"dependency" doc:"a text in such a file, in lower case"`
+	Imported   string      `yaml:"imported" doc:"a text in code that shows the same"`
+	Vendored   string      `yaml:"vendored" doc:"how the names of the library's classes start; a copy of them in the corpus overrides no rule"`
 
-	// define fills in the model that a class is, and reports whether it is one.
-	define func(s *scan, m *model) bool
-	// typed tells a builder or a connection from the type that the resolver found.
-	typed func(s *scan, v resolve.Value) *value
-	// method interprets a call on a value of the library.
-	method func(c *call) *value
-	// function interprets any other call.
-	function func(c *call) *value
-	// member interprets a member that is not called.
-	member func(c *call) *value
-	// param knows the parameters that the library fills.
-	param func(s *scan, fn *ir.Decl, i int) *value
-	// class records what the library does on behalf of a class that is no model.
-	class func(s *scan, d *ir.Decl)
-	// marks adds the words by which the library's functions find a file.
-	marks func(text []byte, f *ir.File) []string
-	// untyped is set when rows often pass through variables that have no type.
-	untyped bool
-	// maps is set when every statement on a model names the columns that it declares.
-	maps bool
+	Prefixes model.Words `yaml:"prefixes" doc:"what may stand before a method's name without changing its rule, as in orWhere"`
+	Suffixes model.Words `yaml:"suffixes" doc:"what may stand after it, as in firstOrFail"`
+	Raw      model.Words `yaml:"raw" doc:"the calls that wrap a piece of SQL, to stand in place of a column"`
+
+	Maps     bool        `yaml:"maps" doc:"a query that loads rows names the columns that the entity declares, and not *"`
+	Untyped  bool        `yaml:"untyped" doc:"rows often pass through variables that have no type"`
+	Inherits bool        `yaml:"inherits" doc:"code in a base class or trait works on the entities below it"`
+	NamedIn  model.Words `yaml:"named_in" doc:"the files whose entities a relation may name in a string"`
+
+	ColumnTypes map[string]model.Words `yaml:"column_types" doc:"for each SQL type, the library's names for it"`
 }
 
-func orms() [5]*orm { return [...]*orm{eloquent, django, sqlalchemy, gorm, prisma} }
+var habitsOf = model.Section[habits]("orm", "how an ORM or a query builder is found in a project, and its habits")
 
 // The doubts that all libraries share.
 var (
+	ByName       = &graph.Doubt{Reason: "the receiver's type is not known, but its name and the call fit the ORM", Confidence: 0.8}
+	NotZero      = &graph.Doubt{Reason: "a struct's field counts only if it is not zero", Confidence: 0.7}
+	LikelyName   = &graph.Doubt{Reason: "the name is likely, but not proven", Confidence: 0.8}
 	byHeir       = &graph.Doubt{Reason: "one of the models that the receiver may be", Confidence: 0.6}
-	byName       = &graph.Doubt{Reason: "the receiver's type is not known, but its name and the call fit the ORM", Confidence: 0.8}
 	byQualifier  = &graph.Doubt{Reason: "a column is qualified with this name, in a query that is put together elsewhere", Confidence: 0.7}
 	unlessLoaded = &graph.Doubt{Reason: "the relation is read here unless it is loaded already", Confidence: 0.9}
-	notZero      = &graph.Doubt{Reason: "a struct's field counts only if it is not zero", Confidence: 0.7}
-	likelyName   = &graph.Doubt{Reason: "the name is likely, but not proven", Confidence: 0.8}
+	withoutRule  = &graph.Doubt{Reason: "the library's model has no rule for this method, which may do anything to the table", Confidence: 0.5}
 )
 
-func marks(_ *models.Set, file string, text []byte, f *ir.File) (words []string) {
-	for _, o := range orms() {
+func libraries(models *model.Set) (names []string) {
+	for _, o := range described(models) {
+		names = append(names, cmp.Or(o.ListedAs, o.model.Name))
+	}
+	return names
+}
+
+func marks(models *model.Set, file string, text []byte, f *ir.File) (words []string) {
+	for _, o := range described(models) {
 		switch {
 		case f == nil:
-			if o.isManifest(path.Base(file)) && bytes.Contains(bytes.ToLower(text), []byte(o.dependency)) {
-				words = append(words, o.name+".manifest")
+			if o.Manifests.Has(path.Base(file)) && bytes.Contains(bytes.ToLower(text), []byte(o.Dependency)) {
+				words = append(words, o.model.Name+".manifest")
 			}
-		case f.Lang.Family() == o.lang:
-			if o.imported != "" && bytes.Contains(text, []byte(o.imported)) {
-				words = append(words, o.name+".code")
+		case o.model.Reads(f):
+			if o.Imported != "" && bytes.Contains(text, []byte(o.Imported)) {
+				words = append(words, o.model.Name+".code")
 			}
-			if o.marks != nil {
-				words = append(words, o.marks(text, f)...)
+			if o.code.Marks != nil {
+				words = append(words, o.code.Marks(text, f)...)
+			}
+			if o.Inherits {
+				words = append(words, heirMarks(f, o.NamedIn.Has(file))...)
 			}
 		}
-	}
-	if f != nil && (f.Lang == ir.PHP || f.Lang == ir.Python) {
-		words = append(words, heirMarks(f)...)
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }
 
-func (o *orm) isManifest(name string) bool {
-	return slices.ContainsFunc(o.manifests, func(pattern string) bool {
-		prefix, suffix, wild := strings.Cut(pattern, "*")
-		return name == pattern || wild && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
-	})
-}
+// Manifests lists the files that show that the corpus uses the library.
+func (s *Scan) Manifests() []string { return s.Marked(s.orm.model.Name + ".manifest") }
 
 // isUsed asks the manifests first, so that as a rule a file's work does not depend on which other code imports the library.
-func (o *orm) isUsed(r *resolve.Resolver) bool {
-	return len(r.Marked(o.name+".manifest")) > 0 || o.imported != "" && len(r.Marked(o.name+".code")) > 0
+func (o *Rules) isUsed(r *resolve.Resolver) bool {
+	return len(o.Manifests) == 0 || len(r.Marked(o.model.Name+".manifest")) > 0 || o.Imported != "" && len(r.Marked(o.model.Name+".code")) > 0
 }
 
 func scanFile(pass *analysis.Pass, f *ir.File) {
 	noteUnread(pass, f)
-	for _, o := range orms() {
-		if f.Lang.Family() == o.lang && o.isUsed(pass.Resolver) {
+	for _, o := range described(pass.Models) {
+		if o.model.Reads(f) && o.isUsed(pass.Resolver) {
 			s := newScan(pass, o, f)
 			f.Walk(s.visit)
 			s.declarations()
@@ -120,8 +144,8 @@ func scanFile(pass *analysis.Pass, f *ir.File) {
 	}
 }
 
-// among reports whether a word is one of those that spaces part in a list.
-func among(word, list string) bool {
+// Among reports whether a word is one of those that spaces part in a list.
+func Among(word, list string) bool {
 	for each := range strings.FieldsSeq(list) {
 		if each == word {
 			return true
@@ -130,7 +154,8 @@ func among(word, list string) bool {
 	return false
 }
 
-func add(list []string, names ...string) []string {
+// Add appends the names that are not empty and not yet in a list.
+func Add(list []string, names ...string) []string {
 	for _, name := range names {
 		if name != "" && !slices.Contains(list, name) {
 			list = append(list, name)

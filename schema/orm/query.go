@@ -7,92 +7,95 @@ import (
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
-// query is a statement that calls put together. All the expressions that refine it share it.
-type query struct {
-	// sources are its tables. The first is the one that it writes.
-	sources []*source
-	// outer is the query that a subquery lies in.
-	outer *query
-	// link is the relation whose rows it finds, if it does; pivot is the table between.
-	link  *link
-	pivot *source
-	// aliases name results that are no columns.
-	aliases []string
-	// loose is set when code elsewhere may join tables or name results.
-	loose bool
-	// projected is set when it says which columns it reads; scalar, when it gives no instances.
-	projected, scalar bool
-	// lazy is set when it reads whole rows unless something else is done with it.
-	lazy bool
-	// inserted is an insert whose columns a later call gives.
-	inserted *draft
-	// borrowed is set when its model is only that of the last destination; upserts, when an insert may update instead.
-	borrowed, upserts bool
-	// deferred are the relations to read once the model is known.
-	deferred []string
-	// untouched is set when an update leaves the model's timestamps alone.
-	untouched bool
-	// unscoped is set when it deletes rows outright, whatever the model would do.
-	unscoped bool
-	// picked and omitted narrow the columns that it writes.
-	picked, omitted []string
-	// ends lists what was done with it.
-	ends []statement.Verb
+// Query is a statement that calls put together. All the expressions that refine it share it.
+type Query struct {
+	// Sources are its tables. The first is the one that it writes.
+	Sources []*Source
+	// Outer is the query that a subquery lies in.
+	Outer *Query
+	// Link is the relation whose rows it finds, if it does; Pivot is the table between.
+	Link  *Link
+	Pivot *Source
+	// Aliases name results that are no columns.
+	Aliases []string
+	// Loose is set when code elsewhere may join tables or name results.
+	Loose bool
+	// Projected is set when it says which columns it reads; Scalar, when it gives no instances.
+	Projected, Scalar bool
+	// Lazy is set when it reads whole rows unless something else is done with it.
+	Lazy bool
+	// Inserted is an insert whose columns a later call gives.
+	Inserted *Draft
+	// Borrowed is set when its entity is only that of the last destination; Upserts, when an insert may update instead.
+	Borrowed, Upserts bool
+	// Deferred are the relations to read once the entity is known.
+	Deferred []string
+	// Untouched is set when an update leaves the entity's timestamps alone.
+	Untouched bool
+	// Unscoped is set when it deletes rows outright, whatever the entity would do.
+	Unscoped bool
+	// Picked and Omitted narrow the columns that it writes.
+	Picked, Omitted []string
+	// Ends lists what was done with it.
+	Ends []statement.Verb
 }
 
-// source is one table of a query.
-type source struct {
-	// model is nil while the table is not known. A table that is given by name overrides the model's.
-	model, table *model
-	alias        string
-	// derived is set on a subquery, whose columns are no table's.
-	derived bool
-	doubt   *graph.Doubt
+// Source is one table of a query.
+type Source struct {
+	// Entity is nil while the table is not known. A table that is given by name overrides the entity's.
+	Entity, Table *Entity
+	Alias         string
+	// Derived is set on a subquery, whose columns are no table's.
+	Derived bool
+	Doubt   *graph.Doubt
 }
 
-func newQuery(m *model) *query { return &query{sources: []*source{{model: m}}, loose: m == nil} }
+// NewQuery returns a query on an entity, which may be nil.
+func NewQuery(m *Entity) *Query { return &Query{Sources: []*Source{{Entity: m}}, Loose: m == nil} }
 
-// building returns a new builder on a model, which may be nil.
-func building(m *model, doubt *graph.Doubt) *value {
-	return &value{kind: builder, query: newQuery(m), doubt: doubt}
+// Building returns a new builder on an entity, which may be nil.
+func Building(m *Entity, doubt *graph.Doubt) *Value {
+	return &Value{Kind: Builder, Query: NewQuery(m), Doubt: doubt}
 }
 
-func (q *query) main() *source { return q.sources[0] }
+// Main returns the first of the sources.
+func (q *Query) Main() *Source { return q.Sources[0] }
 
-func (q *query) join(s *source) *source {
-	if len(q.sources) < deepest {
-		q.sources = append(q.sources, s)
+// Join adds a source, and returns it.
+func (q *Query) Join(s *Source) *Source {
+	if len(q.Sources) < Deepest {
+		q.Sources = append(q.Sources, s)
 	}
 	return s
 }
 
-func (q *query) clone() *query {
-	twin, main := *q, *q.main()
-	twin.sources = append([]*source{&main}, q.sources[1:]...)
-	twin.aliases, twin.picked, twin.omitted, twin.ends = slices.Clip(q.aliases), slices.Clip(q.picked), slices.Clip(q.omitted), nil
+func (q *Query) clone() *Query {
+	twin, main := *q, *q.Main()
+	twin.Sources = append([]*Source{&main}, q.Sources[1:]...)
+	twin.Aliases, twin.Picked, twin.Omitted, twin.Ends = slices.Clip(q.Aliases), slices.Clip(q.Picked), slices.Clip(q.Omitted), nil
 	return &twin
 }
 
-// target returns the model that says which table a source is.
-func (s *source) target() *model {
-	if s.table != nil {
-		return s.table
+// Target returns the entity that says which table a source is.
+func (s *Source) Target() *Entity {
+	if s.Table != nil {
+		return s.Table
 	}
-	return s.model
+	return s.Entity
 }
 
 // label returns the name that qualifies a source's columns, or "".
-func (s *source) label() string {
-	if m := s.target(); s.alias == "" && m != nil {
-		return m.table
+func (s *Source) label() string {
+	if m := s.Target(); s.Alias == "" && m != nil {
+		return m.Table
 	}
-	return s.alias
+	return s.Alias
 }
 
 // find returns the source that a qualifier names, in the query or around it, or nil.
-func (q *query) find(label string) *source {
-	for ; q != nil; q = q.outer {
-		for _, s := range q.sources {
+func (q *Query) find(label string) *Source {
+	for ; q != nil; q = q.Outer {
+		for _, s := range q.Sources {
 			if s.label() == label {
 				return s
 			}
@@ -101,26 +104,26 @@ func (q *query) find(label string) *source {
 	return nil
 }
 
-// sourceOf returns the query's source for a model, or nil.
-func (q *query) sourceOf(m *model) *source {
-	if i := slices.IndexFunc(q.sources, func(s *source) bool { return s.model == m }); i >= 0 {
-		return q.sources[i]
+// SourceOf returns the query's source for an entity, or nil.
+func (q *Query) SourceOf(m *Entity) *Source {
+	if i := slices.IndexFunc(q.Sources, func(s *Source) bool { return s.Entity == m }); i >= 0 {
+		return q.Sources[i]
 	}
 	return nil
 }
 
 // verb returns what a piece of the query serves: the one write that it ends in, or else a read.
-func (q *query) verb() statement.Verb {
-	if len(q.ends) == 0 || slices.ContainsFunc(q.ends, func(v statement.Verb) bool { return v != q.ends[0] }) {
+func (q *Query) verb() statement.Verb {
+	if len(q.Ends) == 0 || slices.ContainsFunc(q.Ends, func(v statement.Verb) bool { return v != q.Ends[0] }) {
 		return statement.Select
 	}
-	return q.ends[0]
+	return q.Ends[0]
 }
 
-// isInside reports whether the query is a subquery of another, at any depth.
-func (q *query) isInside(other *query) bool {
+// IsInside reports whether the query is a subquery of another, at any depth.
+func (q *Query) IsInside(other *Query) bool {
 	for q != nil && q != other {
-		q = q.outer
+		q = q.Outer
 	}
 	return q != nil
 }

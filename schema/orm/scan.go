@@ -12,133 +12,141 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// deepest bounds the evaluation of one value, and any other chain that code could make endless.
-const deepest = 200
+// Deepest bounds the evaluation of one value, and any other chain that code could make endless.
+const Deepest = 200
 
-type kind uint8
+// Kind says what a value is to a library.
+type Kind uint8
 
 // The kinds of value.
 const (
-	plain   kind = iota // a result of the library that is of no further interest
-	class               // a model itself
-	row                 // an instance of a model
-	rows                // a collection of instances
-	outcome             // a tuple that starts with an instance
-	builder             // a query that calls refine
-	handle              // a connection, session or client
-	column              // a field of a model, as a part of an expression
-	columns             // the columns of a table, by name
+	Plain   Kind = iota // a result of the library that is of no further interest
+	Class               // an entity itself
+	Row                 // an instance of an entity
+	Rows                // a collection of instances
+	Outcome             // a tuple that starts with an instance
+	Builder             // a query that calls refine
+	Handle              // a connection, session or client
+	Column              // a field of an entity, as a part of an expression
+	Columns             // the columns of a table, by name
+
+	// Only rules tell these from a Builder.
+	Relation // a builder on the rows of a relation
+	Pivot    // a Relation with a table between its ends
 )
 
-// value is what is known of an expression, as the library sees it. A value is never changed, but its query and record are.
-type value struct {
-	kind kind
-	// model is nil when it is not known. That of a builder is in its query.
-	model  *model
-	query  *query
-	record *record
-	field  *field
-	// own is the corpus's subclass of the library's builder, if it is one.
-	own *ir.Decl
-	// param is the parameter that an unknown builder came in by.
-	param *ir.Param
-	doubt *graph.Doubt
+// Value is what is known of an expression, as the library sees it. A value is never changed, but its query and record are.
+type Value struct {
+	Kind Kind
+	// Entity is nil when it is not known. That of a builder is in its query.
+	Entity *Entity
+	Query  *Query
+	Record *Record
+	Field  *Field
+	// Own is the corpus's subclass of the library's builder, if it is one.
+	Own *ir.Decl
+	// Param is the parameter that an unknown builder came in by.
+	Param *ir.Param
+	Doubt *graph.Doubt
 }
 
-// record is what is known of a row's history. Without one, a row may be new or stored.
-type record struct {
-	// fresh is set until a new row is first saved, and stored on one that came from its table.
-	fresh, stored bool
-	// set lists the columns that it was given; open tells that there may be more.
+// Record is what is known of a row's history. Without one, a row may be new or stored.
+type Record struct {
+	// Fresh is set until a new row is first saved, and Stored on one that came from its table.
+	Fresh, Stored bool
+	// set lists the columns that it was given; Open tells that there may be more.
 	set  []string
-	open bool
+	Open bool
 }
 
-func (v *value) is(k kind) bool { return v != nil && v.kind == k }
+// Is reports whether a value, which may be nil, is of a kind.
+func (v *Value) Is(k Kind) bool { return v != nil && v.Kind == k }
 
-func (v *value) doubted(d *graph.Doubt) *value {
-	if v == nil || v.doubt.Weaker(d) == v.doubt {
+// Doubted returns a value, which may be nil, with a further doubt.
+func (v *Value) Doubted(d *graph.Doubt) *Value {
+	if v == nil || v.Doubt.Weaker(d) == v.Doubt {
 		return v
 	}
 	weaker := *v
-	weaker.doubt = d
+	weaker.Doubt = d
 	return &weaker
 }
 
-// subject returns the model that a value is about, or nil.
-func (v *value) subject() *model {
+// Subject returns the entity that a value is about, or nil.
+func (v *Value) Subject() *Entity {
 	switch {
 	case v == nil:
 		return nil
-	case v.query != nil:
-		return v.query.main().model
+	case v.Query != nil:
+		return v.Query.Main().Entity
 	default:
-		return v.model
+		return v.Entity
 	}
 }
 
-// scan is the work of one library on one file.
-type scan struct {
+// Scan is the work of one library on one file.
+type Scan struct {
 	*analysis.Pass
-	orm  *orm
-	file *ir.File
+	orm     *Rules
+	Current *ir.File
 
 	evaluator *eval.Machine
-	models    map[*ir.Decl]*model
+	models    map[*ir.Decl]*Entity
 	// interpreted holds what the library makes of calls and members; values, what any node, definition or function gives.
-	interpreted map[*ir.Node]*value
-	values      map[any]*value
+	interpreted map[*ir.Node]*Value
+	values      map[any]*Value
 	// bound holds the first argument that the library hands to a callback.
-	bound map[*ir.Decl]*value
-	// notes holds what a library's description has worked out, under keys of its own.
-	notes map[any]any
-	depth int
-	// makesRows is set once a new row has been seen.
-	makesRows bool
+	bound map[*ir.Decl]*Value
+	// Notes holds what a library's description has worked out, under keys of its own.
+	Notes map[any]any
+	Depth int
+	// MakesRows is set once a new row has been seen.
+	MakesRows bool
 
-	drafts   []*draft
-	placed   map[place]*draft
+	Drafts   []*Draft
+	placed   map[place]*Draft
 	mentions []mention
 }
 
-func newScan(pass *analysis.Pass, o *orm, f *ir.File) *scan {
-	return &scan{
-		Pass: pass, orm: o, file: f, models: map[*ir.Decl]*model{}, interpreted: map[*ir.Node]*value{},
-		values: map[any]*value{}, bound: map[*ir.Decl]*value{}, notes: map[any]any{}, placed: map[place]*draft{},
+func newScan(pass *analysis.Pass, o *Rules, f *ir.File) *Scan {
+	return &Scan{
+		Pass: pass, orm: o, Current: f, models: map[*ir.Decl]*Entity{}, interpreted: map[*ir.Node]*Value{},
+		values: map[any]*Value{}, bound: map[*ir.Decl]*Value{}, Notes: map[any]any{}, placed: map[place]*Draft{},
 	}
 }
 
-// noted returns what compute gives, once for each key. A cycle finds the zero value.
-func noted[T any](s *scan, key any, compute func() T) T {
-	if _, ok := s.notes[key]; !ok {
-		s.notes[key] = *new(T)
-		s.notes[key] = compute()
+// Noted returns what compute gives, once for each key. A cycle finds the zero value.
+func Noted[T any](s *Scan, key any, compute func() T) T {
+	if _, ok := s.Notes[key]; !ok {
+		s.Notes[key] = *new(T)
+		s.Notes[key] = compute()
 	}
-	return s.notes[key].(T)
+	return s.Notes[key].(T)
 }
 
-func (s *scan) machine() *eval.Machine {
+// Machine returns the scan's evaluator.
+func (s *Scan) Machine() *eval.Machine {
 	if s.evaluator == nil {
 		s.evaluator = eval.New(s.Resolver, eval.Host{})
 	}
 	return s.evaluator
 }
 
-// constant evaluates an expression, which may be nil, as a string, list or map.
-func (s *scan) constant(n *ir.Node) eval.Value {
+// Constant evaluates an expression, which may be nil, as a string, list or map.
+func (s *Scan) Constant(n *ir.Node) eval.Value {
 	switch {
 	case n == nil:
 		return eval.Value{Kind: eval.Null}
 	case n.Kind == ir.String:
 		return eval.Value{Kind: eval.String, Text: n.Text, Node: n}
 	default:
-		return s.machine().Value(n)
+		return s.Machine().Value(n)
 	}
 }
 
-// text returns the string that an expression is, or otherwise if it is absent or null, or "" if it is not known.
-func (s *scan) text(n *ir.Node, otherwise string) string {
-	v := s.constant(n)
+// TextOf returns the string that an expression is, or otherwise if it is absent or null, or "" if it is not known.
+func (s *Scan) TextOf(n *ir.Node, otherwise string) string {
+	v := s.Constant(n)
 	if v.Kind == eval.Null {
 		return otherwise
 	}
@@ -146,17 +154,17 @@ func (s *scan) text(n *ir.Node, otherwise string) string {
 	return text
 }
 
-func (s *scan) visit(n *ir.Node) bool {
+func (s *Scan) visit(n *ir.Node) bool {
 	switch {
 	case n.Kind == ir.Type:
 		return false
 	case n.IsCall():
-		if s.interpret(n) == nil && s.makesRows {
+		if s.interpret(n) == nil && s.MakesRows {
 			s.release(n)
 		}
 	case n.Kind == ir.Member && !resolve.IsCallee(n):
 		if s.interpret(n) == nil && s.mayBeColumn(n) {
-			s.at(n, &value{}).attribute(nil, n.Text, true, isAssigned(n))
+			s.At(n, &Value{}).Attribute(nil, n.Text, true, IsAssigned(n))
 		}
 	}
 	return true
@@ -164,18 +172,18 @@ func (s *scan) visit(n *ir.Node) bool {
 
 // mayBeColumn reports whether a member is spelled like a column, on a variable of which nothing is known.
 // Plainer names are left out: they would raise a residual for nearly every table.
-func (s *scan) mayBeColumn(n *ir.Node) bool {
-	if !s.orm.untyped || n.Kids[0].Kind != ir.Var || n.Is(ir.Static) || strings.IndexByte(n.Text, '_') < 1 || strings.ToLower(n.Text) != n.Text {
+func (s *Scan) mayBeColumn(n *ir.Node) bool {
+	if !s.orm.Untyped || n.Kids[0].Kind != ir.Var || n.Is(ir.Static) || strings.IndexByte(n.Text, '_') < 1 || strings.ToLower(n.Text) != n.Text {
 		return false
 	}
-	if on := s.value(n.Kids[0]); on != nil {
-		return on.kind == row && on.model == nil
+	if on := s.ValueOf(n.Kids[0]); on != nil {
+		return on.Kind == Row && on.Entity == nil
 	}
 	return s.Value(n.Kids[0]).Kind == resolve.Unknown
 }
 
 // release notes that the new rows which a call is given may get further columns there.
-func (s *scan) release(call *ir.Node) {
+func (s *Scan) release(call *ir.Node) {
 	given := slices.Clone(call.Args())
 	if callee := call.Kids[0]; callee.Kind == ir.Member {
 		given = append(given, callee.Kids[0])
@@ -185,91 +193,91 @@ func (s *scan) release(call *ir.Node) {
 			n = n.Kids[0]
 		}
 		if n.Kind == ir.Var {
-			if v := s.value(n); v.is(row) && v.record != nil {
-				v.record.open = true
+			if v := s.ValueOf(n); v.Is(Row) && v.Record != nil {
+				v.Record.Open = true
 			}
 		}
 	}
 }
 
 // interpret gives the library a call or a member, once, and returns what it makes of it.
-func (s *scan) interpret(n *ir.Node) *value {
+func (s *Scan) interpret(n *ir.Node) *Value {
 	v, seen := s.interpreted[n]
-	if seen || s.depth > deepest {
+	if seen || s.Depth > Deepest {
 		return v
 	}
 	s.interpreted[n] = nil
-	s.depth++
-	switch on := s.receiver(n); {
+	s.Depth++
+	switch on := s.Receiver(n); {
 	case n.Kind == ir.Member:
-		if on != nil && s.orm.member != nil {
-			v = s.orm.member(s.at(n, on))
+		if on != nil {
+			v = s.orm.code.Member(s.At(n, on))
 		}
 	case n.Is(ir.Reference):
 	case on != nil:
-		v = s.orm.method(s.at(n, on))
-	case s.orm.function != nil:
-		v = s.orm.function(s.at(n, &value{}))
+		v = s.orm.code.Method(s.At(n, on))
+	default:
+		v = s.orm.code.Function(s.At(n, &Value{}))
 	}
-	s.depth--
+	s.Depth--
 	s.interpreted[n] = v
 	return v
 }
 
-// receiver returns the value of the library that a call or a member is on, or nil.
-func (s *scan) receiver(n *ir.Node) *value {
+// Receiver returns the value of the library that a call or a member is on, or nil.
+func (s *Scan) Receiver(n *ir.Node) *Value {
 	if n.Kind == ir.Call {
 		n = n.Kids[0]
 	}
 	if n.Kind != ir.Member {
 		return nil
 	}
-	if v := s.value(n.Kids[0]); !v.is(plain) {
+	if v := s.ValueOf(n.Kids[0]); !v.Is(Plain) {
 		return v
 	}
 	return nil
 }
 
-// typed returns what the resolver's value is to the library.
-func (s *scan) typed(v resolve.Value) *value {
+// Typed returns what the resolver's value is to the library.
+func (s *Scan) Typed(v resolve.Value) *Value {
 	fault.Bound()
 	if v.Kind == resolve.Union {
-		var options []*value
+		var options []*Value
 		for _, option := range v.Options() {
-			options = append(options, s.typed(option))
+			options = append(options, s.Typed(option))
 		}
 		return either(options)
 	}
-	if own := s.orm.typed(s, v); own != nil {
-		return own.doubted(v.Doubt)
+	if own := s.orm.code.Typed(s, v); own != nil {
+		return own.Doubted(v.Doubt)
 	}
-	var found *value
+	var found *Value
 	switch v.Kind {
 	case resolve.Class, resolve.Instance:
 		if v.IsTypeParam() {
 			if bound := s.Bound(v); !bound.IsTypeParam() && bound.Kind != resolve.Union {
-				return s.typed(bound)
+				return s.Typed(bound)
 			}
-		} else if m := s.modelOf(v.Decl); m != nil && v.Kind == resolve.Class {
-			found = &value{kind: class, model: m}
+		} else if m := s.EntityOf(v.Decl); m != nil && v.Kind == resolve.Class {
+			found = &Value{Kind: Class, Entity: m}
 		} else if m != nil {
-			found = &value{kind: row, model: m}
+			found = &Value{Kind: Row, Entity: m}
 		}
 	case resolve.Array:
-		if element := s.typed(v.Arg(0)); element.is(row) {
-			found = &value{kind: rows, model: element.model, doubt: element.doubt}
+		if element := s.Typed(v.Arg(0)); element.Is(Row) {
+			found = &Value{Kind: Rows, Entity: element.Entity, Doubt: element.Doubt}
 		}
 	case resolve.Intersection:
 		for i := 0; i < len(v.Args) && found == nil; i++ {
-			found = s.typed(v.Args[i])
+			found = s.Typed(v.Args[i])
 		}
 	default:
 	}
-	return found.doubted(v.Doubt)
+	return found.Doubted(v.Doubt)
 }
 
-// extern returns the name of what lies outside the corpus, or "".
-func (s *scan) extern(n *ir.Node) string {
+// Extern returns the name of what lies outside the corpus, or "".
+func (s *Scan) Extern(n *ir.Node) string {
 	if v := s.Value(n); v.Kind == resolve.Extern {
 		return v.Name
 	}

@@ -16,116 +16,119 @@ import (
 
 // The statements in which a piece of SQL is read. The first verb takes the query's tables, and the second the piece.
 const (
-	asResults   = "SELECT %[2]s FROM %[1]s"
-	asCondition = "SELECT 1 FROM %s WHERE %s"
-	asOrder     = "SELECT 1 FROM %s ORDER BY %s"
-	asClause    = "SELECT 1 FROM %s %s"
+	AsResults   = "SELECT %[2]s FROM %[1]s"
+	AsCondition = "SELECT 1 FROM %s WHERE %s"
+	AsOrder     = "SELECT 1 FROM %s ORDER BY %s"
+	AsClause    = "SELECT 1 FROM %s %s"
 )
 
 // mention is a column, or a piece of SQL, in a string. Whose it is can be told only once all the query's tables are known.
 type mention struct {
-	*call
+	*Call
 	text string
 	// frame is the statement that a piece of SQL belongs in, and "" for a column.
 	frame           string
 	written, likely bool
 }
 
-// mention records a column that a string names, as "name", "table.name" or "name as alias".
-func (c *call) mention(v eval.Value, written bool) {
+// Mention records a column that a string names, as "name", "table.name" or "name as alias".
+func (c *Call) Mention(v eval.Value, written bool) {
 	for _, option := range v.Options() {
 		if option.Kind != eval.String {
-			c.use(c.q.main()).Open = true
+			c.Use(c.Query.Main()).Open = true
 			continue
 		}
-		name, alias := cutAlias(option.Text)
-		c.q.aliases = add(c.q.aliases, alias)
-		c.later(mention{call: c, text: name, written: written, likely: option.Likely})
+		name, alias := CutAlias(option.Text)
+		if c.orm.code.Columns == nil {
+			name = c.columnsFor([]string{name})[0]
+		}
+		c.Query.Aliases = Add(c.Query.Aliases, alias)
+		c.later(mention{Call: c, text: name, written: written, likely: option.Likely})
 	}
 }
 
-// fragment records the columns that a piece of SQL names.
-func (c *call) fragment(v eval.Value, frame string) {
+// Fragment records the columns that a piece of SQL names.
+func (c *Call) Fragment(v eval.Value, frame string) {
 	for _, option := range v.Options() {
 		if option.Kind != eval.String {
-			c.use(c.q.main()).Open, c.q.loose = true, true
+			c.Use(c.Query.Main()).Open, c.Query.Loose = true, true
 			continue
 		}
-		if frame == asResults {
+		if frame == AsResults {
 			for _, p := range statement.Parse("", "SELECT "+option.Text) {
 				for _, item := range p.Items {
-					c.q.aliases = add(c.q.aliases, item.Alias.Text)
+					c.Query.Aliases = Add(c.Query.Aliases, item.Alias.Text)
 				}
 			}
 		}
-		c.later(mention{call: c, text: option.Text, frame: frame, likely: option.Likely})
+		c.later(mention{Call: c, text: option.Text, frame: frame, likely: option.Likely})
 	}
 }
 
-func (c *call) later(m mention) {
-	if c.node.File() == c.file {
+func (c *Call) later(m mention) {
+	if c.Node.File() == c.Current {
 		c.mentions = append(c.mentions, m)
 	}
 }
 
-// cutAlias parts "name as alias".
-func cutAlias(text string) (name, alias string) {
+// CutAlias parts "name as alias".
+func CutAlias(text string) (name, alias string) {
 	if words := strings.Fields(text); len(words) == 3 && strings.EqualFold(words[1], "as") {
 		return words[0], words[2]
 	}
 	return strings.TrimSpace(text), ""
 }
 
-// sourceNamed returns the source that a string such as "users as u" gives.
-func sourceNamed(v eval.Value) *source {
-	s := &source{table: &model{}}
+// SourceNamed returns the source that a string such as "users as u" gives.
+func SourceNamed(v eval.Value) *Source {
+	s := &Source{Table: &Entity{}}
 	if v.Kind == eval.String {
-		name, alias := cutAlias(v.Text)
+		name, alias := CutAlias(v.Text)
 		if words := strings.Fields(name); len(words) == 2 {
 			name, alias = words[0], words[1]
 		}
-		if s.derived = strings.ContainsAny(name, "( "); name != v.Text {
+		if s.Derived = strings.ContainsAny(name, "( "); name != v.Text {
 			v = eval.Value{Kind: eval.String, Text: name, Likely: v.Likely}
 		}
-		s.alias = alias
+		s.Alias = alias
 	}
-	s.table.nameFrom(v)
+	s.Table.NameFrom(v)
 	return s
 }
 
-func (m *mention) use(s *source) *draft {
+func (m *mention) use(s *Source) *Draft {
 	if m.likely {
-		return m.aside(s, m.written, likelyName)
+		return m.Aside(s, m.written, LikelyName)
 	}
-	return m.call.use(s)
+	return m.Call.Use(s)
 }
 
 // place gives a column to the table that has it, or to those that may.
 func (m *mention) place(label, name string) {
-	q, sure := m.q, true
-	var sources []*source
+	q, sure := m.Query, true
+	var sources []*Source
 	switch found := q.find(label); {
 	case label == "" && !m.written:
-		aliased := slices.Contains(q.aliases, name)
-		sources, sure = q.sources, len(q.sources) == 1 && !aliased && (!q.loose || q.main().target() == nil) && q.outer == nil
+		aliased := slices.Contains(q.Aliases, name)
+		sources, sure = q.Sources, len(q.Sources) == 1 && !aliased && (!q.Loose || q.Main().Target() == nil) && q.Outer == nil
 	case label == "":
-		sources = q.sources[:1]
+		sources = q.Sources[:1]
 	case found != nil:
-		sources = []*source{found}
+		sources = []*Source{found}
 	case strings.Contains(label, usage.Hole):
-		m.aside(q.main(), m.written, likelyName).name(false, m.written, name)
-	case slices.ContainsFunc(m.tablesOf(q.main().target()), func(t *model) bool { return t.table == label }):
-		sources, sure = q.sources[:1], false
+		m.Aside(q.Main(), m.written, LikelyName).Names(false, m.written, name)
+	case slices.ContainsFunc(m.TablesOf(q.Main().Target()), func(t *Entity) bool { return t.Table == label }):
+		sources, sure = q.Sources[:1], false
 	default:
-		sources, sure = []*source{{model: plainTable(label), doubt: byQualifier}}, false
-		m.aside(sources[0], m.written, nil).name(sure, m.written, name)
+		sources, sure = []*Source{{Entity: PlainTable(label), Doubt: byQualifier}}, false
+		m.Aside(sources[0], m.written, nil).Names(sure, m.written, name)
 		return
 	}
 	for _, s := range sources {
 		if name == "*" {
 			m.use(s).All = true
 		} else {
-			m.use(s).name(sure, m.written, name)
+			m.use(s).Names(sure, m.written, name)
 		}
 	}
 }
@@ -143,7 +146,7 @@ func (m *mention) settle() {
 	}
 	const stand = "sworn_source"
 	all := statement.Parse("", fmt.Sprintf(m.frame, stand, m.text))
-	if d := m.use(m.q.main()); len(all) != 1 || all[0].Open || all[0].Fault != "" {
+	if d := m.use(m.Query.Main()); len(all) != 1 || all[0].Open || all[0].Fault != "" {
 		d.Open = true
 	}
 	for _, p := range all {
@@ -165,22 +168,22 @@ func (m *mention) expression(p *statement.Parsed, e *statement.Expr) {
 }
 
 // settle stores the file's uses, one for each line, table and verb.
-func (s *scan) settle() {
+func (s *Scan) settle() {
 	for i := range s.mentions {
 		s.mentions[i].settle()
 	}
-	var found []*draft
-	merged := map[string]*draft{}
-	for _, d := range s.drafts {
-		if q := d.query; q != nil && q.lazy && len(q.ends) == 0 && !q.projected && d.source == q.main() && !d.aside {
-			q.lazy = false
-			d.reads(d.source.model.columns()...)
-			d.All = len(d.source.model.columns()) == 0
+	var found []*Draft
+	merged := map[string]*Draft{}
+	for _, d := range s.Drafts {
+		if q := d.Query; q != nil && q.Lazy && len(q.Ends) == 0 && !q.Projected && d.Source == q.Main() && !d.aside {
+			q.Lazy = false
+			d.Reads(d.Source.Entity.Columns()...)
+			d.All = len(d.Source.Entity.Columns()) == 0
 		}
 		if !d.settleVerb() {
 			continue
 		}
-		for _, m := range s.tablesOf(d.source.target()) {
+		for _, m := range s.TablesOf(d.Source.Target()) {
 			u := s.finished(d, m)
 			if u.Dynamic() && u.isIdle() {
 				continue
@@ -193,31 +196,31 @@ func (s *scan) settle() {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *draft) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(found, func(a, b *Draft) int { return cmp.Compare(a.Line, b.Line) })
 	for _, d := range found {
 		usage.Emit(s.Pass, d.Use)
 	}
 }
 
-func (d *draft) namesNothing() bool {
+func (d *Draft) namesNothing() bool {
 	return len(d.Columns)+len(d.Candidates) == 0 && !d.Open && !d.All
 }
 
 // isIdle reports whether a use of an unknown table tells nothing that the query's end, wherever that is, does not.
-func (d *draft) isIdle() bool { return !d.ended && d.namesNothing() || d.aside && len(d.Columns) == 0 }
+func (d *Draft) isIdle() bool { return !d.ended && d.namesNothing() || d.aside && len(d.Columns) == 0 }
 
 // settleVerb gives a piece of a query the verb of its end, and reports whether it is worth telling.
-func (d *draft) settleVerb() bool {
+func (d *Draft) settleVerb() bool {
 	switch {
-	case d.source.derived:
+	case d.Source.Derived:
 		return false
 	case d.ended:
-	case d.query == nil || d.source != d.query.main():
+	case d.Query == nil || d.Source != d.Query.Main():
 		d.Verb = statement.Select
-	case len(d.query.ends) > 0 && d.namesNothing():
+	case len(d.Query.Ends) > 0 && d.namesNothing():
 		return false
 	default:
-		if d.Verb = d.query.verb(); d.Verb != statement.Update && d.Verb != statement.Delete {
+		if d.Verb = d.Query.verb(); d.Verb != statement.Update && d.Verb != statement.Delete {
 			d.Verb = statement.Select
 		}
 	}
@@ -225,25 +228,25 @@ func (d *draft) settleVerb() bool {
 }
 
 // finished returns a draft as a use of one table.
-func (s *scan) finished(d *draft, m *model) *draft {
-	u := &draft{place: d.place, ended: d.ended}
+func (s *Scan) finished(d *Draft, m *Entity) *Draft {
+	u := &Draft{place: d.place, ended: d.ended}
 	u.merge(d)
-	u.Table, u.Schema, u.Quoted, u.Via, u.ColumnsOnly = m.table, m.schema, true, s.orm.name, d.aside
+	u.Table, u.Schema, u.Quoted, u.Via, u.ColumnsOnly = m.Table, m.Schema, true, s.orm.model.Name, d.aside
 	u.Verb, u.Access = d.Verb, usage.AccessOf(d.Verb)
-	u.In, u.Path, u.Line = graph.IDOf(d.head.In), s.file.Path, int(d.head.Line)
-	if u.Doubt = d.Doubt.Weaker(d.source.doubt).Weaker(m.doubt); m != d.source.target() && m.table != usage.Hole {
+	u.In, u.Path, u.Line = graph.IDOf(d.head.In), s.Current.Path, int(d.head.Line)
+	if u.Doubt = d.Doubt.Weaker(d.Source.Doubt).Weaker(m.Doubt); m != d.Source.Target() && m.Table != usage.Hole {
 		u.Doubt = u.Doubt.Weaker(byHeir)
 	}
-	if s.file.Damaged(d.head.Line) {
+	if s.Current.Damaged(d.head.Line) {
 		u.Doubt = u.Doubt.Weaker(resolve.SyntaxError)
 	}
 	return u
 }
 
-func (d *draft) merge(other *draft) {
-	d.Columns, d.Written = add(d.Columns, other.Columns...), add(d.Written, other.Written...)
+func (d *Draft) merge(other *Draft) {
+	d.Columns, d.Written = Add(d.Columns, other.Columns...), Add(d.Written, other.Written...)
 	for _, c := range other.Candidates {
-		d.name(false, c.Written, c.Name)
+		d.Names(false, c.Written, c.Name)
 	}
 	d.Inserts = append(d.Inserts, other.Inserts...)
 	d.All, d.AllWritten, d.Open = d.All || other.All, d.AllWritten || other.AllWritten, d.Open || other.Open

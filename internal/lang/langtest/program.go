@@ -21,8 +21,8 @@ func Program(tb testing.TB, archive string) *resolve.Program {
 	return ProgramWith(tb, nil, archive)
 }
 
-// ProgramWith is Program with the models of some libraries.
-func ProgramWith(tb testing.TB, models *model.Set, archive string) *resolve.Program {
+// ProgramWith is Program with the models of some libraries, and the marks of some analyses.
+func ProgramWith(tb testing.TB, models *model.Set, archive string, marks ...func(*model.Set, string, []byte, *ir.File) []string) *resolve.Program {
 	tb.Helper()
 	s := &source{texts: map[string][]byte{}, files: map[string]*ir.File{}, providers: map[key.Key][]string{}}
 	for _, file := range txtar.Parse([]byte(archive)).Files {
@@ -34,11 +34,15 @@ func ProgramWith(tb testing.TB, models *model.Set, archive string) *resolve.Prog
 		if err != nil {
 			tb.Fatalf("lowering %s: %v", path, err)
 		}
-		if f == nil {
-			continue
+		var words []string
+		var rules *resolve.Rules
+		if f != nil {
+			s.files[path], words, rules = f, resolve.Marks(models, f), lang.Rules(f.Lang)
 		}
-		s.files[path] = f
-		for _, p := range resolve.Provides(path, 0, f, lang.Rules(f.Lang), resolve.Marks(models, f)) {
+		for _, mark := range marks {
+			words = append(words, mark(models, path, s.texts[path], f)...)
+		}
+		for _, p := range resolve.Provides(path, 0, f, rules, words) {
 			if p.Listed {
 				s.providers[p.Key] = append(s.providers[p.Key], path)
 			}

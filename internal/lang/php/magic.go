@@ -14,10 +14,8 @@ func undeclared(r *resolve.Resolver, on resolve.Value, a resolve.Access, outside
 	if on.Decl.Kind == ir.Enum && a.Called && slices.Contains([]string{"from", "tryfrom", "cases"}, strings.ToLower(a.Name)) {
 		return resolve.Outside(enumInterface + "::" + a.Name)
 	}
-	for _, find := range [...]func(*resolve.Resolver, resolve.Value, resolve.Access) resolve.Value{documentedMember, onModel} {
-		if found := find(r, on, a); found.Kind != resolve.Unknown || found.Via.Decl != nil {
-			return found
-		}
+	if found := documentedMember(r, on, a); found.Kind != resolve.Unknown || found.Via.Decl != nil {
+		return found
 	}
 	if !a.Called || outside.Kind == resolve.Extern && !outside.Loose {
 		return outside

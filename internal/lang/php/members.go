@@ -46,9 +46,6 @@ func member(r *resolve.Resolver, on resolve.Value, a resolve.Access) (resolve.Va
 	case isScalar(on):
 		return resolve.Value{Kind: resolve.Void}, true
 	case on.Kind == resolve.Extern:
-		if scope := eloquentScope(r, queriedModel(r, on), a); scope.Kind != resolve.Unknown {
-			return scope, true
-		}
 		found = r.DefaultMember(on, a)
 	case on.Kind != resolve.Instance && on.Kind != resolve.Class || on.Decl.Kind == ir.TypeParam:
 		return found, false

@@ -33,7 +33,6 @@ var (
 	byClassAlias      = &graph.Doubt{Reason: "a name that class_alias gives the class", Confidence: 0.9}
 	stringCallable    = &graph.Doubt{Reason: "string callable", Confidence: 0.9}
 	arrayCallable     = &graph.Doubt{Reason: "array callable", Confidence: 0.9}
-	byEloquent        = &graph.Doubt{Reason: "by Eloquent's conventions", Confidence: 0.9}
 )
 
 // The prefixes of the words with which files are marked. A prefix alone stands for a name that is computed.
@@ -82,9 +81,6 @@ func overrides(_ *resolve.Resolver, method, inherited *ir.Decl) bool {
 func element(r *resolve.Resolver, of resolve.Value, keys bool) (resolve.Value, bool) {
 	if keys || of.Kind != resolve.Extern && of.Kind != resolve.Instance {
 		return resolve.Value{}, false
-	}
-	if of.Kind == resolve.Extern && of.On != nil {
-		return resolve.InstanceOf(of.On).Doubted(byEloquent), true
 	}
 	for _, a := range r.AncestorsOf(of) {
 		if a.Kind == resolve.Extern && len(a.Args) > 0 && !isOutsideTrait(a) {

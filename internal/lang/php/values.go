@@ -202,7 +202,7 @@ func result(r *resolve.Resolver, call *ir.Node) resolve.Value {
 	}
 	on := r.Value(call.Kids[0].Kids[0])
 	if on.Decl == nil || on.Decl.Kind != ir.Enum || !strings.HasPrefix(v.Name, enumInterface) {
-		return eloquentResult(r, call, on, v)
+		return v
 	}
 	instance := resolve.InstanceOf(on.Decl).Doubted(on.Doubt)
 	if strings.EqualFold(call.ShortName(), "cases") {

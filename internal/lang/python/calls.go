@@ -172,9 +172,6 @@ func allocates(r *resolve.Resolver, d *ir.Decl) bool {
 // outsideResult evaluates a call that leaves the corpus.
 func outsideResult(r *resolve.Resolver, call *ir.Node, fn resolve.Value) resolve.Value {
 	name := canonical(fn.Name)
-	if v, ok := djangoResult(r, call, fn); ok {
-		return v
-	}
 	switch short := ir.LastSegment(name); {
 	case len(fn.Args) > 0 && fn.Args[0].Kind == resolve.Array && !strings.HasSuffix(name, "()"):
 		return containerResult(r, call, fn.Args[0], short)

@@ -116,9 +116,6 @@ func element(r *resolve.Resolver, of resolve.Value, _ bool) (resolve.Value, bool
 			return r.Instantiate(of, nil), true
 		}
 	case resolve.Extern:
-		if model, ok := queried(of); ok {
-			return model, true
-		}
 		if of.Name == "str" {
 			return of, true
 		}

@@ -15,7 +15,7 @@ func declared(r *resolve.Resolver, d *ir.Decl) (resolve.Value, bool) {
 		if d.Body != nil && !strings.HasPrefix(d.Name, "_") && isEnum(r, d.Parent) {
 			return resolve.InstanceOf(d.Parent), true
 		}
-		return relatedModel(r, d)
+		return resolve.Value{}, false
 	}
 	if d.Kind == ir.Method && d.Is(ir.Setter) {
 		return resolve.Value{}, true

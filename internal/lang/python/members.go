@@ -66,9 +66,6 @@ func concrete(r *resolve.Resolver, v resolve.Value) resolve.Value {
 // outsideMember names a member of something outside. What an outside object holds may be the corpus's own.
 func outsideMember(r *resolve.Resolver, on resolve.Value, a resolve.Access) resolve.Value {
 	v := r.DefaultMember(on, a)
-	if model, ok := queried(on); ok {
-		v.Args = []resolve.Value{querySet(on.Name, model)}
-	}
 	names := r.Names(ir.Python)
 	v.Loose = v.Loose || names.Proxies.Has(on.Name) || !a.Called && (strings.Contains(on.Name, "()") || names.Holders.Has(on.Name))
 	return v
@@ -142,9 +139,6 @@ func described(r *resolve.Resolver, held, on resolve.Value) resolve.Value {
 
 // undeclared completes the value of an attribute that no class of the corpus declares.
 func undeclared(r *resolve.Resolver, on, outside resolve.Value, a resolve.Access) resolve.Value {
-	if v, ok := modelAttribute(r, on, a); ok {
-		return v
-	}
 	switch {
 	case outside.Kind == resolve.Extern && a.Called:
 		if !outside.Loose {

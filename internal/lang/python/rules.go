@@ -33,7 +33,6 @@ var (
 	byProtocol      = &graph.Doubt{Reason: "dispatch to a class that has the protocol's methods", Confidence: 0.5}
 	underCondition  = &graph.Doubt{Reason: "its class declares it under a condition", Confidence: 0.9}
 	pastCondition   = &graph.Doubt{Reason: "the method that hides it is declared under a condition", Confidence: 0.6}
-	byDjango        = &graph.Doubt{Reason: "by Django's conventions", Confidence: 0.9}
 )
 
 // The prefixes of the words with which files are marked.

@@ -84,7 +84,7 @@ func (f *fluent) modify(method string, c *eval.Call) eval.Value {
 		column := cmp.Or(b.optional(c, 1, "column"), f.text("modelkey"), "id")
 		key := b.index(code.Foreign, "foreign", []string{f.name}, b.optional(c, 2, "indexName"), c)
 		key.key.References = []string{column}
-		key.key.Table = b.prefixed(cmp.Or(b.optional(c, 0, "table"), f.text("modeltable"), inflect.Plural(strings.TrimSuffix(f.name, "_"+column))))
+		key.key.Table = b.prefixed(cmp.Or(b.optional(c, 0, "table"), f.text("modeltable"), inflect.Plural(b.M.Resolver().Models, "eloquent", strings.TrimSuffix(f.name, "_"+column))))
 		return f.ifForeignID(key)
 	case method == "references" && f.kind != "":
 		key := b.index(code.Foreign, "foreign", []string{f.name}, b.optional(c, 1, "indexName"), c)

@@ -145,7 +145,7 @@ func (g *migration) model(class eval.Value) model {
 	if class.Decl == nil {
 		g.Unsure("the model is not in the corpus")
 		name := inflect.Snake(ir.LastSegment(g.Text(class)))
-		return model{table: inflect.Plural(name), key: "id", foreignKey: name + "_id"}
+		return model{table: inflect.Plural(g.M.Resolver().Models, "eloquent", name), key: "id", foreignKey: name + "_id"}
 	}
 	name, object := inflect.Snake(class.Decl.Name), g.M.Instance(class.Decl)
 	setting := func(field, method, usual string) string {
@@ -160,7 +160,7 @@ func (g *migration) model(class eval.Value) model {
 	uses := func(trait string) bool {
 		return g.r.InheritsName(class.Decl, func(name string) bool { return ir.LastSegment(name) == trait })
 	}
-	m := model{table: setting("table", "getTable", inflect.Plural(name)), key: setting("primaryKey", "getKeyName", "id")}
+	m := model{table: setting("table", "getTable", inflect.Plural(g.M.Resolver().Models, "eloquent", name)), key: setting("primaryKey", "getKeyName", "id")}
 	switch m.foreignKey = setting("", "getForeignKey", name+"_"+m.key); {
 	case uses("HasUlids"):
 		m.keyKind = "ulid"

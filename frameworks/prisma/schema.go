@@ -1,12 +1,14 @@
-package orm
+package prisma
 
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/schema/orm"
 )
 
 // prismaSchema is the models of one file in Prisma's schema language, by name. It is shared, and never changed.
@@ -20,6 +22,9 @@ type prismaBlock struct {
 	fields              []prismaField
 	// compounds holds the fields of each key of several, under the name by which a query gives it.
 	compounds map[string][]string
+	// key lists the fields of @@id.
+	key  []string
+	view bool
 }
 
 type prismaField struct {
@@ -30,6 +35,8 @@ type prismaField struct {
 	// relation is the relation's name, and fields and references are its two sides.
 	relation           string
 	fields, references []string
+	// line is the whole declaration.
+	line string
 }
 
 func parsePrisma(path, text string) *prismaSchema {
@@ -40,7 +47,7 @@ func parsePrisma(path, text string) *prismaSchema {
 		switch words := strings.Fields(strings.Replace(line, "{", " {", 1)); {
 		case len(words) == 0:
 		case len(words) >= 3 && (words[0] == "model" || words[0] == "view") && words[2] == "{":
-			schema.blocks = append(schema.blocks, prismaBlock{name: words[1], table: words[1], compounds: map[string][]string{}})
+			schema.blocks = append(schema.blocks, prismaBlock{name: words[1], table: words[1], view: words[0] == "view", compounds: map[string][]string{}})
 			block = &schema.blocks[len(schema.blocks)-1]
 		case words[0] == "}":
 			block = nil
@@ -89,7 +96,7 @@ func listIn(args, label string) (names []string) {
 	rest, _, _ = strings.Cut(rest, "]")
 	for item := range strings.SplitSeq(rest, ",") {
 		name, _, _ := strings.Cut(item, "(")
-		names = add(names, strings.TrimSpace(name))
+		names = orm.Add(names, strings.TrimSpace(name))
 	}
 	return names
 }
@@ -99,12 +106,15 @@ func (b *prismaBlock) attribute(line string) {
 	b.schema = cmp.Or(nameIn(arguments(line, "@@schema")), b.schema)
 	if args := cmp.Or(arguments(line, "@@id"), arguments(line, "@@unique")); args != "" {
 		fields := listIn(args, "")
+		if strings.Contains(line, "@@id") {
+			b.key = fields
+		}
 		b.compounds[cmp.Or(nameIn(args), strings.Join(fields, "_"))] = fields
 	}
 }
 
 func parseField(name, kind, line string) prismaField {
-	f := prismaField{name: name, kind: strings.TrimRight(kind, "[]?"), list: strings.HasSuffix(kind, "[]"), updated: strings.Contains(line, "@updatedAt")}
+	f := prismaField{line: line, name: name, kind: strings.TrimRight(kind, "[]?"), list: strings.HasSuffix(kind, "[]"), updated: strings.Contains(line, "@updatedAt")}
 	usual, relation := arguments(line, "@default"), arguments(line, "@relation")
 	f.column = cmp.Or(nameIn(arguments(line, "@map")), name)
 	f.filled = f.updated || usual != "" && !strings.HasPrefix(usual, "autoincrement") && !strings.HasPrefix(usual, "dbgenerated")
@@ -123,10 +133,10 @@ func (b *prismaBlock) columnsOf(names []string) (found []string) {
 
 type prismaFile struct{ path string }
 
-// prismaBlock finds the model that the client calls by a name, in the schema nearest to the file. It reports whether a farther one has it too.
-func (s *scan) prismaBlock(name string) (found *prismaBlock, rivalled bool) {
+// findBlock finds the model that the client calls by a name, in the schema nearest to the file. It reports whether a farther one has it too.
+func findBlock(s *orm.Scan, name string) (found *prismaBlock, rivalled bool) {
 	nearest := -1
-	for _, path := range s.Marked("prisma.manifest") {
+	for _, path := range s.Manifests() {
 		text := s.Text(path)
 		schema := resolve.Shared(s.Program, prismaFile{path}, func() *prismaSchema { return parsePrisma(path, string(text)) })
 		for i := range schema.blocks {
@@ -135,7 +145,7 @@ func (s *scan) prismaBlock(name string) (found *prismaBlock, rivalled bool) {
 				continue
 			}
 			shared := 0
-			for shared < min(len(path), len(s.file.Path)) && path[shared] == s.file.Path[shared] {
+			for shared < min(len(path), len(s.Current.Path)) && path[shared] == s.Current.Path[shared] {
 				shared++
 			}
 			if rivalled = rivalled || found != nil && found.table != b.table; shared > nearest {
@@ -147,40 +157,80 @@ func (s *scan) prismaBlock(name string) (found *prismaBlock, rivalled bool) {
 }
 
 // prismaModel returns the model of that name, or nil.
-func (s *scan) prismaModel(name string) *model {
-	b, rivalled := s.prismaBlock(name)
+func prismaModel(s *orm.Scan, name string) *orm.Entity {
+	b, rivalled := findBlock(s, name)
 	if b == nil {
 		return nil
 	}
-	return noted(s, b, func() *model {
-		m := &model{name: b.name, table: b.table, schema: b.schema}
+	return orm.Noted(s, b, func() *orm.Entity {
+		m := &orm.Entity{Name: b.name, Table: b.table, Schema: b.schema}
 		if rivalled {
-			m.doubt = byNearest
+			m.Doubt = byNearest
 		}
 		for _, f := range b.fields {
-			if other, _ := s.prismaBlock(f.kind); other != nil && other.name == f.kind {
-				m.declare(&field{name: f.name, link: s.prismaLink(b, other, f)})
+			if other, _ := findBlock(s, f.kind); other != nil && other.name == f.kind {
+				m.Declare(&orm.Field{Name: f.name, Link: prismaLink(s, b, other, f)})
 				continue
 			}
-			if m.declare(&field{name: f.name, column: f.column, filled: f.filled}); f.updated {
-				m.updated = add(m.updated, f.column)
+			describe := func() orm.Definition { return b.describe(s, f) }
+			if m.Declare(&orm.Field{Name: f.name, Column: f.column, Filled: f.filled, Describe: describe}); f.updated {
+				m.Updated = orm.Add(m.Updated, f.column)
 			}
 		}
 		return m
 	})
 }
 
-func (s *scan) prismaLink(b, other *prismaBlock, f prismaField) *link {
+func prismaLink(s *orm.Scan, b, other *prismaBlock, f prismaField) *orm.Link {
 	fault.Bound()
-	l := &link{to: func() *model { return s.prismaModel(other.name) }, many: f.list, local: b.columnsOf(f.fields)}
+	l := &orm.Link{To: func() *orm.Entity { return prismaModel(s, other.name) }, Many: f.list, Local: b.columnsOf(f.fields)}
 	for _, back := range other.fields {
 		if back.kind != b.name || back.relation != f.relation || b == other && back.name == f.name {
 			continue
 		}
-		if l.remote = other.columnsOf(back.fields); f.list && back.list {
+		if l.Remote = other.columnsOf(back.fields); f.list && back.list {
 			name := "_" + cmp.Or(f.relation, min(b.name, other.name)+"To"+max(b.name, other.name))
-			l.through, l.between = fixed(&model{table: name, schema: b.schema}), []string{"A", "B"}
+			l.Through, l.Between = orm.Fixed(&orm.Entity{Table: name, Schema: b.schema}), []string{"A", "B"}
 		}
 	}
 	return l
+}
+
+func entities(s *orm.Scan, path string) (all []*orm.Entity) {
+	for _, b := range parsePrisma(path, string(s.Text(path))).blocks {
+		if m := prismaModel(s, b.name); m != nil && !b.view {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// describe gives the type and the constraints of a field's column.
+func (b *prismaBlock) describe(s *orm.Scan, f prismaField) orm.Definition {
+	words := strings.Fields(strings.ReplaceAll(f.line, "(", " ("))
+	d := orm.Definition{
+		Type: s.SQLType(f.kind), Nullable: strings.HasSuffix(words[1], "?"), Unsure: f.list,
+		PrimaryKey: slices.Contains(words, "@id") || slices.Contains(b.key, f.name), Unique: slices.Contains(words, "@unique"),
+	}
+	if _, native, given := strings.Cut(f.line, "@db."); given {
+		name, size, _ := strings.Cut(strings.Fields(native + " -")[0], "(")
+		if d.Type = strings.ToLower(name); strings.HasSuffix(d.Type, "char") {
+			d.Length, _ = strconv.Atoi(strings.TrimSuffix(size, ")"))
+		}
+	}
+	// The client makes identifiers itself.
+	usual := strings.TrimSuffix(arguments(f.line, "@default"), ")")
+	if maker, _, _ := strings.Cut(usual, "("); usual != "" && !orm.Among(maker, "uuid cuid ulid nanoid") {
+		d.Default, d.HasDefault = strings.Trim(usual, `"`), true
+	}
+	for _, relation := range b.fields {
+		if i := slices.Index(relation.fields, f.name); i >= 0 && i < len(relation.references) {
+			to := prismaModel(s, relation.kind)
+			if key, _ := to.Field(relation.references[i]); key != nil {
+				d.Refer(to, key.Column)
+			}
+			d.Unsure = d.Unsure || d.References == "" || len(relation.fields) > 1
+		}
+	}
+	return d
 }

@@ -1,4 +1,4 @@
-package orm
+package gorm
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/schema/orm"
 )
 
 // Table overrides any model, also for the functions that the query is handed to.
@@ -57,7 +58,7 @@ func namesDB(t *ir.Node) bool {
 }
 
 // getsTabled reports whether functions of some name may be handed a query on which Table was called, however far up.
-func (c *call) getsTabled(name string, seen map[string]bool) bool {
+func getsTabled(c *orm.Call, name string, seen map[string]bool) bool {
 	fault.Bound()
 	if seen[name] {
 		return false
@@ -66,7 +67,9 @@ func (c *call) getsTabled(name string, seen map[string]bool) bool {
 	return len(c.Marked(tabledMark+name)) > 0 || slices.ContainsFunc(c.Marked(relayMark+name), func(path string) bool {
 		f := c.File(path)
 		c.DependOn(f)
-		return slices.ContainsFunc(relays(f), func(call *ir.Node) bool { return call.ShortName() == name && c.getsTabled(call.In.Symbol().Name, seen) })
+		return slices.ContainsFunc(relays(f), func(call *ir.Node) bool {
+			return call.ShortName() == name && getsTabled(c, call.In.Symbol().Name, seen)
+		})
 	})
 }
 
@@ -91,7 +94,7 @@ func isTabled(n *ir.Node, seen map[*ir.Variable]bool) bool {
 }
 
 // scopeNamesTable reports whether a function that Scopes is given, or the one that makes it, calls Table.
-func (c *call) scopeNamesTable(scope *ir.Node) bool {
+func scopeNamesTable(c *orm.Call, scope *ir.Node) bool {
 	if scope.Kind == ir.Call {
 		scope = scope.Kids[0]
 	}

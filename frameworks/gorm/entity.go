@@ -1,10 +1,11 @@
-package orm
+package gorm
 
 import (
 	"bytes"
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
@@ -14,6 +15,7 @@ import (
 	"github.com/sworn-index/sworn/internal/lang/golang/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/inflect"
+	"github.com/sworn-index/sworn/schema/orm"
 )
 
 // namingMark finds the files that change how tables are named.
@@ -51,26 +53,26 @@ type naming struct {
 	singular bool
 }
 
-func (s *scan) naming() naming {
-	return noted(s, namingMark, func() (found naming) {
+func namingOf(s *orm.Scan) naming {
+	return orm.Noted(s, namingMark, func() (found naming) {
 		for _, path := range s.Marked(namingMark) {
 			f := s.File(path)
-			if f == nil || strings.HasSuffix(path, "_test.go") && path != s.file.Path {
+			if f == nil || strings.HasSuffix(path, "_test.go") && path != s.Current.Path {
 				continue
 			}
 			s.DependOn(f)
 			f.Walk(func(n *ir.Node) bool {
 				switch {
 				case n.Kind == ir.Call && n.ShortName() == "SingularTable":
-					found.singular = s.constant(n.Arg(0, "")).Text == "true"
+					found.singular = s.Constant(n.Arg(0, "")).Text == "true"
 				case n.Kind != ir.Pair || len(n.Up.TypeArguments()) == 0 || n.Up.TypeArguments()[0].ShortName() != "NamingStrategy":
 				case keyName(n) == "SingularTable":
-					found.singular = s.constant(n.Kids[1]).Text == "true"
+					found.singular = s.Constant(n.Kids[1]).Text == "true"
 				case keyName(n) == "TablePrefix":
-					m := &model{}
-					if v := s.constant(n.Kids[1]); v.Kind != eval.String || v.Text != "" {
-						m.nameFrom(s.machine().Concat(v, eval.Str("_")))
-						found.prefix = strings.TrimPrefix(m.schema+"."+strings.TrimSuffix(m.table, "_"), ".")
+					m := &orm.Entity{}
+					if v := s.Constant(n.Kids[1]); v.Kind != eval.String || v.Text != "" {
+						m.NameFrom(s.Machine().Concat(v, eval.Str("_")))
+						found.prefix = strings.TrimPrefix(m.Schema+"."+strings.TrimSuffix(m.Table, "_"), ".")
 					}
 				}
 				return true
@@ -116,21 +118,21 @@ func isUpper(word []byte, i int) bool {
 }
 
 // gormEvident takes a struct for a model only where its declaration shows that it is one. Any struct becomes one by being handed to GORM.
-func gormEvident(s *scan, m *model) bool {
-	if m.class.Kind != ir.Struct {
+func gormEvident(s *orm.Scan, m *orm.Entity) bool {
+	if m.Class.Kind != ir.Struct {
 		return false
 	}
-	s.DependOnOutline(m.class.File)
-	if !slices.ContainsFunc(m.class.Members, func(d *ir.Decl) bool {
+	s.DependOnOutline(m.Class.File)
+	if !slices.ContainsFunc(m.Class.Members, func(d *ir.Decl) bool {
 		return strings.Contains(d.Attrs.Get(syntax.AttrTag), `gorm:"`) || d.Is(syntax.Embedded) && inGorm(s.OfDecl(d).Name) == "Model"
-	}) && s.goMethod(m.class, "TableName") == nil {
+	}) && goMethod(s, m.Class, "TableName") == nil {
 		return false
 	}
-	*m = *s.gormModel(m.class)
+	*m = *gormModel(s, m.Class)
 	return true
 }
 
-func (s *scan) goMethod(class *ir.Decl, name string) *ir.Decl {
+func goMethod(s *orm.Scan, class *ir.Decl, name string) *ir.Decl {
 	if v := s.Member(resolve.InstanceOf(class), resolve.Access{Name: name, Called: true}); v.Kind == resolve.Func && v.Decl.Kind == ir.Method {
 		return v.Decl
 	}
@@ -139,26 +141,26 @@ func (s *scan) goMethod(class *ir.Decl, name string) *ir.Decl {
 
 type structModel struct{ class *ir.Decl }
 
-func (s *scan) gormModel(class *ir.Decl) *model {
-	return noted(s, structModel{class}, func() *model {
-		m := &model{name: class.Name, class: class, key: "id"}
-		if method := s.goMethod(class, "TableName"); method != nil {
-			m.nameFrom(s.result(class, method))
+func gormModel(s *orm.Scan, class *ir.Decl) *orm.Entity {
+	return orm.Noted(s, structModel{class}, func() *orm.Entity {
+		m := &orm.Entity{Name: class.Name, Class: class, Key: "id"}
+		if method := goMethod(s, class, "TableName"); method != nil {
+			m.NameFrom(s.ResultFor(class, method))
 		} else {
-			s.conventional(m, gormName(class.Name))
+			conventional(s, m, gormName(class.Name))
 		}
-		s.gormFields(m, class, "", 0)
+		gormFields(s, m, class, "", 0)
 		return m
 	})
 }
 
-func (s *scan) conventional(m *model, name string) {
-	strategy := s.naming()
+func conventional(s *orm.Scan, m *orm.Entity, name string) {
+	strategy := namingOf(s)
 	if !strategy.singular {
-		name = inflect.RailsPlural(name)
+		name = inflect.Plural(s.Models, "gorm", name)
 	}
-	if m.setTable(strategy.prefix + name); strategy != (naming{}) {
-		m.doubt = byStrategy
+	if m.SetTable(strategy.prefix + name); strategy != (naming{}) {
+		m.Doubt = byStrategy
 	}
 }
 
@@ -172,7 +174,7 @@ func tagOf(d *ir.Decl) map[string]string {
 	return settings
 }
 
-func (s *scan) gormFields(m *model, class *ir.Decl, prefix string, depth int) {
+func gormFields(s *orm.Scan, m *orm.Entity, class *ir.Decl, prefix string, depth int) {
 	fault.Bound()
 	s.DependOnOutline(class.File)
 	for _, d := range class.Members {
@@ -185,31 +187,36 @@ func (s *scan) gormFields(m *model, class *ir.Decl, prefix string, depth int) {
 		case tag["-"] == "true" || tag["-"] == "all":
 		case embedded && inGorm(v.Name) == "Model":
 			for _, name := range [...]string{"ID", "CreatedAt", "UpdatedAt", "DeletedAt"} {
-				m.declareGo(&field{name: name, column: prefix + gormName(name)}, name == "DeletedAt")
+				d := orm.Definition{Type: "timestamp", Nullable: true}
+				if name == "ID" {
+					d = orm.Definition{Type: "bigint", PrimaryKey: true}
+				}
+				declareGo(m, &orm.Field{Name: name, Column: prefix + gormName(name), Describe: func() orm.Definition { return d }}, name == "DeletedAt")
 			}
 		case embedded && other != nil && depth < 8:
-			s.gormFields(m, other, prefix+tag["embeddedprefix"], depth+1)
+			gormFields(s, m, other, prefix+tag["embeddedprefix"], depth+1)
 		case embedded:
-			m.hooked = true
-		case other != nil && tag["serializer"] == "" && tag["type"] == "" && !s.isValuer(v):
-			m.declare(&field{name: d.Name, link: s.gormLink(m, d, other, v.Kind == resolve.Array, tag)})
+			m.Hooked, m.Partial = true, true
+		case other != nil && tag["serializer"] == "" && tag["type"] == "" && !isValuer(s, v):
+			m.Declare(&orm.Field{Name: d.Name, Link: gormLink(s, m, d, other, v.Kind == resolve.Array, tag)})
 		default:
-			f := &field{name: d.Name, column: prefix + cmp.Or(tag["column"], gormName(d.Name)), decl: d}
-			if m.declareGo(f, strings.HasSuffix(v.Name, ".DeletedAt")); tag["primarykey"] != "" {
-				m.key = f.column
+			f := &orm.Field{Name: d.Name, Column: prefix + cmp.Or(tag["column"], gormName(d.Name)), Decl: d}
+			f.Describe = func() orm.Definition { return describe(s, m, f, tag) }
+			if declareGo(m, f, strings.HasSuffix(v.Name, ".DeletedAt")); tag["primarykey"] != "" {
+				m.Key = f.Column
 			}
-			f.filled = tag["<-"] != "false" && (tag["->"] == "" || tag["<-"] != "")
+			f.Filled = tag["<-"] != "false" && (tag["->"] == "" || tag["<-"] != "")
 		}
 	}
 }
 
-func (m *model) declareGo(f *field, marksDeleted bool) {
-	f.filled = true
-	if m.declare(f); f.name == "UpdatedAt" {
-		m.updated = add(m.updated, f.column)
+func declareGo(m *orm.Entity, f *orm.Field, marksDeleted bool) {
+	f.Filled = true
+	if m.Declare(f); f.Name == "UpdatedAt" {
+		m.Updated = orm.Add(m.Updated, f.Column)
 	}
 	if marksDeleted {
-		m.deleted = f.column
+		m.Deleted = f.Column
 	}
 }
 
@@ -224,12 +231,12 @@ func structOf(v resolve.Value) *ir.Decl {
 	return nil
 }
 
-func (s *scan) isValuer(v resolve.Value) bool {
-	return v.Kind == resolve.Instance && (s.goMethod(v.Decl, "Value") != nil || s.goMethod(v.Decl, "Scan") != nil)
+func isValuer(s *orm.Scan, v resolve.Value) bool {
+	return v.Kind == resolve.Instance && (goMethod(s, v.Decl, "Value") != nil || goMethod(s, v.Decl, "Scan") != nil)
 }
 
-func (s *scan) gormLink(m *model, d, other *ir.Decl, many bool, tag map[string]string) *link {
-	l := &link{to: func() *model { return s.gormModel(other) }, many: many}
+func gormLink(s *orm.Scan, m *orm.Entity, d, other *ir.Decl, many bool, tag map[string]string) *orm.Link {
+	l := &orm.Link{To: func() *orm.Entity { return gormModel(s, other) }, Many: many}
 	has := func(class *ir.Decl, name string) bool { return len(s.Members(class, name)) > 0 }
 	column := func(class *ir.Decl, name string) []string {
 		if found := s.Members(class, name); len(found) > 0 {
@@ -239,24 +246,54 @@ func (s *scan) gormLink(m *model, d, other *ir.Decl, many bool, tag map[string]s
 	}
 	switch between, key := tag["many2many"], tag["foreignkey"]; {
 	case between != "":
-		table := plainTable(s.naming().prefix + between)
+		table := orm.PlainTable(namingOf(s).prefix + between)
 		if between != strings.ToLower(between) {
-			s.conventional(table, gormName(between))
+			conventional(s, table, gormName(between))
 		}
 		second := other.Name
-		if other == m.class {
+		if other == m.Class {
 			second = strings.TrimSuffix(d.Name, "s")
 		}
-		l.through = fixed(table)
-		l.between = []string{
-			gormName(cmp.Or(tag["joinforeignkey"], m.name+cmp.Or(key, "ID"))), gormName(cmp.Or(tag["joinreferences"], second+cmp.Or(tag["references"], "ID"))),
+		l.Through = orm.Fixed(table)
+		l.Between = []string{
+			gormName(cmp.Or(tag["joinforeignkey"], m.Name+cmp.Or(key, "ID"))), gormName(cmp.Or(tag["joinreferences"], second+cmp.Or(tag["references"], "ID"))),
 		}
 	case tag["polymorphic"] != "":
-		l.remote = append(column(other, tag["polymorphic"]+"ID"), column(other, tag["polymorphic"]+"Type")...)
+		l.Remote = append(column(other, tag["polymorphic"]+"ID"), column(other, tag["polymorphic"]+"Type")...)
 	case !many && has(d.Parent, cmp.Or(key, d.Name+"ID")):
-		l.local = column(d.Parent, cmp.Or(key, d.Name+"ID"))
+		l.Local = column(d.Parent, cmp.Or(key, d.Name+"ID"))
 	default:
-		l.remote = column(other, cmp.Or(key, m.name+"ID"))
+		l.Remote = column(other, cmp.Or(key, m.Name+"ID"))
 	}
 	return l
+}
+
+// describe gives the type and the constraints of a field's column, from its Go type and its tag.
+func describe(s *orm.Scan, m *orm.Entity, f *orm.Field, tag map[string]string) orm.Definition {
+	d := orm.Definition{
+		PrimaryKey: tag["primarykey"] != "" || f.Column == m.Key, Nullable: tag["not null"] == "" && tag["notnull"] == "",
+		Unique: tag["unique"] != "" || tag["uniqueindex"] == "true", Default: strings.Trim(tag["default"], "'"), HasDefault: tag["default"] != "",
+		Unsure: tag["serializer"] != "" || tag["uniqueindex"] != "" && tag["uniqueindex"] != "true", // a named index may span columns
+	}
+	v := s.OfDecl(f.Decl)
+	name := v.Name
+	if v.Kind == resolve.Array {
+		name = "[]" + v.Arg(0).Name
+	}
+	spelled, size, _ := strings.Cut(strings.TrimSuffix(tag["type"], ")"), "(")
+	d.Type = cmp.Or(s.SQLType(cmp.Or(spelled, name)), strings.ToLower(spelled))
+	if d.Type == "text" && spelled == "" && tag["size"] != "" {
+		d.Type = "varchar"
+	}
+	if strings.HasSuffix(d.Type, "char") {
+		d.Length, _ = strconv.Atoi(cmp.Or(size, tag["size"]))
+	} else if size != "" || tag["size"] != "" {
+		d.Unsure = true
+	}
+	for _, other := range m.Fields {
+		if other.Link != nil && slices.Contains(other.Link.Local, f.Column) {
+			d.Refer(other.Link.To(), "")
+		}
+	}
+	return d
 }
