@@ -205,6 +205,9 @@ func (c *Call) given(r *model.Rule) *Value {
 	case r.Gives == model.Self && c.Gives == c.On.Kind:
 		return c.On
 	case c.Gives == Builder || c.Gives == Relation || c.Gives == Pivot:
+		if c.On.Kind == Class {
+			c.Use(c.querying().Query.Main())
+		}
 		return c.querying().On
 	case c.Gives == Row && c.On.Kind == Rows:
 		return c.On.Element()
@@ -217,11 +220,9 @@ func (c *Call) given(r *model.Rule) *Value {
 
 // querying makes the call one on a builder, which is a new one unless its receiver is one.
 func (c *Call) querying() *Call {
-	if on := c.On; on.Kind != Builder {
-		c.On = Building(on.Entity, on.Doubt)
-		if c.Query = c.On.Query; on.Kind == Class {
-			c.Use(c.Query.Main())
-		}
+	if c.On.Kind != Builder {
+		c.On = Building(c.On.Entity, c.On.Doubt)
+		c.Query = c.On.Query
 	}
 	return c
 }

@@ -139,7 +139,8 @@ type joinVerb struct {
 }
 
 func (v *joinVerb) run(c *Call) (*Value, bool) {
-	c.querying().Use(c.Query.Join(v.source(c)))
+	c.querying()
+	c.Use(c.Query.Join(v.source(c)))
 	if !v.Nests || !c.Bind(c.On, slices.DeleteFunc(slices.Clone(c.Node.Args()), func(n *ir.Node) bool { return n == v.Table.Node(c.Node) })...) {
 		on := v.Reading
 		on.Nests = false
@@ -197,7 +198,7 @@ func (v *loadVerb) run(c *Call) (*Value, bool) {
 type rawVerb struct{}
 
 func (*rawVerb) run(c *Call) (*Value, bool) {
-	c.querying().Use(c.Query.Main()).Open = true
+	c.Use(c.querying().Query.Main()).Open = true
 	return nil, false
 }
 
