@@ -158,7 +158,8 @@ func (m *mention) settle() {
 
 // expression places a column of a piece of SQL, unless a subquery there has it: that is reported as SQL.
 func (m *mention) expression(p *statement.Parsed, e *statement.Expr) {
-	own := e.Scope == p.Scope || e.Table.Text != "" && e.Scope.Find(e.Table) == nil
+	// ORDER BY has a scope of its own, on the same tables.
+	own := e.Scope != nil && p.Scope != nil && slices.Equal(e.Scope.Sources, p.Scope.Sources) || e.Table.Text != "" && e.Scope.Find(e.Table) == nil
 	switch {
 	case e.Kind == statement.Column && own:
 		m.place(e.Table.Text, e.Name.Text)
