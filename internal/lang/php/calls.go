@@ -10,9 +10,6 @@ import (
 
 func (l *lowerer) call(n cst.Node) *ir.Node {
 	arguments := n.Field("arguments")
-	if start, ok := l.masks.creations[l.At(arguments).Pos]; ok {
-		return l.maskedCreation(n, start)
-	}
 	var callee *ir.Node
 	switch function := n.Field("function"); {
 	case isName(function):
@@ -134,51 +131,14 @@ func (l *lowerer) compact(n, arguments cst.Node) *ir.Node {
 }
 
 func (l *lowerer) creation(n cst.Node) *ir.Node {
-	if n.Has("declaration_list") {
-		return l.invocation(ir.New, n, l.Declared(l.anonymousClass(n)), n.Find("arguments"))
-	}
-	class := n.Child(0)
-	l.misparsed = l.misparsed || startsWithCall(class)
-	return l.invocation(ir.New, n, l.created(n, class), n.Find("arguments"))
-}
-
-func (l *lowerer) created(n, class cst.Node) *ir.Node {
-	if isName(class) {
-		return l.nativeType(class)
-	}
-	return l.operand(n, class)
-}
-
-// startsWithCall reports whether what follows new holds a bare call: the grammar's reading of new A()->b().
-func startsWithCall(n cst.Node) bool {
-	for ; n.Exists() && n.Kind() != "parenthesized_expression"; n = n.Child(0) {
-		if strings.HasSuffix(n.Kind(), "call_expression") {
-			return true
-		}
-	}
-	return false
-}
-
-// maskedCreation lowers a call whose keyword new, at start, was masked out.
-func (l *lowerer) maskedCreation(n cst.Node, start int32) *ir.Node {
-	var class *ir.Node
-	switch name := n.Field("name"); {
-	case !name.Exists():
-		class = l.created(n, n.Field("function"))
-	case n.Kind() == "scoped_call_expression":
-		class = l.Make(ir.Member, name, strings.TrimPrefix(name.Text(), "$"), l.scope(n.Field("scope"))).With(Property | ir.Static)
+	switch class := n.Child(0); {
+	case class.Kind() == "anonymous_class":
+		return l.invocation(ir.New, n, l.Declared(l.anonymousClass(class)), class.Find("arguments"))
+	case isName(class):
+		return l.invocation(ir.New, n, l.nativeType(class), n.Find("arguments"))
 	default:
-		class = l.member(n, l.expression(n.Field("object")), name).With(Property)
+		return l.invocation(ir.New, n, l.operand(n, class), n.Find("arguments"))
 	}
-	creation := l.invocation(ir.New, n, class, n.Field("arguments"))
-	creation.Pos = start
-	return creation
-}
-
-// maskedObject lowers an anonymous class's object that is used without parentheses.
-func (l *lowerer) maskedObject(p *piece) (object *ir.Node) {
-	l.piece(p, func(n cst.Node) { object = l.statement(n) })
-	return object
 }
 
 func (l *lowerer) anonymousClass(n cst.Node) *ir.Decl {

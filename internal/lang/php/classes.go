@@ -38,8 +38,8 @@ func (l *lowerer) class(d *ir.Decl, n, body cst.Node) *ir.Decl {
 	for member := range body.Children() {
 		l.classMember(member)
 	}
-	for _, p := range l.masks.pieces[l.At(body).Pos] {
-		l.piece(p, func(n cst.Node) { l.maskedMember(p, n) })
+	for _, at := range l.masks.constants[l.At(body).Pos] {
+		l.maskedConstant(at)
 	}
 	l.documentedMembers(doc)
 	l.templates = l.templates[:templates]
@@ -65,6 +65,9 @@ func (l *lowerer) classMember(n cst.Node) {
 	switch n.Kind() {
 	case "method_declaration":
 		l.namedFunction(n, ir.Method)
+		for parameter := range n.Field("parameters").Children() {
+			l.propertyHooks(parameter, parameter.Field("name"))
+		}
 	case "property_declaration":
 		l.properties(n)
 	case "const_declaration":
@@ -103,9 +106,10 @@ func (l *lowerer) adaptation(clause cst.Node) {
 func (l *lowerer) properties(n cst.Node) {
 	for element := range n.Children() {
 		if element.Kind() == "property_element" {
-			l.data(n, ir.Field, element.Child(0), element.Find("property_initializer").Child(0))
+			l.data(n, ir.Field, element.Child(0), element.Field("default_value"))
 		}
 	}
+	l.propertyHooks(n, n.Find("property_element").Child(0))
 }
 
 func (l *lowerer) constants(n cst.Node) {
@@ -137,25 +141,15 @@ func (l *lowerer) data(n cst.Node, kind ir.DeclKind, name, value cst.Node) *ir.D
 	return d
 }
 
-// maskedMember lowers a member that the grammar could only read apart from its class.
-func (l *lowerer) maskedMember(p *piece, n cst.Node) {
-	class := l.In()
-	switch {
-	case p.hook != "":
-		if n.Kind() == "expression_statement" {
-			n = n.Child(0)
+// propertyHooks lowers the hooks of a property, or of a promoted parameter, as private methods named like "$total::get".
+func (l *lowerer) propertyHooks(n, property cst.Node) {
+	for hook := range n.Find("property_hook_list").Children() {
+		if body := hook.Field("body"); body.Exists() {
+			name := hook.Find("name")
+			d := l.decl(hook, ir.Method, name, body)
+			d.Name = property.Text() + "::" + strings.ToLower(name.Text())
+			d.Qualified, d.Signature, d.Flags = l.In().Qualified+"::"+d.Name, d.Name, ir.Private
+			l.function(d, hook)
 		}
-		d := l.decl(n, ir.Method, cst.Node{}, n.Field("body"))
-		d.Name, d.Qualified, d.Signature, d.Flags = p.hook, class.Qualified+"::"+p.hook, p.hook, ir.Private
-		d.Line, d.StartLine, d.Pos = p.name.Line, p.name.Line, p.name.Pos+l.masks.offset
-		l.function(d, n)
-	case p.enumCase != "":
-		for _, d := range class.Members {
-			if d.Kind == ir.Constant && d.Name == p.enumCase {
-				d.Body = l.expression(n.Child(0))
-			}
-		}
-	default:
-		l.classMember(n.Field("body").Child(0))
 	}
 }

@@ -18,10 +18,7 @@ func (l *lowerer) expression(n cst.Node) *ir.Node {
 		return l.variable(n.Text(), l.At(n))
 	case "dynamic_variable_name":
 		return l.dynamicVariable(n)
-	case "name", "qualified_name":
-		if p := l.masks.objects[l.At(n).Pos]; p != nil {
-			return l.maskedObject(p)
-		}
+	case "name", "qualified_name", "relative_name":
 		return l.constant(n)
 	case "string", "encapsed_string", "heredoc", "nowdoc":
 		return l.text(n)
@@ -50,7 +47,7 @@ func (l *lowerer) expression(n cst.Node) *ir.Node {
 		return l.call(n)
 	case "object_creation_expression":
 		return l.creation(n)
-	case "anonymous_function_creation_expression", "arrow_function":
+	case "anonymous_function", "arrow_function":
 		return l.closure(n)
 	case "match_expression":
 		return l.match(n)

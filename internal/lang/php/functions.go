@@ -38,6 +38,9 @@ func modifiers(n cst.Node) (flags ir.Flags) {
 	for child := range n.Children() {
 		switch child.Kind() {
 		case "visibility_modifier":
+			if child.Has("operation") { // private(set) limits only writing
+				continue
+			}
 			if child.Has("private") {
 				flags |= ir.Private
 			} else if child.Has("protected") {

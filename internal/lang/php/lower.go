@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/smacker/go-tree-sitter/php"
+	sitter "github.com/smacker/go-tree-sitter"
+	php "github.com/tree-sitter/tree-sitter-php/bindings/go"
+
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 	"github.com/sworn-index/sworn/internal/lang/lowering"
 )
 
-var grammar = cst.NewGrammar(php.GetLanguage)
+var grammar = cst.NewGrammar(func() *sitter.Language { return sitter.NewLanguage(php.LanguagePHP()) })
 
 // lowerer lowers one file.
 type lowerer struct {
@@ -69,19 +71,18 @@ func (l *lowerer) file() *ir.File {
 	return l.Finish()
 }
 
-// piece parses a part of the file that was masked out, and hands its first statement to use.
-func (l *lowerer) piece(p *piece, use func(cst.Node)) {
-	wrap := func(text []byte) []byte {
-		return slices.Concat([]byte(openTag+p.prefix), text[p.pos:p.end], []byte(p.suffix))
-	}
+// maskedConstant parses an enum's constant that was masked out, as the only member of a class, and lowers it.
+func (l *lowerer) maskedConstant(at ir.Span) {
+	const prefix = openTag + "class E{"
+	wrap := func(text []byte) []byte { return slices.Concat([]byte(prefix), text[at.Pos:at.End], []byte("}")) }
 	tree, err := grammar.Parse(wrap(l.masks.uncut), wrap(l.source))
 	if err != nil {
-		l.File.Damage = append(l.File.Damage, ir.Region{From: p.line, To: p.line})
+		l.File.Damage = append(l.File.Damage, ir.Region{From: at.Line, To: at.Line})
 		return
 	}
-	l.Within(tree, ir.Span{Line: p.line - 1, Pos: l.masks.offset + p.pos - int32(len(openTag)+len(p.prefix))}, func(root cst.Node) {
+	l.Within(tree, ir.Span{Line: at.Line - 1, Pos: l.masks.offset + at.Pos - int32(len(prefix))}, func(root cst.Node) {
 		l.NoteDamage()
-		use(root.Child(1))
+		l.classMember(root.Child(1).Field("body").Child(0))
 	})
 }
 

@@ -14,67 +14,30 @@ const openTag = "<?php "
 // length, with what the lowerer needs to put it back.
 type masks struct {
 	code []byte
-	// uncut is code before the pieces were cut out of it.
+	// uncut is code before the constants were cut out of it.
 	uncut []byte
-	// offset leads from places in code to those in the file. The maps are keyed by the latter.
+	// offset leads from places in code to those in the file.
 	offset int32
-	// creations gives, by the start of its arguments, the start of each new that now reads as a call.
-	creations map[int32]int32
-	// pieces lists what was cut out of each class, by the start of its body.
-	pieces map[int32][]*piece
-	// objects gives, by its start, each new of an anonymous class that now reads as a name.
-	objects map[int32]*piece
+	// constants lists, by where an enum's body starts in the file, the places in code of the constants that were cut out of it.
+	constants map[int32][]ir.Span
 
 	tokens []token
 }
 
-// piece is a part of a class that parses by itself, between a prefix and a suffix.
-type piece struct {
-	pos, end, line int32
-	prefix, suffix string
-	// hook names a property hook, as "$total::get", and name places it.
-	hook string
-	name ir.Span
-	// enumCase names the case whose value the piece is.
-	enumCase string
-}
-
 func mask(code []byte, offset int32) *masks {
-	m := &masks{
-		code: slices.Clone(code), offset: offset, tokens: tokenize(code),
-		creations: map[int32]int32{}, pieces: map[int32][]*piece{}, objects: map[int32]*piece{},
-	}
+	m := &masks{code: slices.Clone(code), offset: offset, tokens: tokenize(code), constants: map[int32][]ir.Span{}}
 	for i := range m.tokens {
 		m.swap(i)
 	}
 	m.uncut = slices.Clone(m.code)
 	for i, t := range m.tokens {
-		if (t.text == "class" || t.text == "trait" || t.text == "interface" || t.text == "enum") && m.isKeyword(i) {
+		if t.text == "enum" && m.isKeyword(i) {
 			if body := m.next(i, "{", ";"); m.text(body) == "{" {
-				m.class(body, t.text == "enum")
+				m.cutConstants(body)
 			}
 		}
 	}
-	for i := range m.tokens {
-		m.object(i)
-	}
 	return m
-}
-
-// object cuts out the new of an anonymous class that starts at a token, if it is used without parentheses.
-func (m *masks) object(i int) {
-	t := m.tokens[i]
-	if t.text != "new" || m.code[t.pos] == ' ' || m.text(m.next(i+1, "class", "(", ";")) != "class" || m.text(i+2) == "::" {
-		return
-	}
-	body := m.next(i, "{", ";")
-	if m.text(body) != "{" {
-		return
-	}
-	if last := m.tokens[body].partner; isAccess(m.text(last + 1)) {
-		m.objects[t.pos+m.offset] = &piece{pos: t.pos, end: m.tokens[last].end, line: t.line, suffix: ";"}
-		m.blank(i, last, "x")
-	}
 }
 
 func (m *masks) text(i int) string {
@@ -139,8 +102,6 @@ func (m *masks) swap(i int) {
 		}
 	case !m.isKeyword(i), wordLength(text) > 0 && m.text(i+1) == "=":
 		m.plainName(i)
-	case text == "new":
-		m.creation(i)
 	case text == "clone":
 		m.clone(i)
 	case text == "insteadof":
@@ -183,28 +144,6 @@ func (m *masks) modifiers(first int) {
 	}
 }
 
-// creation masks readonly in an anonymous class, and the new of an object that is used without parentheses.
-func (m *masks) creation(i int) {
-	if m.text(i+1) == "readonly" {
-		m.blank(i+1, i+1, "")
-		return
-	}
-	if i+2 >= len(m.tokens) || m.text(i+1) == "class" {
-		return
-	}
-	arguments := m.pastAccesses(i + 1)
-	if m.text(arguments) != "(" {
-		return
-	}
-	if after := m.text(m.tokens[arguments].partner + 1); isAccess(after) || after == "(" {
-		m.creations[m.tokens[arguments].pos+m.offset] = m.tokens[i].pos + m.offset
-		m.blank(i, i, "")
-		if name := m.text(i + 1); name == "static" || name == "self" || name == "parent" {
-			m.blank(i+1, i+1, strings.Repeat("x", len(name)))
-		}
-	}
-}
-
 // clone masks the cloning of an assignment, and makes a call of one that is given properties.
 func (m *masks) clone(i int) {
 	if i+1 >= len(m.tokens) {
@@ -233,87 +172,20 @@ func (m *masks) pastAccesses(i int) int {
 
 func isAccess(sign string) bool { return sign == "->" || sign == "?->" || sign == "::" || sign == "[" }
 
-// class cuts out the members that the grammar lacks, from the class whose body opens at a token.
-func (m *masks) class(body int, enum bool) {
+// cutConstants cuts each constant, with the comment before it, out of the enum whose body opens at a token.
+func (m *masks) cutConstants(body int) {
 	for first, end := body+1, m.tokens[body].partner; first < end; {
-		keyword := m.next(first, "function", "const", "case", "use", "{", ";")
-		last := m.next(keyword, "{", ";")
+		last := m.next(first, "{", ";")
 		if last >= end {
 			return
 		}
-		switch m.text(keyword) {
-		case "function":
-			m.promotedHooks(body, m.next(keyword, "("))
-		case "{":
-			m.hooks(body, first, keyword, ";")
-		case "const":
-			if enum {
-				m.enumConstant(body, first, last)
-			}
-		case "case":
-			if last > keyword+3 {
-				m.cut(body, keyword+3, last-1, &piece{suffix: ";", enumCase: m.written(keyword + 1)})
-				m.blank(keyword+3, last-1, "0")
-			}
+		if m.text(m.next(first, "function", "const", "case", "use", "{", ";")) == "const" {
+			at := ir.Span{Pos: m.tokens[first-1].end, End: m.tokens[last].end}
+			at.Line = m.tokens[first].line - int32(bytes.Count(m.code[at.Pos:m.tokens[first].pos], []byte("\n")))
+			enum := m.tokens[body].pos + m.offset
+			m.constants[enum] = append(m.constants[enum], at)
+			blankOut(m.code[at.Pos:at.End])
 		}
 		first = m.tokens[last].partner + 1
 	}
-}
-
-func (m *masks) written(i int) string { return string(m.uncut[m.tokens[i].pos:m.tokens[i].end]) }
-
-func (m *masks) cut(body, first, last int, p *piece) {
-	p.pos, p.end, p.line = m.tokens[first].pos, m.tokens[last].end, m.tokens[first].line
-	at := m.tokens[body].pos + m.offset
-	m.pieces[at] = append(m.pieces[at], p)
-}
-
-// enumConstant cuts out a constant, with the comment before it.
-func (m *masks) enumConstant(body, first, last int) {
-	p := &piece{prefix: "class E{", suffix: "}"}
-	m.cut(body, first, last, p)
-	p.pos = m.tokens[first-1].end
-	p.line -= int32(bytes.Count(m.code[p.pos:m.tokens[first].pos], []byte("\n")))
-	blankOut(m.code[p.pos:p.end])
-}
-
-func (m *masks) promotedHooks(body, parameters int) {
-	for first := parameters + 1; m.text(first-1) == "(" || m.text(first-1) == ","; {
-		stop := m.next(first, ",", "{")
-		if m.text(stop) == "{" {
-			m.hooks(body, first, stop, "")
-			stop = m.tokens[stop].partner + 1
-		}
-		first = stop + 1
-	}
-}
-
-// hooks cuts out the hooks, in the braces at open, of the property that starts at first.
-func (m *masks) hooks(body, first, open int, stand string) {
-	property := slices.IndexFunc(m.tokens[first:open], func(t token) bool { return t.text[0] == '$' })
-	if property < 0 {
-		return
-	}
-	end := m.tokens[open].partner
-	for i := open + 1; i < end; {
-		name := m.next(i, "get", "set")
-		start := m.next(name, "{", "=>", ";")
-		if start >= end {
-			break
-		}
-		t := m.tokens[name]
-		p := &piece{prefix: "function h", hook: m.written(first+property) + "::" + t.text, name: ir.Span{Line: t.line, Pos: t.pos}}
-		last := m.tokens[start].partner
-		if m.text(start) == "=>" {
-			p.prefix, last = "fn", min(m.next(start, ";"), end)
-		}
-		if start == name+1 {
-			p.prefix += "()"
-		}
-		if m.text(start) != ";" {
-			m.cut(body, name+1, last, p)
-		}
-		i = last + 1
-	}
-	m.blank(open, end, stand)
 }

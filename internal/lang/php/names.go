@@ -65,7 +65,7 @@ func (l *lowerer) name(at ir.Span, written string, space ir.NodeFlags) *ir.Node 
 
 func isName(n cst.Node) bool {
 	kind := n.Kind()
-	return kind == "name" || kind == "qualified_name" || kind == "relative_scope"
+	return kind == "name" || kind == "qualified_name" || kind == "relative_name" || kind == "relative_scope"
 }
 
 // className lowers the name of a class, which may be relative to the one around it.
@@ -121,6 +121,7 @@ func (l *lowerer) imports(n cst.Node) {
 	space := importSpace(n, ir.ClassName)
 	for clause := range n.Children() {
 		if clause.Kind() == "namespace_use_clause" {
+			space = importSpace(clause, space) // the first clause holds the keyword of all
 			l.importClause("", clause, space)
 		}
 	}
@@ -142,7 +143,7 @@ func importSpace(n cst.Node, otherwise ir.NodeFlags) ir.NodeFlags {
 
 func (l *lowerer) importClause(prefix string, clause cst.Node, space ir.NodeFlags) {
 	full := strings.TrimPrefix(prefix+clause.Child(0).Text(), `\`)
-	local := clause.Find("namespace_aliasing_clause").Child(0).Text()
+	local := clause.Field("alias").Text()
 	if local == "" {
 		local = ir.LastSegment(full)
 	}

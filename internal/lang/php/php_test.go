@@ -55,6 +55,8 @@ func TestLowering(t *testing.T) {
 		`$a AND $b OR die`:                       `(|| (&& $a $b) (exit ()))`,
 		`new A(1)->b()`:                          `((b ((A) 1)))`,
 		`new $this->class()->b()`:                `((b ((class $this))))`,
+		`new static()->b()`:                      `((b ((static))))`,
+		`namespace\f(namespace\C)`:               `(f C)`,
 		`($a->b)()`:                              `((() (b $a)))`,
 		`$a |> f(...)`:                           `(|> $a (f))`,
 		`match ($a) { 1, 2 => 3, default => 4 }`: `($a ((1 2) 3) (() 4))`,
@@ -104,6 +106,25 @@ func TestNewSyntaxKeepsDeclarationsInPlace(t *testing.T) {
 	record := ir.Encode(new(wire.Writer), f)
 	if again, err := ir.Decode(record); err != nil || !bytes.Equal(ir.Encode(new(wire.Writer), again), record) {
 		t.Errorf("the file does not survive encoding: %v", err)
+	}
+}
+
+func TestImportsKeepTheirNameSpace(t *testing.T) {
+	f := lower(t, "a.php", `<?php use function A\f, A\g as h; use const A\{B, C}; use A\{D\E as F, function i, G}; use H, I;`)
+	var got []string
+	for _, i := range f.Imports {
+		got = append(got, map[ir.NodeFlags]string{ir.FunctionName: "function ", 0: "const "}[i.Flags]+i.Path+" "+i.Alias)
+	}
+	if want := `function A\f f, function A\g h, const A\B B, const A\C C, A\D\E F, function A\i i, A\G G, H H, I I`; strings.Join(got, ", ") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestVisibilityForWritingHidesNothing(t *testing.T) {
+	for _, d := range lower(t, "a.php", `<?php class A { public private(set) int $a; protected(set) int $b; }`).Decls {
+		if d.Kind == ir.Field && d.Flags&ir.Exported == 0 {
+			t.Errorf("%s is not public", d.Qualified)
+		}
 	}
 }
 
