@@ -49,6 +49,7 @@ func TestLowering(t *testing.T) {
 		`"a $b[k] {$c[K]} ${d}" . 'e'`:           `("a " ($b "k") " " ($c K) " " $d "e")`,
 		"<<<X\n  a $b\n   c \\\"\n  X":           `("a " $b "\n c \\\"")`,
 		"<<<'X'\r\n  a\\n $b\r\n  X":             `"a\\n $b"`,
+		"<<<X\n$a\n/* $b */\nX":                  `($a "\n/* " $b " */")`,
 		`[, $a, [$b]] = [1, 2,]`:                 `((() $a ($b)) (1 2))`,
 		`f(a: 1, ...$b)`:                         `(f (a 1) ($b))`,
 		`compact('a')`:                           `(compact (("a" $a)))`,

@@ -24,7 +24,7 @@ func (l *lowerer) text(n cst.Node) *ir.Node {
 	lit, parts := l.literal(n), n
 	if kind := n.Kind(); kind == "heredoc" || kind == "nowdoc" {
 		parts = n.Field("value")
-		l.misparsed = l.misparsed || overruns(n.Text()) || parts.Find("comment").Exists()
+		l.misparsed = l.misparsed || overruns(n.Text()) || parts.Has("comment") || n.Has("comment")
 	}
 	if lit.raw || lit.quote == '\'' {
 		return l.Make(ir.String, n, l.decoded(lit, lit.pos, lit.end))
