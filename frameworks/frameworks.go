@@ -14,9 +14,10 @@ import (
 	_ "github.com/sworn-index/sworn/routes/policy" // the section "policy"
 )
 
-// SourceCode is the models and the code, on which an index's format depends.
+// SourceCode is the models and the code, on which an index's format depends. The patterns leave out testdata: they take
+// every file of a library's folder, and the .go and .yaml files of its subfolders.
 //
-//go:embed *
+//go:embed *.go */*.* */*/*.[gy]*
 var SourceCode embed.FS
 
 var builtIn = model.NewSet(SourceCode, slices.Concat(resolving, routing, migrating, querying))
