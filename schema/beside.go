@@ -6,17 +6,16 @@ import (
 	"sync"
 
 	"github.com/sworn-index/sworn/schema/catalog"
-	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
 )
 
 // doubtBaselines marks the tables of a schema file that migrations beside it go on to change. The file
 // may be their start or their result. It is the result of those that absorbed finds; of the others, only the settings can say.
-func doubtBaselines(all []*Source, partial map[*Source]bool, absorbed func(history, file *Source) migrate.Absorbed) {
+func doubtBaselines(tools *migrate.Tools, all []*Source, partial map[*Source]bool, absorbed func(history, file *Source) migrate.Absorbed) {
 	for _, history := range keep(all, func(s *Source) bool { return partial[s] }) {
 		for _, s := range keep(all, func(s *Source) bool {
 			return s.Kind == migrate.Snapshot && !migrate.Within(s.Path, history.Path) &&
-				(s.Catalog.Dialect == history.Catalog.Dialect || history.Tool == "laravel") // whose migrations suit any dialect
+				(s.Catalog.Dialect == history.Catalog.Dialect || tools.Named(history.Tool).AnyDialect)
 		}) {
 			done := sync.OnceValue(func() migrate.Absorbed { return absorbed(history, s) })
 			for _, d := range history.Catalog.Doubts {
@@ -35,7 +34,7 @@ func doubtBaselines(all []*Source, partial map[*Source]bool, absorbed func(histo
 // doubtMadeAside records the tables that only set-up code beside a source makes, which its database may have too.
 func doubtMadeAside(c, aside *catalog.Catalog) {
 	for _, t := range aside.Tables {
-		if len(c.Find(t.String())) == 0 && c.TableFate(t.Name) == nil && !ddl.IsBookkeeping(t.Name.Name) {
+		if len(c.Find(t.String())) == 0 && c.TableFate(t.Name) == nil && !slices.Contains(c.Bookkeeping, t.Name.Name) {
 			c.AddDoubt(catalog.Doubt{Reason: fmt.Sprintf("code outside the migrations makes a table %s, which is not listed", t), At: t.At, Tables: []string{t.String()}})
 		}
 	}

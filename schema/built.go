@@ -26,7 +26,7 @@ func emitBuilt(pass *analysis.Pass, p *migrate.Plan, replayed migrate.Replayed) 
 		for _, parsed := range statement.Parse(p.Dialect, e.Text) {
 			for _, u := range usage.FromStatement(parsed) {
 				u.Via, u.In, u.Path, u.Line, u.Doubt = p.Tool, symbolAt(pass.File(e.At.Path), e.At.Line), e.At.Path, e.At.Line, doubts[e.At]
-				built = append(built, u)
+				u.Model, built = p.Described.Model.File, append(built, u)
 			}
 		}
 	}

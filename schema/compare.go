@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
-	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
 )
 
@@ -61,7 +60,7 @@ func disagreements(c *catalog.Catalog, export *Source) (found []Disagreement) {
 		}
 	}
 	for _, t := range export.Catalog.Tables {
-		if c.Table(t.Name) == nil && !ddl.IsBookkeeping(t.Name.Name) {
+		if c.Table(t.Name) == nil && !slices.Contains(c.Bookkeeping, t.Name.Name) {
 			note(t, "", t.At, "only the export has the table")
 		}
 	}

@@ -17,34 +17,31 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/infoschema"
 	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/migrate/embedded"
 )
 
 // Analysis replays the migrations.
-var Analysis = &analysis.Analysis{Name: "schema", Frameworks: tools(), Marks: marks, Whole: whole, Export: export, Track: track}
+var Analysis = &analysis.Analysis{Name: "schema", Libraries: tools, Marks: marks, Whole: whole, Export: export, Track: track}
 
-var allReaders = append([]*migrate.Reader{infoschema.Reader}, readers...)
+// readers lists the readers of all that is not a SQL file.
+var readers = model.Derived(func(models *model.Set) []*migrate.Reader {
+	return append([]*migrate.Reader{infoschema.Reader, embedded.Reader(models)}, model.Parts[*migrate.Reader](models)...)
+})
 
-func tools() []string {
-	names := migrate.Tools()
-	for _, reader := range allReaders {
-		names = append(names, reader.Tools...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+func tools(models *model.Set) []string {
+	return append(migrate.ToolsOf(models).Names(), infoschema.Tool)
 }
 
 func marks(models *model.Set, path string, text []byte, f *ir.File) []string {
 	words := migrate.Marks(models, path, text, f)
-	for _, reader := range allReaders {
-		if reader.Marks != nil {
-			words = append(words, reader.Marks(path, text, f)...)
-		}
+	for _, reader := range readers(models) {
+		words = append(words, reader.Marks(path, text, f)...)
 	}
 	return words
 }
 
 func plans(r *resolve.Resolver, settings *corpus.Settings) []*migrate.Plan {
-	return migrate.Find(r, settings.Schema, allReaders)
+	return migrate.Find(r, settings.Schema, readers(r.Models))
 }
 
 func whole(pass *analysis.Pass) {
@@ -56,7 +53,7 @@ func whole(pass *analysis.Pass) {
 		c := replayed.Catalog
 		complete := replayed.Whole && (len(c.Tables) > 0 || len(c.Doubts) == 0)
 		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(pass.Resolver, p, complete), Catalog: c}
-		s.Mixed = p.Mixed || p.Kind == migrate.Unread
+		s.Mixed, s.Model = p.Mixed || p.Kind == migrate.Unread, p.Described.Model.File
 		all, partial[s] = append(all, s), !complete && p.Foreign == ""
 		for _, other := range p.Aside {
 			if aside[other] == nil {
@@ -65,7 +62,7 @@ func whole(pass *analysis.Pass) {
 			doubtMadeAside(c, aside[other])
 		}
 	}
-	doubtBaselines(all, partial, func(history, file *Source) migrate.Absorbed {
+	doubtBaselines(migrate.ToolsOf(pass.Models), all, partial, func(history, file *Source) migrate.Absorbed {
 		if p := history.plan(pass.Resolver, pass.Settings); p != nil && p.Dialect == file.Catalog.Dialect {
 			return p.Absorbed(pass.Resolver, file.Catalog)
 		}

@@ -18,6 +18,8 @@ type Source struct {
 	Path string       `json:"path"`
 	Tool string       `json:"tool"`
 	Kind migrate.Kind `json:"kind"`
+	// Model is the file of the project's own model that describes the tool, if one does.
+	Model string `json:"model,omitempty"`
 	// Files are in the order in which they run.
 	Files []string `json:"files"`
 	// Mixed is set when they may hold the application's own code too.
@@ -108,8 +110,8 @@ func (s *Source) Records(history *Source) bool {
 }
 
 // Held reports whether a file that is gone was one of the source's migrations, as far as its place and its text tell.
-func (s *Source) Held(file string, text []byte) bool {
+func (s *Source) Held(tools *migrate.Tools, file string, text []byte) bool {
 	category, _ := corpus.Classify(file)
 	return s.Kind == migrate.Migrations && migrate.Within(file, s.Path) && path.Ext(file) == path.Ext(s.Files[0]) &&
-		(category == corpus.SQL && s.Path != "." || migrate.NewDDL(file, nil, text) > 0)
+		(category == corpus.SQL && s.Path != "." || tools.NewDDL(file, nil, text) > 0)
 }

@@ -15,6 +15,7 @@ type tableRow struct {
 	Source     string `json:"source"`
 	Provenance string `json:"provenance"`
 	Qualified  string `json:"table"`
+	Model      string `json:"model,omitempty"`
 	catalog.Place
 	*catalog.Table
 }
@@ -22,7 +23,7 @@ type tableRow struct {
 func export(index analysis.Index, row func(any)) {
 	for _, s := range Sources(index) {
 		for _, t := range s.Catalog.Tables {
-			out := tableRow{"table", s.Path, "stated", t.String(), t.At, t}
+			out := tableRow{"table", s.Path, "stated", t.String(), s.Model, t.At, t}
 			if t.Doubt != nil {
 				out.Provenance = "derived"
 			}

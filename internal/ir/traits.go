@@ -43,6 +43,8 @@ type Traits struct {
 	DefinedTypes bool
 	// ExplicitReceiver is set when a method can be given its receiver as an argument, as in Base.method(self).
 	ExplicitReceiver bool
+	// UnorderedMaps is set when a map does not keep the order in which its entries are written.
+	UnorderedMaps bool
 	// IndexIsMember is set when a["b"] means a.b.
 	IndexIsMember bool
 

@@ -50,7 +50,7 @@ func doubtUnread(e *ops.Env, sources []*schema.Source) {
 		for _, s := range sources {
 			among := path.Ext(f.Path) == path.Ext(s.Files[0]) || strings.HasSuffix(f.Path, "/")
 			if among && (s.Path != "." && migrate.Within(f.Path, s.Path) || slices.ContainsFunc(s.Files, func(file string) bool {
-				return s.Kind == migrate.Migrations && path.Dir(file) == path.Dir(f.Path) && migrate.LooksLikeOne(f.Path, nil)
+				return s.Kind == migrate.Migrations && path.Dir(file) == path.Dir(f.Path) && migrationTools(e.Index).LooksLikeOne(f.Path, nil)
 			})) {
 				s.Catalog.AddDoubt(catalog.Doubt{
 					Reason: "a file among the migrations was not read: " + f.Skip, At: catalog.Place{Path: f.Path, Line: 1}, Tables: s.Catalog.Names(), AnyTable: true,

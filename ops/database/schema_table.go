@@ -66,7 +66,7 @@ type Index struct {
 func tableFact(s *schema.Source, t *catalog.Table) *Table {
 	fact := &Table{
 		Table: t.String(), Source: s.Path, View: t.View != nil, Columns: []Column{}, PrimaryKey: append([]string{}, t.PrimaryKey...),
-		ForeignKeys: []ForeignKey{}, Indexes: []Index{}, Fact: answer.Fact{Path: t.At.Path, Line: t.At.Line},
+		ForeignKeys: []ForeignKey{}, Indexes: []Index{}, Fact: answer.Fact{Path: t.At.Path, Line: t.At.Line, Model: s.Model},
 	}
 	if t.Doubt != nil {
 		fact.Confidence, fact.Reason = 0.6, fmt.Sprintf("%s (%s)", t.Doubt.Reason, t.Doubt.At)

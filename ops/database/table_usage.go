@@ -131,7 +131,7 @@ func useFact(e *ops.Env, t *usedTable, u *usage.Use) *TableUse {
 		Table: t.name.String(), Access: string(u.Access), Verb: string(u.Verb), In: u.Where(e.Graph()), Columns: []string{}, Via: u.Via,
 		Fact: ops.FactAt(u.Path, int32(u.Line), u.Doubt),
 	}
-	if u.ColumnsOnly {
+	if fact.Model = u.Model; u.ColumnsOnly {
 		fact.Verb = "attribute"
 	}
 	for _, touch := range u.Touches(t.catalog, t.table) {

@@ -95,7 +95,7 @@ func throughViews(e *ops.Env, t *usedTable) (uses []usage.Use) {
 			if u.Access == usage.DDL {
 				continue
 			}
-			through := usage.Use{Table: t.name.Name, Access: u.Access, Verb: u.Verb, Via: u.Via, In: u.In, Path: u.Path, Line: u.Line, Open: u.Open, ColumnsOnly: u.ColumnsOnly}
+			through := usage.Use{Table: t.name.Name, Access: u.Access, Verb: u.Verb, Via: u.Via, Model: u.Model, In: u.In, Path: u.Path, Line: u.Line, Open: u.Open, ColumnsOnly: u.ColumnsOnly}
 			through.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "through the view " + view.String(), Confidence: 0.8})
 			for _, touch := range u.Touches(t.catalog, view) {
 				if c := view.Column(touch.Column); c != nil && c.Base != nil && c.Base.Table == t.name {

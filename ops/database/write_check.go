@@ -14,6 +14,7 @@ import (
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -225,7 +226,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 	found := make([][]*check.Finding, len(sources))
 	verdicts := map[string]bool{}
 	for i, s := range sources {
-		sql := args.SQL
+		sql := drivers.Of(w.Index.Program().Models).Plain(args.SQL)
 		if sql == "" {
 			sql = check.Plan(s.Catalog, statement.Verb(args.Action), args.Table, args.Columns)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/gitref"
+	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -37,7 +38,7 @@ func (w *writeChecker) diff(ref string) error {
 		case slices.Contains(w.result.Migrations, c.Path) || !w.Index.Ships(c.Path):
 		case c.Unread == "":
 			w.untried(c, tried)
-		case corpus.Hides(corpus.Entry{Path: c.Path, Skip: c.Unread}) || c.Unread == corpus.SkipAbsent || migrate.InFolder(c.Path):
+		case corpus.Hides(corpus.Entry{Path: c.Path, Skip: c.Unread}) || c.Unread == corpus.SkipAbsent || migrationTools(w.Index).InFolder(c.Path):
 			unread = append(unread, answer.Site{Path: c.Path, Line: 1})
 		}
 	}
@@ -68,7 +69,7 @@ func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) err
 	for _, c := range changes {
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
-		} else if line := migrate.NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] {
+		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] {
 			w.notTried(c.Path, line, "the file has new DDL outside its migrations")
 		}
 	}
@@ -85,18 +86,18 @@ func (w *writeChecker) untried(c gitref.Change, tried []*schema.Source) {
 			w.notTried(c.Path, line, "the schema file has a new statement that drops or renames, which no dump would")
 		}
 	case c.After == nil:
-		if migrate.WasOne(c.Path, c.Before) || slices.ContainsFunc(w.candidates, func(s *schema.Source) bool { return s.Held(c.Path, c.Before) }) {
+		if migrationTools(w.Index).WasOne(c.Path, c.Before) || slices.ContainsFunc(w.candidates, func(s *schema.Source) bool { return s.Held(migrationTools(w.Index), c.Path, c.Before) }) {
 			w.edited(c.Path, "removed")
 		}
-	case migrate.Undoes(c.Path, func(path string) bool { return w.Index.Manifest.Find(path) != nil }):
+	case migrationTools(w.Index).Undoes(c.Path, func(path string) bool { return w.Index.Manifest.Find(path) != nil }):
 	default:
-		if line := migrate.NewDDL(c.Path, c.Before, c.After); line > 0 {
+		if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 {
 			w.notTried(c.Path, line, "the file has new DDL, and is no migration of a tool that sworn reads")
-		} else if owner >= 0 && !w.all[owner].Mixed || migrate.LooksLikeOne(c.Path, c.After) {
+		} else if owner >= 0 && !w.all[owner].Mixed || migrationTools(w.Index).LooksLikeOne(c.Path, c.After) {
 			w.notTried(c.Path, 1, "the file looks like a migration or a schema, and no tool that sworn reads runs it")
 		} else if line := migrate.ComputedDDL(c.Path, c.Before, c.After); line > 0 {
 			w.notTried(c.Path, line, "the file changed, and puts DDL together at run time")
-		} else if len(tried) == 0 && migrate.Redeclares(c.Path, c.Before, c.After) {
+		} else if len(tried) == 0 && migrationTools(w.Index).Redeclares(c.Path, c.Before, c.After) {
 			w.notTried(c.Path, 1, "the file declares a schema, and changed without a migration")
 		}
 	}
@@ -128,4 +129,8 @@ func blockAt(text []byte, line int) []byte {
 		end++
 	}
 	return bytes.TrimSpace(bytes.Join(lines[line-1:end], nil))
+}
+
+func migrationTools(index *ledger.View) *migrate.Tools {
+	return migrate.ToolsOf(index.Program().Models)
 }

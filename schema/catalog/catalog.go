@@ -40,6 +40,8 @@ type Catalog struct {
 	// Functions and Extensions name those that the migrations have made and installed.
 	Functions  []Name   `json:"functions,omitempty"`
 	Extensions []string `json:"extensions,omitempty"`
+	// Bookkeeping names the tables in which migration tools note what they have run. The database may have any of them.
+	Bookkeeping []string `json:"bookkeeping,omitempty"`
 	// History holds the renames and drops, oldest first.
 	History []Change `json:"history,omitempty"`
 	// Doubts holds every step that was not understood.

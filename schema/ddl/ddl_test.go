@@ -37,7 +37,7 @@ func scripts(t *testing.T) (all []script) {
 }
 
 func apply(d catalog.Dialect, sql string, trusting bool) (c *catalog.Catalog, effects []ddl.Effect) {
-	session := ddl.NewSession(catalog.New(d))
+	session := ddl.NewSession(&catalog.Catalog{Dialect: d, Bookkeeping: []string{"schema_migrations"}})
 	session.Trusting, session.Observe = trusting, func(e ddl.Effect) { effects = append(effects, e) }
 	session.Apply(ddl.Script{Text: sql, At: catalog.Place{Path: "m.sql", Line: 1}})
 	return session.Catalog, effects

@@ -85,15 +85,7 @@ func (r *run) isForeign(name catalog.Name) bool {
 	if name.Schema != "" {
 		return !slices.Contains(r.schemas, name.Schema) && !slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Schema == name.Schema })
 	}
-	return strings.HasPrefix(name.Name, "pg_") || strings.HasPrefix(name.Name, "sqlite_") || IsBookkeeping(name.Name) || slices.Contains(r.Outside, name.Name)
-}
-
-// IsBookkeeping reports whether a table is one in which a migration tool notes what it has run.
-func IsBookkeeping(table string) bool {
-	return slices.Contains([]string{
-		"schema_migrations", "goose_db_version", "gorp_migrations", "flyway_schema_history", "_prisma_migrations", "__diesel_schema_migrations",
-		"pgmigrations", "django_migrations", "alembic_version", "_sqlx_migrations",
-	}, table)
+	return strings.HasPrefix(name.Name, "pg_") || strings.HasPrefix(name.Name, "sqlite_") || slices.Contains(r.c.Bookkeeping, name.Name) || slices.Contains(r.Outside, name.Name)
 }
 
 // refuseOn refuses because of what a table holds or lacks, which proves nothing if the table is in doubt.

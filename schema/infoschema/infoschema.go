@@ -21,12 +21,13 @@ import (
 )
 
 const (
-	tool = "information_schema"
+	// Tool is the name of such a source's tool.
+	Tool = "information_schema"
 	mark = "schema:export"
 )
 
 // Reader finds the exports.
-var Reader = &migrate.Reader{Tools: []string{tool}, Marks: marks, Find: find}
+var Reader = &migrate.Reader{Marks: marks, Find: find}
 
 func marks(file string, text []byte, _ *ir.File) []string {
 	if Named(file) && Starts(text) {
@@ -67,7 +68,7 @@ func find(r *resolve.Resolver) []*migrate.Plan {
 			s.problems = append(s.problems, problem{1 + strings.Count(before, "\n"), "the line holds a NUL byte, so the export may be damaged"})
 		}
 		step := migrate.Step{Path: file, Run: func(run *migrate.Run) { (&export{s, run, file}).read() }}
-		plans = append(plans, &migrate.Plan{Path: file, Tool: tool, Kind: migrate.Export, Dialect: s.dialect(), Evidence: "the export's columns", Steps: []migrate.Step{step}})
+		plans = append(plans, &migrate.Plan{Path: file, Tool: Tool, Kind: migrate.Export, Dialect: s.dialect(), Evidence: "the export's columns", Steps: []migrate.Step{step}})
 	}
 	return plans
 }

@@ -22,7 +22,7 @@ func (a Absorbed) Covers(at catalog.Place, table catalog.Name) bool {
 
 // Absorbed replays the plan on top of a schema file. The file has absorbed the steps up to the last that makes what it has already.
 func (p *Plan) Absorbed(r *resolve.Resolver, file *catalog.Catalog) Absorbed {
-	run, out := p.start(r.Text), Absorbed{places: map[catalog.Place]bool{}}
+	run, out := p.start(r, r.Text), Absorbed{places: map[catalog.Place]bool{}}
 	*run.Catalog = *file.Clone()
 	var places []catalog.Place
 	repeats := false

@@ -11,28 +11,31 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 )
 
-const flywayMark = "schema:flyway-class"
+const classMark = "schema:class"
 
-func isFlywayClass(file string, text []byte) bool {
-	return numbered(path.Base(file)) && bytes.Contains(text, []byte("JavaMigration")) && !corpus.IsTest(file)
+// isClass reports whether a file is a migration in code of a tool whose other migrations are SQL files with prefixes.
+func (all *Tools) isClass(file string, text []byte) bool {
+	return numbered(path.Base(file)) && !corpus.IsTest(file) && all.first(func(t *Tool) bool {
+		return t.Prefixes != nil && t.Prefixes.Class != "" && bytes.Contains(text, []byte(t.Prefixes.Class))
+	}) != nil
 }
 
 // addCodeSteps gives the histories of SQL files their migrations in code: the numbered files
-// in their folders, and Flyway's classes, which lie with the other code.
+// in their folders, and the classes that lie with the other code.
 func addCodeSteps(r *resolve.Resolver, plans []*Plan, claimed map[string]bool, readers []*Reader) {
 	histories := slices.DeleteFunc(slices.Clone(plans), func(p *Plan) bool { return p.Kind != Migrations })
-	classes := r.Marked(flywayMark)
+	classes, tools := r.Marked(classMark), ToolsOf(r.Models)
 	for _, p := range histories {
-		files := slices.DeleteFunc(slices.Clone(classes), func(file string) bool { return nearestFlyway(histories, file) != p })
-		if folder := rootOf(p.Steps[0].Path); folder != "." {
+		files := slices.DeleteFunc(slices.Clone(classes), func(file string) bool { return tools.nearest(histories, file) != p })
+		if folder := tools.rootOf(p.Steps[0].Path); folder != "." {
 			for _, file := range r.Under(folder) {
-				if category, _ := corpus.Classify(file); category == corpus.Code && numbered(path.Base(file)) && !isDown(file) &&
+				if category, _ := corpus.Classify(file); category == corpus.Code && numbered(path.Base(file)) && !tools.isDown(file) &&
 					!corpus.IsTest(path.Base(file)) && !slices.Contains(files, file) {
 					files = append(files, file)
 				}
 			}
 		}
-		compare := order(p.Tool)
+		compare := tools.Named(p.Tool).compare
 		for _, file := range files {
 			at := slices.IndexFunc(p.Steps, func(step Step) bool { return compare(file, step.Path) < 0 })
 			run := follower(r, file, readers)
@@ -47,12 +50,12 @@ func addCodeSteps(r *resolve.Resolver, plans []*Plan, claimed map[string]bool, r
 	}
 }
 
-// nearestFlyway returns the history whose folder shares the most names with a class's, or nil.
-func nearestFlyway(histories []*Plan, class string) (nearest *Plan) {
+// nearest returns the history whose folder shares the most names with a class's, or nil.
+func (all *Tools) nearest(histories []*Plan, class string) (nearest *Plan) {
 	most, own := -1, strings.Split(path.Dir(class), "/")
 	for _, p := range histories {
 		shared := len(slices.DeleteFunc(strings.Split(p.Path, "/"), func(name string) bool { return !slices.Contains(own, name) }))
-		if p.Tool == "flyway" && shared > most {
+		if all.Named(p.Tool).Prefixes != nil && shared > most {
 			most, nearest = shared, p
 		}
 	}

@@ -23,19 +23,19 @@ func settleDialect(r *resolve.Resolver, p *Plan, settings corpus.Schema) {
 	if p.Dialect != "" && settings.Dialect == "" {
 		return
 	}
-	left := slices.Clone(catalog.Dialects[:])
+	left, signs := slices.Clone(catalog.Dialects[:]), &ToolsOf(r.Models).signs
 	if len(p.Candidates) > 0 && settings.Dialect == "" {
 		left = slices.Clone(p.Candidates)
 	}
 	for _, hear := range []func() []clue{
 		func() []clue { return []clue{{settings.Dialect, corpus.SettingsFile}} },
 		func() []clue { return dumpClues(p) },
-		func() []clue { return fileClues(r, p, "migration_lock.toml") },
+		func() []clue { return fileClues(r, p, signs.LockFiles) },
 		func() []clue { return nameClues(p) },
 		func() []clue { return syntaxClues(p.Samples) },
-		func() []clue { return fileClues(r, p, connectionFiles) },
-		func() []clue { return fileClues(r, p, manifestFiles) },
-		func() []clue { return fileClues(r, p, serviceFiles) },
+		func() []clue { return fileClues(r, p, signs.ConnectionFiles) },
+		func() []clue { return fileClues(r, p, signs.Manifests) },
+		func() []clue { return fileClues(r, p, signs.ServiceFiles) },
 		func() []clue { return driverClues(r) },
 	} {
 		clues := slices.DeleteFunc(hear(), func(c clue) bool { return !slices.Contains(left, c.dialect()) })
@@ -153,22 +153,14 @@ func speakers(before sqltext.Token, in sqltext.Cursor) string {
 	return ""
 }
 
-// The files that may name the database, from those that say how to reach it to those that only make it available.
-const (
-	connectionFiles = ".env.example .env.sample .env.dist .env.template example.env flyway.conf flyway.toml application.properties " +
-		"application.yml application.yaml sqlc.yaml sqlc.yml sqlc.json dbconfig.yml database.json alembic.ini schema.prisma drizzle.config.ts"
-	manifestFiles = "go.mod package.json composer.json requirements.txt pyproject.toml Pipfile setup.py pom.xml build.gradle build.gradle.kts Cargo.toml Gemfile"
-	serviceFiles  = "compose.yaml compose.yml docker-compose.yml docker-compose.yaml Makefile"
-)
-
 // fileClues reads the files of these names in the nearest folder above the source where any names a database.
-func fileClues(r *resolve.Resolver, p *Plan, names string) []clue {
+func fileClues(r *resolve.Resolver, p *Plan, names []string) []clue {
 	for dir := p.Path; ; dir = path.Dir(dir) {
 		var clues []clue
-		for name := range strings.FieldsSeq(names) {
+		for _, name := range names {
 			file := path.Join(dir, name)
 			for line := range strings.Lines(string(r.Text(file))) {
-				clues = appendClues(clues, strings.TrimSpace(line), file)
+				clues = ToolsOf(r.Models).appendClues(clues, strings.TrimSpace(line), file)
 			}
 		}
 		if len(clues) > 0 || dir == path.Dir(dir) {
@@ -177,18 +169,15 @@ func fileClues(r *resolve.Resolver, p *Plan, names string) []clue {
 	}
 }
 
-func appendClues(clues []clue, line, file string) []clue {
+func (all *Tools) appendClues(clues []clue, line, file string) []clue {
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasSuffix(line, "// indirect") {
 		return clues
 	}
 	for _, word := range words(line) {
-		switch word {
-		case "pq", "psycopg", "psycopg2", "asyncpg", "pg8000":
-			word = "postgres"
-		case "pymysql", "mysqlclient", "aiomysql":
-			word = "mysql"
-		case "aiosqlite", "rusqlite":
-			word = "sqlite"
+		for _, d := range all.signs.Drivers {
+			if slices.Contains(d.Packages, word) {
+				word = string(d.Dialect)
+			}
 		}
 		if catalog.DialectNamed(word) != "" {
 			clues = append(clues, clue{word, file})
@@ -200,19 +189,11 @@ func appendClues(clues []clue, line, file string) []clue {
 const driverMark = "schema:driver:"
 
 // driverMarks finds code that opens a database through a driver which no manifest need list.
-func driverMarks(text []byte) []string {
-	var marks []string
-	note := func(d catalog.Dialect, signs ...string) {
-		if slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
-			marks = append(marks, driverMark+string(d))
+func (all *Tools) driverMarks(text []byte) (marks []string) {
+	for _, d := range all.signs.Drivers {
+		if slices.ContainsFunc(d.Code, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
+			marks = append(marks, driverMark+string(d.Dialect))
 		}
-	}
-	note(catalog.Postgres, "psycopg", "pgsql:", "postgresql:")
-	if bytes.Contains(text, []byte("ysql")) {
-		note(catalog.MySQL, "mysql:", "mysqli", "pymysql", "mysql.connector")
-	}
-	if bytes.Contains(text, []byte("qlite")) {
-		note(catalog.SQLite, "sqlite3", "sqlite:", ":sqlite")
 	}
 	return marks
 }
@@ -221,7 +202,7 @@ func driverClues(r *resolve.Resolver) []clue {
 	var clues []clue
 	for _, d := range catalog.Dialects {
 		for _, file := range r.Marked(driverMark + string(d)) {
-			if !corpus.IsTest(file) && slices.Contains(driverMarks(r.Text(file)), driverMark+string(d)) {
+			if !corpus.IsTest(file) && slices.Contains(ToolsOf(r.Models).driverMarks(r.Text(file)), driverMark+string(d)) {
 				clues = append(clues, clue{string(d), file})
 				break
 			}

@@ -18,20 +18,22 @@ func isDownWord(word string) bool {
 }
 
 // isDown reports whether a file's name, or its folder's, says that it undoes a migration.
-func isDown(file string) bool {
+func (all *Tools) isDown(file string) bool {
 	name := strings.ToLower(stem(file))
 	parts := strings.Split(name, ".")
 	if slices.Contains(parts, "up") || slices.Contains(parts, "do") {
 		return false
 	}
-	if _, ok := flywayVersion(file, 'U'); ok {
+	if all.first(func(t *Tool) bool { return t.Prefixes != nil && version(file, t.Prefixes.Undo) != "" }) != nil {
 		return true
 	}
 	return slices.ContainsFunc(parts, isDownWord) || isDownWord(strings.ToLower(path.Base(path.Dir(file))))
 }
 
 // Undoes reports whether a file's name says that it is the down direction of a migration.
-func Undoes(file string, exists func(string) bool) bool { return isDown(file) || undoes(file, exists) }
+func (all *Tools) Undoes(file string, exists func(string) bool) bool {
+	return all.isDown(file) || undoes(file, exists)
+}
 
 // undoes reports whether a file is named as x_down.sql is beside x_up.sql or x.sql. Without
 // its twin, the word may as well describe the change: 007_count_down.sql.
@@ -47,23 +49,16 @@ func undoes(file string, exists func(string) bool) bool {
 }
 
 // marker reads a comment by which a tool starts one direction of a file.
-func marker(line string) (tool string, up bool) {
+func (all *Tools) marker(line string) (tool string, up bool) {
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 	if len(line) > 80 || !strings.HasPrefix(line, "--") && !strings.HasPrefix(line, "#") {
 		return "", false
 	}
 	text := strings.ToLower(strings.Join(strings.Fields(strings.Trim(line, "-# ")), " ")) + " "
-	for _, m := range [...]struct{ tool, up, down string }{
-		{"goose", "+goose up ", "+goose down "},
-		{"dbmate", "migrate:up ", "migrate:down "},
-		{"sql-migrate", "+migrate up ", "+migrate down "},
-		{"node-pg-migrate", "up migration ", "down migration "},
-		{"play", "!ups ", "!downs "},
-		{"tern", "\n", "create above / drop below "},
-		{"mybatis", "\n", "//@undo "},
-	} {
-		if up := strings.HasPrefix(text, m.up); up || strings.HasPrefix(text, m.down) {
-			return m.tool, up
+	for _, t := range all.All {
+		starts := func(marker string) bool { return marker != "" && strings.HasPrefix(text, strings.ToLower(marker)+" ") }
+		if up := starts(t.Up); up || starts(t.Down) {
+			return t.Model.Name, up
 		}
 	}
 	if text == "up " || text == "down " {
@@ -73,9 +68,9 @@ func marker(line string) (tool string, up bool) {
 }
 
 // markedBy returns the tool whose comments divide a file, or "".
-func markedBy(text string) string {
+func (all *Tools) markedBy(text string) string {
 	for line := range strings.Lines(text) {
-		if tool, _ := marker(line); tool != "" {
+		if tool, _ := all.marker(line); tool != "" {
 			return tool
 		}
 	}
@@ -83,14 +78,14 @@ func markedBy(text string) string {
 }
 
 // upDirection empties the lines of a file's down sections, and those that divide it.
-func upDirection(text string) string {
-	if markedBy(text) == "" {
+func (all *Tools) upDirection(text string) string {
+	if all.markedBy(text) == "" {
 		return text
 	}
 	var b strings.Builder
 	kept := true
 	for line := range strings.Lines(text) {
-		tool, up := marker(line)
+		tool, up := all.marker(line)
 		if tool != "" {
 			kept = up
 		}

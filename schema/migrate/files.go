@@ -19,11 +19,6 @@ const (
 	plainSQL = "sql"
 )
 
-// Tools names the tools whose SQL files are read.
-func Tools() []string {
-	return []string{"golang-migrate", "goose", "dbmate", "sql-migrate", "node-pg-migrate", "flyway", "diesel", "prisma", "pg_dump", "mysqldump"}
-}
-
 // Marks returns the words under which Find looks a file up.
 func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []string) {
 	if len(unreadTools(models).In(file, text, f)) > 0 {
@@ -33,10 +28,10 @@ func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 	case corpus.SQL:
 		return append(words, sqlMark)
 	case corpus.Code:
-		if isFlywayClass(file, text) {
-			return append(words, flywayMark)
+		if ToolsOf(models).isClass(file, text) {
+			return append(words, classMark)
 		}
-		return append(words, driverMarks(text)...)
+		return append(words, ToolsOf(models).driverMarks(text)...)
 	}
 	return words
 }
@@ -44,6 +39,7 @@ func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 // folder is the SQL files that may make one source.
 type folder struct {
 	*resolve.Resolver
+	tools *Tools
 	path  string
 	files []string
 	// named is set when the settings name it as a source.
@@ -52,20 +48,20 @@ type folder struct {
 
 // sqlPlans returns the sources that are made of SQL files.
 func sqlPlans(r *resolve.Resolver, settings corpus.Schema, claimed map[string]bool, readers []*Reader) []*Plan {
-	byRoot := map[string][]string{}
+	byRoot, tools := map[string][]string{}, ToolsOf(r.Models)
 	var plans []*Plan
 	for _, file := range r.Marked(sqlMark) {
 		switch category, _ := corpus.Classify(file); {
-		case category != corpus.SQL || claimed[file] || file == settings.Baseline || Undoes(file, r.Has):
+		case category != corpus.SQL || claimed[file] || file == settings.Baseline || tools.Undoes(file, r.Has):
 		case slices.Contains(settings.Sources, file):
 			plans = append(plans, snapshot(file, []*sqlFile{readSQL(r, file)}))
 		default:
-			root := rootOf(file)
+			root := tools.rootOf(file)
 			byRoot[root] = append(byRoot[root], file)
 		}
 	}
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-		f := folder{r, root, byRoot[root], slices.Contains(settings.Sources, root)}
+		f := folder{r, tools, root, byRoot[root], slices.Contains(settings.Sources, root)}
 		plans = append(plans, f.plans()...)
 	}
 	addCodeSteps(r, plans, claimed, readers)
@@ -84,16 +80,16 @@ func dialectIn(name string) (found catalog.Dialect) {
 }
 
 // rootOf returns the folder of the source that a file would belong to.
-func rootOf(file string) string {
+func (all *Tools) rootOf(file string) string {
 	dir := path.Dir(file)
-	if _, versioned := flywayVersion(file, 'V'); versioned || isRepeatable(file) {
+	if all.first(func(t *Tool) bool { return t.isVersioned(file) || t.isRepeatable(file) }) != nil {
 		for up := dir; up != "." && (up == dir || numbered(path.Base(dir))); up = path.Dir(up) {
 			if isMigrationsFolder(up) || dialectIn(path.Base(up)) != "" {
 				return up
 			}
 		}
 	}
-	if name := path.Base(file); name == "up.sql" || name == "migration.sql" {
+	if all.first(func(t *Tool) bool { return t.isFolderFile(file) }) != nil {
 		dir = path.Dir(dir)
 	}
 	for numbered(path.Base(dir)) || slices.Contains([]string{"up", "tables", "views", "types", "functions", "triggers", "indexes"}, path.Base(dir)) {
@@ -104,8 +100,7 @@ func rootOf(file string) string {
 
 // inHistory reports whether a file's name gives it a place among migrations.
 func (f folder) inHistory(file string) bool {
-	name := path.Base(file)
-	return name == "up.sql" || name == "migration.sql" || isRepeatable(file) ||
+	return f.tools.first(func(t *Tool) bool { return t.isFolderFile(file) || t.isVersioned(file) || t.isRepeatable(file) }) != nil ||
 		slices.ContainsFunc(strings.Split(strings.TrimPrefix(file, f.path+"/"), "/"), numbered)
 }
 
@@ -122,7 +117,7 @@ func (f folder) plans() []*Plan {
 		}
 	}
 	// Numbers may as well tell whole schemas apart: v1/schema.sql, v2/schema.sql.
-	if !f.named && !isMigrationsFolder(f.path) && toolOf(history) == plainSQL && overlap(history) && !slices.ContainsFunc(history, func(file *sqlFile) bool { return file.alters }) {
+	if !f.named && !isMigrationsFolder(f.path) && f.tools.toolOf(history) == plainSQL && overlap(history) && !slices.ContainsFunc(history, func(file *sqlFile) bool { return file.alters }) {
 		history, loose = nil, append(loose, history...)
 	}
 	if len(history) == 0 && (f.named || isMigrationsFolder(f.path)) && !overlap(loose) {
@@ -171,12 +166,11 @@ func byDialect(files []*sqlFile) [][]*sqlFile {
 }
 
 func (f folder) history(files, loose []*sqlFile) *Plan {
-	p := &Plan{Path: f.path, Tool: toolOf(files), Kind: Migrations}
-	compare := order(p.Tool)
-	slices.SortFunc(files, func(a, b *sqlFile) int { return compare(a.path, b.path) })
+	p := &Plan{Path: f.path, Tool: f.tools.toolOf(files), Kind: Migrations}
+	tool := f.tools.Named(p.Tool)
+	slices.SortFunc(files, func(a, b *sqlFile) int { return tool.compare(a.path, b.path) })
 	for _, file := range files {
-		_, versioned := flywayVersion(file.path, 'V')
-		if p.Tool != "flyway" || versioned || isRepeatable(file.path) {
+		if tool.Prefixes == nil || tool.isVersioned(file.path) || tool.isRepeatable(file.path) {
 			p.add(file)
 		}
 	}
@@ -203,20 +197,13 @@ func (p *Plan) add(file *sqlFile) {
 	p.Steps, p.Samples = append(p.Steps, fileStep(file.path)), append(p.Samples, file.text)
 }
 
-func toolOf(files []*sqlFile) string {
+// toolOf names the tool of the first file that shows one, by its comments or its name.
+func (all *Tools) toolOf(files []*sqlFile) string {
 	for _, file := range files {
-		_, versioned := flywayVersion(file.path, 'V')
-		switch name := path.Base(file.path); {
-		case file.tool != "":
+		if file.tool != "" {
 			return file.tool
-		case versioned && strings.Contains(name, "__"):
-			return "flyway"
-		case name == "up.sql":
-			return "diesel"
-		case name == "migration.sql":
-			return "prisma"
-		case strings.HasSuffix(name, ".up.sql"):
-			return "golang-migrate"
+		} else if t := all.first(func(t *Tool) bool { return t.names(file.path) }); t != nil {
+			return t.Model.Name
 		}
 	}
 	return plainSQL

@@ -1,12 +1,14 @@
 // Package migrate finds a project's migrations, works out their dialect, and replays them in
 // their tool's own order, each source into a catalog of its own.
 //
-// It reads SQL files itself; a Reader adds a tool whose migrations are code. It imports
-// schema/catalog, ddl and sqltext, and learns about files only through the Resolver that it is
+// It reads SQL files itself; a Reader adds a tool whose migrations are code. What it knows of a
+// tool comes from the tool's model. It imports schema/catalog, ddl and sqltext,
+// and learns about files only through the Resolver that it is
 // handed. It never applies the down direction, and never merges two sources.
 package migrate
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,8 +22,6 @@ import (
 
 // Reader finds the migrations of tools of one kind.
 type Reader struct {
-	// Tools names them, for list_capabilities.
-	Tools []string
 	// Marks returns the words under which Find looks a file up with Resolver.Marked. It runs on
 	// every file, so it must be quick; f is nil unless the file is code.
 	Marks func(path string, text []byte, f *ir.File) []string
@@ -49,7 +49,9 @@ const (
 type Plan struct {
 	// Path is the folder that holds all its files ("." for the root), or its only file.
 	Path string
-	Tool string
+	// Tool names the tool, and Find sets Described to what its model says.
+	Tool      string
+	Described *Tool
 	// Kind is Migrations if it is left empty.
 	Kind Kind
 	// Dialect is set when the tool's own files say it, and Evidence then says which. Otherwise
@@ -86,6 +88,9 @@ type Step struct {
 type Run struct {
 	// Catalog is the schema so far. Change it only through the methods.
 	Catalog *catalog.Catalog
+	// Tool is the one that runs the migration.
+	Tool    *Tool
+	tools   *Tools
 	session *ddl.Session
 	text    func(path string) []byte
 }
@@ -100,7 +105,12 @@ func (r *Run) Emit(sql string, at catalog.Place) {
 
 // ExecFile applies the up direction of a SQL file.
 func (r *Run) ExecFile(path string) {
-	text := strings.NewReplacer("${flyway:defaultSchema}.", "", `"${flyway:defaultSchema}".`, "").Replace(upDirection(string(r.text(path))))
+	text := r.tools.upDirection(string(r.text(path)))
+	for _, t := range r.tools.All {
+		for _, placeholder := range t.Omitted {
+			text = strings.ReplaceAll(text, placeholder, "")
+		}
+	}
 	r.Exec(ddl.Script{Text: text, At: catalog.Place{Path: path, Line: 1}})
 }
 
@@ -168,8 +178,9 @@ func Find(r *resolve.Resolver, settings corpus.Schema, readers []*Reader) []*Pla
 	plans = append(plans, sqlPlans(r, settings, claimed, readers)...)
 	plans = slices.DeleteFunc(plans, func(p *Plan) bool { return len(p.Steps) == 0 || !chosen(p, settings) })
 	for _, p := range plans {
-		if p.Kind == "" {
-			p.Kind = Migrations
+		p.Kind, p.Described = cmp.Or(p.Kind, Migrations), ToolsOf(r.Models).Named(p.Tool)
+		if p.Described.Dialect != "" {
+			p.Dialect, p.Evidence = p.Described.Dialect, "the tool "+p.Tool
 		}
 		if p.Kind == Migrations && settings.Baseline != "" {
 			p.Steps = slices.Insert(p.Steps, 0, fileStep(settings.Baseline))

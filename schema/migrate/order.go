@@ -14,23 +14,8 @@ func numbered(name string) bool {
 	return name != "" && isDigit(name[0])
 }
 
-// flywayVersion returns the version in a name such as V1_2__weight.sql, with dots between its parts.
-func flywayVersion(file string, prefix byte) (string, bool) {
-	name := stem(file)
-	version, _, _ := strings.Cut(name, "__")
-	if len(version) < 2 || version[0] != prefix || !isDigit(version[1]) || strings.Trim(version[1:], "0123456789._") != "" {
-		return "", false
-	}
-	return strings.ReplaceAll(version[1:], "_", "."), true
-}
-
-func isRepeatable(file string) bool { return strings.HasPrefix(path.Base(file), "R__") }
-
-// CompareVersions orders names as tools that number their migrations do.
-func CompareVersions(a, b string) int { return compareNatural(a, b) }
-
-// compareNatural orders names as text, but runs of digits by their value, however long they are.
-func compareNatural(a, b string) int {
+// CompareVersions orders names as text, but runs of digits by their value, however long they are.
+func CompareVersions(a, b string) int {
 	for a != "" && b != "" {
 		x, y := leading(a), leading(b)
 		a, b = a[len(x):], b[len(y):]
@@ -64,37 +49,33 @@ func leading(s string) string {
 	return s[:n]
 }
 
-// order returns how a tool orders two of its files.
-func order(tool string) func(a, b string) int {
-	switch tool {
-	case "flyway":
-		return compareFlyway
-	case "diesel": // by the folder's version, as text, without its dashes
+// compare orders two of the tool's files.
+func (t *Tool) compare(a, b string) int {
+	switch t.Order {
+	case "prefix":
+		return comparePrefixed(a, b, cmp.Or(t.Prefixes, &Prefixes{}).Versioned)
+	case "folder_version":
 		version := func(file string) string {
 			version, _, _ := strings.Cut(path.Base(path.Dir(file)), "_")
 			return strings.ReplaceAll(version, "-", "")
 		}
-		return func(a, b string) int { return cmp.Or(strings.Compare(version(a), version(b)), strings.Compare(a, b)) }
-	case "prisma":
-		return func(a, b string) int { return strings.Compare(path.Dir(a), path.Dir(b)) }
-	case "dbmate":
-		return strings.Compare
+		return cmp.Or(strings.Compare(version(a), version(b)), strings.Compare(a, b))
+	case "folder":
+		return strings.Compare(path.Dir(a), path.Dir(b))
+	case "text":
+		return strings.Compare(a, b)
 	}
-	return func(a, b string) int {
-		return cmp.Or(compareNatural(strings.TrimSuffix(a, path.Ext(a)), strings.TrimSuffix(b, path.Ext(b))), strings.Compare(a, b))
-	}
+	return cmp.Or(CompareVersions(strings.TrimSuffix(a, path.Ext(a)), strings.TrimSuffix(b, path.Ext(b))), strings.Compare(a, b))
 }
 
-// compareFlyway puts the versioned files first, whichever folder they are in, and then the repeatable ones by name.
-func compareFlyway(a, b string) int {
-	x, versionedA := flywayVersion(a, 'V')
-	y, versionedB := flywayVersion(b, 'V')
-	switch {
-	case versionedA && versionedB:
-		return cmp.Or(compareNatural(x, y), strings.Compare(a, b))
-	case versionedA:
+// comparePrefixed puts the versioned files first, whichever folder they are in, and then the repeatable ones by name.
+func comparePrefixed(a, b, prefix string) int {
+	switch x, y := version(a, prefix), version(b, prefix); {
+	case x != "" && y != "":
+		return cmp.Or(CompareVersions(x, y), strings.Compare(a, b))
+	case x != "":
 		return -1
-	case versionedB:
+	case y != "":
 		return 1
 	}
 	return cmp.Or(strings.Compare(stem(a), stem(b)), strings.Compare(a, b))

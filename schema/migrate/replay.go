@@ -12,9 +12,15 @@ import (
 	"github.com/sworn-index/sworn/schema/ddl"
 )
 
-func (p *Plan) start(text func(string) []byte) *Run {
+func (p *Plan) start(r *resolve.Resolver, text func(string) []byte) *Run {
 	c := catalog.New(p.Dialect)
 	c.MariaDB = p.MariaDB
+	tools := ToolsOf(r.Models)
+	for _, t := range tools.All {
+		if t.HistoryTable != "" {
+			c.Bookkeeping = append(c.Bookkeeping, t.HistoryTable)
+		}
+	}
 	session := ddl.NewSession(c)
 	session.Trusting, session.Unordered = true, p.Kind != Migrations
 	session.Include = func(from, name string) (ddl.Script, bool) {
@@ -25,7 +31,7 @@ func (p *Plan) start(text func(string) []byte) *Run {
 		}
 		return ddl.Script{}, false
 	}
-	return &Run{Catalog: c, session: session, text: text}
+	return &Run{Catalog: c, Tool: p.Described, tools: tools, session: session, text: text}
 }
 
 // take runs a step. One that trips its reader costs only the certainty about what it may have done.
@@ -50,7 +56,7 @@ type Replayed struct {
 
 // Replay runs every step.
 func (p *Plan) Replay(r *resolve.Resolver) Replayed {
-	run := p.start(r.Text)
+	run := p.start(r, r.Text)
 	out := Replayed{Catalog: run.Catalog}
 	missing := map[catalog.Name]bool{}
 	run.session.Observe = func(e ddl.Effect) {
@@ -110,7 +116,7 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 	for _, f := range trial.Files {
 		onDisk[f.Path] = f.Text
 	}
-	run := p.start(func(path string) []byte {
+	run := p.start(r, func(path string) []byte {
 		if text := onDisk[path]; text != nil {
 			return text
 		}
@@ -128,7 +134,7 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 			}
 		}
 	}
-	for _, step := range p.arrange(trial, tried, out) {
+	for _, step := range p.arrange(run.tools, trial, tried, out) {
 		if run.session.Trusting = !tried(step); tried(step) && out.Before == nil {
 			out.Before, run.session.Unordered = run.Catalog.Clone(), false
 		}
@@ -141,12 +147,12 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 }
 
 // arrange returns the steps of a trial in the order in which they run.
-func (p *Plan) arrange(trial Trial, tried func(Step) bool, out *Outcome) []Step {
+func (p *Plan) arrange(tools *Tools, trial Trial, tried func(Step) bool, out *Outcome) []Step {
 	steps, own := slices.Clone(p.Steps), p.Files()
 	for _, f := range trial.Files {
 		switch category, _ := corpus.Classify(f.Path); {
 		case slices.Contains(own, f.Path):
-		case category == corpus.SQL && !isDown(f.Path):
+		case category == corpus.SQL && !tools.isDown(f.Path):
 			steps, own = append(steps, fileStep(f.Path)), append(own, f.Path)
 		default:
 			out.Unread = append(out.Unread, f.Path)

@@ -10,12 +10,49 @@ import (
 	"sync"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/schema/catalog"
 )
 
 // This file tells from a file's name and text alone that it may change a schema, whatever its language or tool.
 // It is how a migration that no reader knows comes to be doubted.
 
-var signs = sync.OnceValue(func() (s struct{ sql, prose, computed, destroys, builder, syncs, declares, version, comment *regexp.Regexp }) {
+// Signs is what a model says of the traces that libraries leave of a database, in its section "schema_signs".
+type Signs struct {
+	Folders  model.Words     `yaml:"folders" doc:"words in the names of folders that hold migrations"`
+	Words    model.Words     `yaml:"words" doc:"words, in lower case, that show a file to be about a schema"`
+	Syncs    []model.Pattern `yaml:"syncs" doc:"regular expressions for what has an ORM change its tables"`
+	Declares []declaration   `yaml:"declares" doc:"the files that declare a schema, and are not SQL"`
+
+	LockFiles       model.Words `yaml:"lock_files" doc:"the files in which a tool records the database"`
+	ConnectionFiles model.Words `yaml:"connection_files" doc:"those that say how to reach it, which count less"`
+	Manifests       model.Words `yaml:"manifests" doc:"those that require its driver, which count less again"`
+	ServiceFiles    model.Words `yaml:"service_files" doc:"those that only make it available"`
+	Drivers         []driver    `yaml:"drivers" doc:"the signs of each database's drivers"`
+}
+
+type declaration struct {
+	Extension string        `yaml:"extension" need:"yes" doc:"how their names end"`
+	Pattern   model.Pattern `yaml:"pattern" need:"yes" doc:"a regular expression for their text"`
+}
+
+type driver struct {
+	Dialect  catalog.Dialect `yaml:"dialect" need:"yes" oneof:"postgres mysql sqlite" doc:"the database"`
+	Packages model.Words     `yaml:"packages" doc:"their names in those files"`
+	Code     model.Words     `yaml:"code" doc:"texts in code that opens the database"`
+}
+
+var signsOfModel = model.Section[Signs]("schema_signs", "what shows that a file changes a schema, and which database a project uses")
+
+func (s *Signs) add(more *Signs) {
+	*s = Signs{
+		append(s.Folders, more.Folders...), append(s.Words, more.Words...), append(s.Syncs, more.Syncs...), append(s.Declares, more.Declares...),
+		append(s.LockFiles, more.LockFiles...), append(s.ConnectionFiles, more.ConnectionFiles...), append(s.Manifests, more.Manifests...),
+		append(s.ServiceFiles, more.ServiceFiles...), append(s.Drivers, more.Drivers...),
+	}
+}
+
+var signs = sync.OnceValue(func() (s struct{ sql, prose, computed, destroys, builder, version, comment *regexp.Regexp }) {
 	const (
 		modifiers = `(?:(?:or\s+replace|unique|materialized|virtual|unlogged|fulltext|online|ignore)\s+)*`
 		objects   = `(?:table|view|index|type|domain|function|procedure|trigger|policy|sequence|schema|database|extension)\b`
@@ -30,43 +67,46 @@ var signs = sync.OnceValue(func() (s struct{ sql, prose, computed, destroys, bui
 	s.computed = regexp.MustCompile(`^[^;(\n]*?(?:%[sv(]|[\s` + quotes + `]\$?\{|\s\$[a-zA-Z]|[` + quotes + `]\s*(?:\+|\.\s*\$))`)
 	s.destroys = regexp.MustCompile(`(?i)\b(drop\s+column|rename\s+(?:column|to|table)|truncate\s|drop\s+table\s+(?:[^i]|i[^f])|alter\s+table\s+\S+\s+(?:drop|modify|change|rename)\s)`)
 	s.builder = regexp.MustCompile(`(?i)(?:^|[^\w])((?:create|add|alter|change|modify|rename|drop|remove|delete)_?` + object + `(?:_?if_?(?:not_?)?exists)?)(?:\(| +[:'"\w]|:|\s*$)`)
-	s.syncs = regexp.MustCompile(`(AutoMigrate\(|\b(?:create|drop)_all\(|__table__\.(?:create|drop)\(|(?i:sequelize)\.(?:sync|drop)\(|\.sync\(\{\s*(?:alter|force)|synchronize:\s*true|(?:ddl-auto|hbm2ddl\.auto)\W+(?:update|create))`)
-	s.declares = regexp.MustCompile(`(?m)^(?:model \w+ \{|table "[^"]+" \{|ActiveRecord::Schema)`)
 	s.version = regexp.MustCompile(`(?i)^(?:v|m|version|migration|step|patch|up(?:grade|date))?[-_]?\d|\d{6}`)
 	s.comment = regexp.MustCompile(`(?m)^[ \t]*(?:(?://|#|--[ \t-]).*|/\*[^!](?s:.*?)\*/)`)
 	return s
 })
 
 // InFolder reports whether a file lies in a folder whose name says that it holds migrations.
-func InFolder(file string) bool {
+func (all *Tools) InFolder(file string) bool {
 	return slices.ContainsFunc(words(path.Dir(file)), func(word string) bool {
-		return strings.Contains(word, "migrat") || slices.Contains([]string{"alembic", "liquibase", "flyway", "evolutions", "sqitch"}, word)
+		return strings.Contains(word, "migrat") || all.signs.Folders.Has(word)
 	})
 }
 
 // LooksLikeOne reports whether a file is named and placed as a migration is, or has a version and holds DDL.
-func LooksLikeOne(file string, text []byte) bool {
+func (all *Tools) LooksLikeOne(file string, text []byte) bool {
 	category, language := corpus.Classify(file)
 	versioned := signs().version.MatchString(path.Base(file)) || signs().version.MatchString(path.Base(path.Dir(file)))
 	runs := category == corpus.Code || category == corpus.SQL || language == "xml" || language == "yaml"
-	return runs && InFolder(file) && (versioned || category == corpus.SQL) || (versioned || InFolder(file)) && NewDDL(file, nil, text) > 0
+	return runs && all.InFolder(file) && (versioned || category == corpus.SQL) || (versioned || all.InFolder(file)) && all.NewDDL(file, nil, text) > 0
 }
 
 // WasOne reports whether a deleted file was a migration: it looks like one, or it is a script of DDL or of a builder's calls.
-func WasOne(file string, text []byte) bool {
+func (all *Tools) WasOne(file string, text []byte) bool {
 	category, _ := corpus.Classify(file)
-	return LooksLikeOne(file, text) || category == corpus.SQL && NewDDL(file, nil, text) > 0 ||
-		!isProse(file) && aboutSchemas(text) && firstNew(signs().builder, statementAt, nil, text) > 0
+	return all.LooksLikeOne(file, text) || category == corpus.SQL && all.NewDDL(file, nil, text) > 0 ||
+		!isProse(file) && all.aboutSchemas(text) && firstNew(signs().builder, statementAt, nil, text) > 0
 }
 
 // NewDDL returns the line of the first piece of DDL that a file has and did not have before, or 0. That is SQL in any
 // file but prose, a call that has an ORM change its tables, and a call such as dropColumn in a file that has to do with a database.
-func NewDDL(file string, before, after []byte) int {
+func (all *Tools) NewDDL(file string, before, after []byte) int {
 	if isProse(file) {
 		return 0
 	}
-	line := cmp.Or(firstNew(signs().sql, statementAt, before, after), firstNew(signs().syncs, statementAt, before, after))
-	if line > 0 || !InFolder(file) && !aboutSchemas(after) {
+	line := firstNew(signs().sql, statementAt, before, after)
+	for _, syncs := range all.signs.Syncs {
+		if syncs.Regexp != nil {
+			line = cmp.Or(line, firstNew(syncs.Regexp, statementAt, before, after))
+		}
+	}
+	if line > 0 || !all.InFolder(file) && !all.aboutSchemas(after) {
 		return line
 	}
 	return firstNew(signs().builder, statementAt, before, after)
@@ -81,9 +121,10 @@ func ComputedDDL(file string, before, after []byte) int {
 	return firstNew(signs().sql, func(text []byte) []byte { return signs().computed.Find(statementAt(text)) }, nil, after)
 }
 
-// Redeclares reports whether more than comments changed in a schema file that is not SQL, such as schema.prisma.
-func Redeclares(file string, before, after []byte) bool {
-	return slices.Contains([]string{".prisma", ".hcl", ".rb"}, path.Ext(file)) && signs().declares.Match(after) && !sameCode(before, after)
+// Redeclares reports whether more than comments changed in a schema file that is not SQL.
+func (all *Tools) Redeclares(file string, before, after []byte) bool {
+	return slices.ContainsFunc(all.signs.Declares, func(d declaration) bool { return d.Extension == path.Ext(file) && d.Pattern.Match(after) }) &&
+		!sameCode(before, after)
 }
 
 // NewLoss returns the line of a new statement that takes something away, which a dump never holds; or 0.
@@ -111,7 +152,7 @@ func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []b
 	count := map[string]int{}
 	for i, text := range [][]byte{uncommented(before), uncommented(after)} {
 		for _, m := range sign.FindAllSubmatchIndex(text, -1) {
-			start := max(m[2], m[len(m)-2])
+			start := max(m[0], m[min(2, len(m)-2)], m[len(m)-2])
 			if piece := extent(text[start:]); len(piece) == 0 || signs().prose.Match(statementAt(text[start:])) {
 				continue
 			} else if count[string(piece)] += 1 - 2*i; count[string(piece)] < 0 {
@@ -122,10 +163,9 @@ func firstNew(sign *regexp.Regexp, extent func([]byte) []byte, before, after []b
 	return 0
 }
 
-func aboutSchemas(text []byte) bool {
+func (all *Tools) aboutSchemas(text []byte) bool {
 	lower := bytes.ToLower(text)
-	return slices.ContainsFunc(strings.Fields("migrat alembic schema:: .schema. >schema() schema_editor schemamanager schemabuilder queryinterface queryrunner changeset org.jooq"),
-		func(word string) bool { return bytes.Contains(lower, []byte(word)) })
+	return slices.ContainsFunc(all.signs.Words, func(word string) bool { return bytes.Contains(lower, []byte(word)) })
 }
 
 // statementAt returns a text up to its first semicolon or empty line.

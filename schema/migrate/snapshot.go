@@ -25,8 +25,8 @@ type sqlFile struct {
 }
 
 func readSQL(r *resolve.Resolver, file string) *sqlFile {
-	text := string(r.Text(file))
-	f := &sqlFile{path: file, text: upDirection(text), tool: markedBy(text), dump: dumpedBy(text)}
+	text, tools := string(r.Text(file)), ToolsOf(r.Models)
+	f := &sqlFile{path: file, text: tools.upDirection(text), tool: tools.markedBy(text), dump: dumpedBy(text)}
 	var dialect catalog.Dialect
 	if f.dump == "mysqldump" || strings.Contains(text, "`") {
 		dialect = catalog.MySQL

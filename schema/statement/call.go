@@ -101,10 +101,6 @@ func (p *parser) choice() *Expr {
 
 func (p *parser) call(qualifier, name Name) *Expr {
 	e := &Expr{Kind: Call, Text: strings.ToLower(name.Text), Table: qualifier}
-	if strings.EqualFold(qualifier.Text, "sqlc") {
-		p.skip()
-		return &Expr{Kind: Param, Text: e.Text}
-	}
 	switch p.next(); {
 	case p.seesQuery(0) && !p.sees("("):
 		e.Args = []*Expr{{Kind: Subquery, Query: p.statement()}}

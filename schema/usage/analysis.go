@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/analysis"
@@ -10,21 +11,35 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
-const scriptMark = "usage.sql"
+// Format is a kind of file that is neither code nor SQL, and holds SQL. A library's code gives it.
+type Format struct {
+	// Holds reports whether a file is one. It runs on every file, so it must be quick.
+	Holds func(path string, text []byte) bool
+	// Read gives each piece of SQL with its line. What is not known is a Hole.
+	Read func(text []byte, found func(sql string, line int))
+}
 
-// Analysis finds SQL in code, in .sql files and in mappers.
+const (
+	scriptMark = "usage.sql"
+	formatMark = "usage.format"
+)
+
+var formats = model.Derived(model.Parts[*Format])
+
+// Analysis finds SQL in code, in .sql files and in the libraries' own formats.
 var Analysis = &analysis.Analysis{
 	Name: "usage",
-	Marks: func(_ *model.Set, path string, text []byte, _ *ir.File) []string {
+	Marks: func(models *model.Set, path string, text []byte, _ *ir.File) []string {
 		if category, _ := corpus.Classify(path); category == corpus.SQL {
 			return []string{scriptMark}
 		}
-		if isMapper(path, text) {
-			return []string{mapperMark}
+		if slices.ContainsFunc(formats(models), func(f *Format) bool { return f.Holds(path, text) }) {
+			return []string{formatMark}
 		}
 		return nil
 	},
@@ -34,14 +49,27 @@ var Analysis = &analysis.Analysis{
 }
 
 func scanScripts(pass *analysis.Pass) {
+	var found uses
 	for _, path := range pass.Marked(scriptMark) {
-		for _, u := range scanScript(path, string(pass.Text(path))) {
-			Emit(pass, *u)
+		found = append(found, scanScript(path, drivers.Of(pass.Models).Plain(string(pass.Text(path))))...)
+	}
+	for _, path := range pass.Marked(formatMark) {
+		for _, f := range formats(pass.Models) {
+			if text := pass.Text(path); f.Holds(path, text) {
+				f.Read(text, func(sql string, line int) { found.addSQL(sql, path, line) })
+			}
 		}
 	}
-	for _, path := range pass.Marked(mapperMark) {
-		for _, u := range scanMapper(path, pass.Text(path)) {
-			Emit(pass, *u)
+	for _, u := range found {
+		Emit(pass, *u)
+	}
+}
+
+func (all *uses) addSQL(sql, path string, line int) {
+	for _, p := range statement.Parse("", sql) {
+		for _, u := range FromStatement(p) {
+			u.Path, u.Line, u.Doubt = path, line, textDoubt(p)
+			all.add(u)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -16,6 +17,7 @@ import (
 // to where its text is complete, and evaluates that.
 type scanner struct {
 	pass    *analysis.Pass
+	calls   *drivers.Calls
 	machine *eval.Machine
 	file    *ir.File
 	// reads lists the nodes that read each variable.
@@ -28,40 +30,34 @@ type scanner struct {
 }
 
 func scanCode(pass *analysis.Pass, f *ir.File) {
-	var seeds, calls, builders []*ir.Node
+	var seeds, calls []*ir.Node
+	known := drivers.Of(pass.Models)
 	f.Walk(func(n *ir.Node) bool {
 		switch {
 		case n.Kind == ir.String && (mayBeSQL(n.Text) || len(n.Text) > 20 && subqueryIn(n.Text) >= 0):
 			seeds = append(seeds, n)
-		case n.Kind == ir.Call && len(n.Kids) > 1 && mayRunSQL(n):
+		case n.IsCall() && len(n.Kids) > 1 && (n.Kind == ir.Call && known.Takes(n.ShortName()) || len(known.Rules(n)) > 0):
 			calls = append(calls, n)
-		case n.Kind == ir.Call && len(n.Kids) > 1 && mayNameTable(n):
-			builders = append(builders, n)
 		}
 		return true
 	})
-	if len(seeds)+len(calls)+len(builders) == 0 {
+	if len(seeds)+len(calls) == 0 {
 		return
 	}
-	s := &scanner{pass: pass, machine: eval.New(pass.Resolver, eval.Host{}), file: f, evaluated: map[*ir.Node]bool{}, spent: map[*ir.Node]bool{}}
+	s := &scanner{pass: pass, calls: known, machine: eval.New(pass.Resolver, eval.Host{}), file: f, evaluated: map[*ir.Node]bool{}, spent: map[*ir.Node]bool{}}
+	// The calls that the project's own models describe come first, so that what they are given is theirs to name.
+	calls = slices.DeleteFunc(calls, func(call *ir.Node) bool { return s.described(call, true) })
 	for _, seed := range seeds {
 		s.seed(seed)
 	}
 	for _, call := range calls {
-		s.call(call)
-	}
-	for _, call := range builders {
-		s.builder(call)
+		if !s.described(call, false) && known.Takes(call.ShortName()) {
+			s.readGiven(s.sqlArgument(call), false)
+		}
 	}
 	for _, u := range Merged(s.found) {
 		Emit(pass, *u)
 	}
-}
-
-// mayRunSQL is a quick test before runsSQL, which allocates.
-func mayRunSQL(call *ir.Node) bool {
-	name := strings.TrimLeft(call.ShortName(), "$_")
-	return len(name) > 2 && strings.IndexByte("eqpmnrs", name[0]|0x20) >= 0 && runsSQL(name)
 }
 
 // seed reads the statements that a literal is part of.
@@ -69,8 +65,8 @@ func (s *scanner) seed(literal *ir.Node) {
 	own, before := whole(literal), len(s.found)
 	ends, to := s.ends(own), unknown
 	for i, end := range ends {
-		if s.read(end, destinyAt(end)); i == 0 || destinyAt(end) > to {
-			to = destinyAt(end)
+		if s.read(end, s.destinyAt(end)); i == 0 || s.destinyAt(end) > to {
+			to = s.destinyAt(end)
 		}
 	}
 	if to == shown {
@@ -103,7 +99,7 @@ func (s *scanner) read(n *ir.Node, to destiny) {
 	s.evaluated[n] = true
 	forms := s.forms(n)
 	if len(forms) > 1 && !s.partial {
-		if clean := slices.DeleteFunc(slices.Clone(forms), isFaulty); len(clean) > 0 {
+		if clean := slices.DeleteFunc(slices.Clone(forms), s.isFaulty); len(clean) > 0 {
 			forms = clean
 		}
 	}
@@ -116,8 +112,8 @@ func (s *scanner) read(n *ir.Node, to destiny) {
 	uncross(byForm)
 }
 
-func isFaulty(v eval.Value) bool {
-	all := statement.Parse("", v.Text)
+func (s *scanner) isFaulty(v eval.Value) bool {
+	all := statement.Parse("", s.calls.Plain(v.Text))
 	return len(all) == 0 || slices.ContainsFunc(all, func(p *statement.Parsed) bool { return p.Broken })
 }
 
@@ -176,8 +172,8 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	if v.Kind != eval.String {
 		return
 	}
-	text := v.Text
-	if tagged(at) {
+	text := s.calls.Plain(v.Text)
+	if s.tagged(at) {
 		text = bound(text)
 	}
 	var doubt *graph.Doubt
@@ -192,7 +188,7 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	if v.Likely {
 		doubt = &graph.Doubt{Reason: "a piece of the SQL is likely, but not proven", Confidence: 0.8}
 	}
-	if namesEntities(at) {
+	if s.namesEntities(at) {
 		doubt = &graph.Doubt{Reason: "the query names entities, whose tables and columns may be called otherwise", Confidence: 0.6}
 	}
 	pieces, before := v.Pieces(), len(s.found)

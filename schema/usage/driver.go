@@ -7,31 +7,87 @@ import (
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
-// call reads the SQL that a driver's function is given, where no literal of this file led to it.
-func (s *scanner) call(call *ir.Node) {
-	arg := sqlArgument(call)
+// described applies the first rule that fits a call, of the project's own models or of the built-in ones, and reports whether one does.
+func (s *scanner) described(call *ir.Node, own bool) bool {
+	for _, rule := range s.calls.Rules(call) {
+		if (rule.Model.File != "") != own {
+			continue
+		}
+		fits, doubt := s.fits(rule, call)
+		if !fits {
+			continue
+		}
+		before := len(s.found)
+		switch action := rule.Action.(type) {
+		case *drivers.RunSQL:
+			arg := action.SQL.Node(call)
+			if own && arg != nil && arg.Kind == ir.String {
+				s.read(arg, run)
+			}
+			s.readGiven(arg, true)
+		case *drivers.UseTable:
+			s.useTable(rule.Model.Name, action, call)
+		case *drivers.BuildQuery:
+			s.builder(rule.Model.Name, action.Table.Node(call), call)
+		}
+		for _, u := range s.found[before:] {
+			u.Model, u.Doubt = rule.Model.File, u.Doubt.Weaker(doubt)
+		}
+		return true
+	}
+	return false
+}
+
+var byName = &graph.Doubt{Reason: "the call has the name that a model describes, but what it calls is not proven", Confidence: 0.7}
+
+// fits reports whether a call goes to the function that a rule describes, with the doubt about that.
+func (s *scanner) fits(rule *model.Rule, call *ir.Node) (bool, *graph.Doubt) {
+	m, callee := rule.Model, s.pass.Callee(call)
+	is := func(member string, within bool) bool {
+		if action, ok := rule.Action.(*drivers.RunSQL); ok && action.Except.Has(member) {
+			return false
+		}
+		return within && (rule.Call.Has(member) || len(m.Imports)+len(m.Files) > 0 && rule.Call.Has(call.ShortName()))
+	}
+	for _, target := range callee.Targets {
+		if is(m.Declares(target.Decl)) || len(m.Files) == 0 && len(m.Imports) == 0 && m.File != "" && is(target.Decl.Name, true) {
+			return true, target.Doubt
+		}
+	}
+	if _, builds := rule.Action.(*drivers.BuildQuery); builds && strings.Contains(callee.Extern+"."+call.ShortName(), m.Name) {
+		return true, nil // a builder is often kept under its library's name
+	} else if callee.Extern != "" && is(m.Member(callee.Extern)) {
+		return true, nil
+	}
+	return m.File != "" && (callee.Open || len(callee.Targets) == 0 && callee.Extern == "" || strings.HasPrefix(callee.Extern, "?")), byName
+}
+
+// readGiven reads the SQL that a function is given, where no literal of this file led to it. If the function surely
+// runs it, SQL that is not known is a use of any table.
+func (s *scanner) readGiven(arg *ir.Node, runs bool) {
 	if arg == nil || s.evaluated[arg] || arg.Kind == ir.String {
 		return
 	}
 	before := len(s.found)
-	if s.read(arg, run); len(s.found) > before || !s.opaque(arg) || !isDriver(s.pass.Callee(call).Extern) {
+	if s.read(arg, run); len(s.found) > before || !runs || !s.opaque(arg) {
 		return
 	}
 	for _, access := range [...]Access{Read, Write} {
 		s.found = append(s.found, &Use{
 			Table: Hole, Access: access, Verb: map[Access]statement.Verb{Read: statement.Select}[access], Open: true, Via: SQL,
-			In: graph.IDOf(call.In), Path: s.file.Path, Line: int(arg.Line), Doubt: &graph.Doubt{Reason: "the SQL is not known", Confidence: 0.1},
+			In: graph.IDOf(arg.In), Path: s.file.Path, Line: int(arg.Line), Doubt: &graph.Doubt{Reason: "the SQL is not known", Confidence: 0.1},
 		})
 	}
 }
 
-// sqlArgument returns the argument that holds the SQL: the first, or the one after a context or a connection.
-func sqlArgument(call *ir.Node) *ir.Node {
-	name, args := call.ShortName(), call.Args()
-	if len(args) > 1 && (strings.HasSuffix(name, "Context") || strings.HasPrefix(name, "mysqli_") || strings.HasPrefix(name, "pg_") || args[0].ShortName() == "ctx") {
+// sqlArgument returns the argument that usually holds the SQL: the first, or the one after a context or a connection.
+func (s *scanner) sqlArgument(call *ir.Node) *ir.Node {
+	if args := call.Args(); len(args) > 1 && (s.calls.AfterConnection.Has(call.ShortName()) || args[0].ShortName() == "ctx") {
 		return args[1]
 	}
 	return call.Arg(0, "sql")
@@ -50,36 +106,13 @@ func (s *scanner) opaque(arg *ir.Node) bool {
 	})
 }
 
-// isDriver reports whether an outside function is known to run the string that it is given.
-func isDriver(extern string) bool {
-	for _, prefix := range [...]string{
-		"database/sql.DB.", "database/sql.Tx.", "database/sql.Conn.", "PDO::", "mysqli::", "mysqli_", "pg_query", "SQLite3::",
-		"sqlite3.", "psycopg", "pymysql.", "java.sql.Connection.", "java.sql.Statement.", "pg.", "mysql2",
-	} {
-		if strings.HasPrefix(extern, prefix) {
-			return !strings.Contains(strings.ToLower(extern), "prepare()") && !strings.Contains(extern, "PrepareContext()")
-		}
-	}
-	return false
-}
-
 // namesEntities reports whether a query goes where JPQL, HQL or DQL does, which look like SQL.
-func namesEntities(n *ir.Node) bool {
+func (s *scanner) namesEntities(n *ir.Node) bool {
 	call := n.Up
 	if call != nil && call.Kind == ir.Named {
 		call = call.Up
 	}
-	if call == nil || call.Kind != ir.Call {
-		return false
-	}
-	switch call.ShortName() {
-	case "createQuery":
-		return true
-	case "Query", "NamedQuery":
-		return n.File().Lang == ir.Java && call.Arg(-1, "nativeQuery") == nil
-	default:
-		return false
-	}
+	return call != nil && call.Kind == ir.Call && s.calls.NamesEntities(call)
 }
 
 // enclosed returns what the parenthesis at the start of a text holds.
@@ -99,12 +132,8 @@ func enclosed(text string) string {
 }
 
 // tagged reports whether a template is handed to a tag that binds its values as parameters.
-func tagged(n *ir.Node) bool {
-	if n.Kind != ir.Concat || n.Up == nil || n.Up.Kind != ir.Call || n.File().Lang.Family() != ir.TypeScript || n.Up.End != n.End {
-		return false
-	}
-	name := n.Up.ShortName()
-	return name == "$queryRaw" || name == "$executeRaw" || strings.EqualFold(name, "sql")
+func (s *scanner) tagged(n *ir.Node) bool {
+	return n.Kind == ir.Concat && n.Up != nil && n.Up.Kind == ir.Call && n.Up.End == n.End && s.calls.Tags.Has(strings.ToLower(n.Up.ShortName()))
 }
 
 // bound turns the holes that stand where a value does into placeholders.

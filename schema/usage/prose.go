@@ -78,7 +78,7 @@ const (
 )
 
 // destinyAt tells what the code around an expression does with it.
-func destinyAt(n *ir.Node) destiny {
+func (s *scanner) destinyAt(n *ir.Node) destiny {
 	up := n.Up
 	if up != nil && up.Kind == ir.Named {
 		up = up.Up
@@ -91,27 +91,12 @@ func destinyAt(n *ir.Node) destiny {
 		return shown
 	case !up.IsCall() || up.Kids[0] == n:
 		return unknown
-	case runsSQL(up.ShortName()):
+	case s.calls.Takes(up.ShortName()):
 		return run
 	case shows(up):
 		return shown
 	default:
 		return unknown
-	}
-}
-
-// runsSQL reports whether drivers use this name for a function that takes SQL.
-func runsSQL(name string) bool {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimLeft(name, "$_")), "context"), "unsafe")
-	switch name {
-	case "exec", "execute", "executemany", "executescript", "executequery", "executeupdate", "executeraw", "execute_values", "execute_batch",
-		"mustexec", "namedexec", "namedquery", "query", "queryrow", "queryx", "queryrowx", "queryraw", "queryforobject", "queryforlist",
-		"prepare", "preparestatement", "preparecall", "executestatement", "createnativequery", "addbatch", "batchupdate", "raw", "sql", "unprepared",
-		"statement", "mysqli_query", "mysqli_prepare", "mysql_query", "pg_query", "pg_query_params", "pg_prepare",
-		"get_results", "get_row", "get_var", "get_col", "fetchrow", "fetchval", "read_sql", "read_sql_query", "runsql", "addsql":
-		return true
-	default:
-		return false
 	}
 }
 

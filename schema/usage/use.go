@@ -72,6 +72,8 @@ type Use struct {
 
 	// Via is SQL, or the name of an ORM or of a migration tool.
 	Via string `json:"via"`
+	// Model is the file of the project's own model that the use rests on, if any.
+	Model string `json:"model,omitempty"`
 	// In is the symbol whose code holds it; it is zero in a file that is not code.
 	In   graph.ID `json:"in,omitzero"`
 	Path string   `json:"path"`
@@ -158,7 +160,7 @@ func (u *Use) merge(other *Use) {
 		}
 	}
 	u.All, u.AllWritten, u.Open = u.All || other.All, u.AllWritten || other.AllWritten, u.Open || other.Open
-	u.Doubt = u.Doubt.Weaker(other.Doubt)
+	u.Doubt, u.Model = u.Doubt.Weaker(other.Doubt), cmp.Or(u.Model, other.Model)
 }
 
 func (u *Use) addCandidate(c Candidate) {

@@ -1,8 +1,8 @@
 // Package embedded reads migrations whose SQL lies inside code: a list of functions or strings,
-// a folder with a file for each migration (goose, Doctrine, TypeORM, node-pg-migrate), or set-up
+// a folder with a file for each migration as a tool's model describes it, or set-up
 // code that makes its tables on starting.
 //
-// It imports schema/migrate and its package code. DDL that a migration spells but is not seen
+// It imports schema/drivers, schema/migrate and its package builder. DDL that a migration spells but is not seen
 // to run puts its tables in doubt.
 package embedded
 
@@ -13,12 +13,15 @@ import (
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/migrate"
 )
 
-// Reader finds them.
-var Reader = &migrate.Reader{Tools: []string{goose, doctrine, typeORM, nodePG}, Marks: marks, Find: find, Among: among}
+// Reader returns the reader that finds them.
+func Reader(models *model.Set) *migrate.Reader {
+	return &migrate.Reader{Find: find, Among: among, Marks: func(path string, text []byte, f *ir.File) []string { return marks(models, path, text, f) }}
+}
 
 const (
 	ddlMark  = "schema:ddl"
@@ -26,7 +29,7 @@ const (
 	fileMark = "schema:migration"
 )
 
-func marks(path string, text []byte, f *ir.File) (words []string) {
+func marks(models *model.Set, path string, text []byte, f *ir.File) (words []string) {
 	if f == nil || corpus.IsTest(path) {
 		return nil
 	}
@@ -36,7 +39,7 @@ func marks(path string, text []byte, f *ir.File) (words []string) {
 	if slices.ContainsFunc(f.Decls, func(d *ir.Decl) bool { return d.Kind.IsData() && namesHistory(d.Name) }) {
 		words = append(words, listMark)
 	}
-	if toolOf(f, text) != "" {
+	if toolOf(models, f, text) != nil {
 		words = append(words, fileMark)
 	}
 	return words

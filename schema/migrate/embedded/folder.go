@@ -10,49 +10,35 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate"
-	"github.com/sworn-index/sworn/schema/migrate/code"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
 )
 
-// The tools that keep each migration in a file of its own.
-const (
-	goose    = "goose"
-	doctrine = "doctrine"
-	typeORM  = "typeorm"
-	nodePG   = "node-pg-migrate"
-	// Of these two only raw SQL is read: each call of their builders is a doubt.
-	knex      = "knex"
-	sequelize = "sequelize"
-	// unnamed is any other whose files are numbered, and have a function called up.
-	unnamed = "embedded"
-)
+// unnamed is the tool of migrations that show none.
+const unnamed = "embedded"
 
 func numbered(file string) bool { return strings.IndexAny(path.Base(file), "0123456789") == 0 }
 
-// toolOf returns the tool of which a file is a migration, or "".
-func toolOf(f *ir.File, text []byte) string {
-	has := func(sign string) bool { return bytes.Contains(text, []byte(sign)) }
-	switch lang := f.Lang.Family(); {
-	case lang == ir.Go && numbered(f.Path) && has("goose.Add"):
-		return goose
-	case lang == ir.PHP && upClass(f) != nil && has(`Doctrine\`) && (has("AbstractMigration") || has(`DBAL\Schema\Schema`)):
-		return doctrine
-	case lang != ir.TypeScript:
-	case upClass(f) != nil && timestamp(upClass(f).Name) != "":
-		return typeORM
-	case numbered(f.Path) && (has("pgm") || has(nodePG)):
-		return nodePG
-	case !numbered(f.Path) || !strings.Contains(strings.ToLower(f.Path), "migrat") || !has("up"):
-	case has("knex"):
-		return knex
-	case has("queryInterface"):
-		return sequelize
-	default:
-		return unnamed
+// toolOf returns the tool of which a file is a migration, or nil.
+func toolOf(models *model.Set, f *ir.File, text []byte) (found *migrate.Tool) {
+	for _, t := range migrate.ToolsOf(models).All {
+		if t.Code != nil && t.Model.Reads(f) && (found == nil || t.Code.Precedence > found.Code.Precedence) && fits(t.Code, f, text) {
+			found = t
+		}
 	}
-	return ""
+	return found
+}
+
+func fits(code *migrate.Code, f *ir.File, text []byte) bool {
+	if code.Path.Regexp != nil && !code.Path.Matches(f.Path) || code.Class.Regexp != nil && (upClass(f) == nil || !code.Class.Matches(upClass(f).Name)) {
+		return false
+	}
+	return !slices.ContainsFunc(code.Holds, func(words model.Words) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+	})
 }
 
 // upClass returns the class that has a method called up, or nil.
@@ -65,19 +51,10 @@ func upClass(f *ir.File) *ir.Decl {
 	return nil
 }
 
-// timestamp returns the milliseconds that end the name of a TypeORM migration, or "".
-func timestamp(class string) string {
-	const digits = 13
-	if len(class)-len(strings.TrimRight(class, "0123456789")) < digits {
-		return ""
-	}
-	return class[len(class)-digits:]
-}
-
 func folderPlans(r *resolve.Resolver, taken map[string]bool) (plans []*migrate.Plan) {
 	byFolder := map[string][]*ir.File{}
 	for _, f := range marked(r, taken, fileMark) {
-		if toolOf(f, r.Text(f.Path)) != "" {
+		if toolOf(r.Models, f, r.Text(f.Path)) != nil {
 			folder := path.Dir(f.Path)
 			for numbered(folder) { // sorted by year and month
 				folder = path.Dir(folder)
@@ -94,22 +71,20 @@ func folderPlans(r *resolve.Resolver, taken map[string]bool) (plans []*migrate.P
 }
 
 func folderPlan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.Plan {
-	p := &migrate.Plan{Path: folder, Tool: unnamed}
-	versions := map[string]string{}
+	p, versions := &migrate.Plan{Path: folder, Tool: unnamed}, map[string]string{}
+	besideSQL := false
 	for _, f := range files {
-		if tool := toolOf(f, r.Text(f.Path)); tool != unnamed {
-			p.Tool = tool
+		tool := toolOf(r.Models, f, r.Text(f.Path))
+		if tool.Model.Name != unnamed {
+			p.Tool, besideSQL = tool.Model.Name, tool.Code.BesideSQL
 		}
-		if class := upClass(f); class != nil && p.Tool == typeORM {
-			versions[f.Path] = timestamp(class.Name)
+		if class := tool.Code.Class; class.Regexp != nil && class.NumSubexp() > 0 {
+			versions[f.Path] = class.FindStringSubmatch(upClass(f).Name)[1]
 		}
-		p.Samples = append(p.Samples, code.Samples(f)...)
-		p.Steps = append(p.Steps, migrate.Step{Path: f.Path, Run: func(run *migrate.Run) { runFile(r, run, f, p.Tool) }})
+		p.Samples = append(p.Samples, builder.Samples(f)...)
+		p.Steps = append(p.Steps, migrate.Step{Path: f.Path, Run: func(run *migrate.Run) { runFile(r, run, f) }})
 	}
-	if p.Tool == nodePG {
-		p.Dialect, p.Evidence = catalog.Postgres, "the tool "+nodePG
-	}
-	if p.Tool == goose || p.Tool == nodePG {
+	if besideSQL {
 		for _, file := range r.Under(strings.TrimPrefix(folder, ".")) {
 			if path.Dir(file) == folder && path.Ext(file) == ".sql" && numbered(file) {
 				p.Samples = append(p.Samples, string(r.Text(file)))
@@ -123,45 +98,39 @@ func folderPlan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.P
 	return p
 }
 
-func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File, tool string) {
-	f := follow(r, run, catalog.Place{Path: file.Path, Line: 1})
+func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File) {
+	f, code := follow(r, run, catalog.Place{Path: file.Path, Line: 1}), cmp.Or(run.Tool.Code, &migrate.Code{})
 	switch class := upClass(file); {
-	case tool == goose:
-		f.migrate(f.M.Value(gooseUp(file)), 0)
+	case len(code.Registers) > 0:
+		f.migrate(f.M.Value(registered(code, file)), 0)
 	case class != nil:
-		if tool == typeORM {
-			f.builder = queryRunner
+		migration, methods := f.M.Instance(class), code.Methods
+		if len(methods) == 0 {
+			methods = model.Words{"up"}
 		}
-		migration := f.M.Instance(class)
-		for _, name := range [...]string{"preUp", "up", "postUp"} {
+		for _, name := range methods {
 			if fn := f.M.Get(migration, name); fn.Kind == eval.Func || name == "up" {
 				f.migrate(fn, 0)
 			}
 		}
 	default:
-		module := f.M.Run(file)
-		if tool == nodePG {
-			f.builder = pgBuilder(f.M.Get(module, "shorthands"))
-		}
-		up := f.M.Get(module, "up")
+		f.module = f.M.Run(file)
+		up := f.M.Get(f.module, "up")
 		if up.Kind != eval.Func {
-			up = f.M.Get(f.M.Get(module, "default"), "up")
+			up = f.M.Get(f.M.Get(f.module, "default"), "up")
 		}
 		f.migrate(up, 0)
 	}
 }
 
-// gooseUp returns the function that a file registers for the up direction, or nil.
-func gooseUp(f *ir.File) (up *ir.Node) {
-	code.Walk(f.Root(), func(n *ir.Node) {
-		if n.Kind != ir.Call {
-			return
-		}
-		switch name := n.ShortName(); {
-		case strings.HasPrefix(name, "AddMigration"):
-			up = n.Arg(0, "")
-		case strings.HasPrefix(name, "AddNamedMigration"):
-			up = n.Arg(1, "")
+// registered returns the function that a file registers for the up direction, or nil.
+func registered(code *migrate.Code, f *ir.File) (up *ir.Node) {
+	names := slices.Sorted(maps.Keys(code.Registers))
+	builder.Walk(f.Root(), func(n *ir.Node) {
+		for _, name := range names {
+			if n.Kind == ir.Call && model.Matches(name, n.ShortName()) {
+				up = code.Registers[name].Node(n)
+			}
 		}
 	})
 	return up

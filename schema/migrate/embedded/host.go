@@ -1,6 +1,8 @@
 package embedded
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,8 +11,9 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/migrate"
-	"github.com/sworn-index/sworn/schema/migrate/code"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
 )
 
 // connection is what a migration is handed: a transaction, a query runner or a builder.
@@ -21,9 +24,10 @@ type prepared struct{}
 
 // follower follows code that runs SQL.
 type follower struct {
-	*code.Session
-	// builder, if set, knows a tool's own methods on the connection.
-	builder func(*follower, *eval.Call) (eval.Value, bool)
+	*builder.Session
+	calls *drivers.Calls
+	// module is what the migration's file exports, if that is how it gives its function.
+	module eval.Value
 	// once, if set, holds the SQL that has run, which is not run again. Only DDL is then heeded.
 	once map[string]bool
 	// entered holds the functions that were followed.
@@ -31,39 +35,19 @@ type follower struct {
 }
 
 func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *follower {
-	f := &follower{Session: code.NewSession(run, start), entered: map[*ir.Decl]bool{}}
+	f := &follower{Session: builder.NewSession(run, start), calls: drivers.Of(r.Models), entered: map[*ir.Decl]bool{}}
 	f.Follow(r, eval.Host{
 		Call: f.call, Method: f.method, Enter: f.enter, Lost: f.lost,
 		Get:   func(_ *eval.Machine, of eval.Value, _ string) (eval.Value, bool) { return of, of.Kind == eval.Hosted },
-		Wants: func(name string) bool { return f.once == nil && executes(name) },
+		Wants: func(name string) bool { return f.once == nil && f.calls.Executes(name) },
 	})
 	return f
 }
 
-func verb(name string) string {
-	return strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(strings.TrimLeft(ir.LastSegment(name), "$")), "_", ""), "context")
-}
-
-// executes reports whether a function's name says that it runs the SQL that it is given, for its effect.
-func executes(name string) bool {
-	return slices.Contains([]string{
-		"exec", "mustexec", "execute", "executescript", "executesql", "executeupdate", "executestatement", "executebatch",
-		"execsql", "execasync", "addsql", "addbatch", "dbdelta", "executerawunsafe", "execdriversql",
-	}, verb(name))
-}
-
-// mayRun is executes, with the names that are as often given a query or something else.
-func mayRun(name string) bool {
-	return executes(name) || slices.Contains([]string{
-		"query", "executequery", "run", "raw", "sql", "none", "prepare", "preparestatement", "statement", "unprepared", "update",
-		"mysqliquery", "mysqlquery", "pgquery", "multiquery", "unsafe",
-	}, verb(name))
-}
-
-// sqlOf returns the first argument that is a string, looking into a wrapper such as SQLAlchemy's text().
-func sqlOf(c *eval.Call) (eval.Value, bool) {
+// sqlOf returns the first argument that is a string, looking into a wrapper such as text().
+func (f *follower) sqlOf(c *eval.Call) (eval.Value, bool) {
 	for _, arg := range c.Args {
-		if arg.From != nil && verb(arg.From.Name) == "text" {
+		if arg.From != nil && f.calls.Wrappers.Has(drivers.Verb(arg.From.Name)) {
 			arg = arg.From.Arg(0, "")
 		}
 		if arg.Options()[0].Kind == eval.String {
@@ -75,15 +59,15 @@ func sqlOf(c *eval.Call) (eval.Value, bool) {
 
 // run applies the SQL of a call that may run some, and reports whether it did.
 func (f *follower) run(c *eval.Call, name string, onConnection bool) bool {
-	sql, given := sqlOf(c)
+	sql, given := f.sqlOf(c)
 	switch {
-	case !mayRun(name):
+	case !f.calls.MayExecute(name):
 		return false
-	case f.once != nil && (!given || f.once[sql.Options()[0].Text] || !code.Defines(sql.Options()[0].Text)):
+	case f.once != nil && (!given || f.once[sql.Options()[0].Text] || !builder.Defines(sql.Options()[0].Text)):
 		return given
 	case f.once != nil:
 		f.once[sql.Options()[0].Text] = true
-	case !given && (!onConnection || len(c.Args) == 0 || !executes(name) && verb(name) != "query" && verb(name) != "sql"):
+	case !given && (!onConnection || len(c.Args) == 0 || !f.calls.Executes(name) && !f.calls.OnConnection.Has(drivers.Verb(name))):
 		return false
 	}
 	f.SQL(sql, c.Node)
@@ -91,29 +75,27 @@ func (f *follower) run(c *eval.Call, name string, onConnection bool) bool {
 }
 
 func (f *follower) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
-	if c.New && strings.HasPrefix(c.Name, typeORM) && strings.HasPrefix(c.Short(), "Table") {
+	if c.New && f.Description().Classes.Has(c.Name) {
 		return c.Arg(0, ""), true // it stands for its options
 	}
-	return eval.Value{}, f.run(c, c.Name, c.Receiver.Kind == eval.Object && verb(c.Name) == "addsql")
+	return eval.Value{}, f.run(c, c.Name, c.Receiver.Kind == eval.Object && f.calls.OnMigration.Has(drivers.Verb(c.Name)))
 }
 
-func (f *follower) method(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
+func (f *follower) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	defer f.Done()
 	if _, ok := eval.As[prepared](c.Receiver); ok {
 		return eval.Value{}, true
 	}
-	if f.builder != nil {
-		if v, ok := f.builder(f, c); ok {
-			return v, true
-		}
+	if v, ok := f.build(c); ok {
+		return v, true
 	}
-	name := verb(c.Name)
+	name := drivers.Verb(c.Name)
 	if ran := f.run(c, c.Name, true); ran && strings.HasPrefix(name, "prepare") {
 		return eval.Own(prepared{}), true
 	} else if ran {
 		return eval.Value{}, true
 	}
-	if name == "transaction" || name == "runintx" {
+	if f.calls.Transactions.Has(name) {
 		for _, arg := range c.Args {
 			if arg.Kind == eval.Func {
 				f.invoke(arg)
@@ -121,31 +103,48 @@ func (f *follower) method(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 			}
 		}
 	}
-	for _, start := range [...]string{"create", "alter", "drop", "rename", "add", "remove", "change", "automigrate", "table", "gettable"} {
-		if strings.HasPrefix(name, start) && name != "createquerybuilder" && name != "createstatement" && (name != "create" || m.At().File().Lang != ir.Go) {
-			table, _ := c.Arg(0, "").Known()
-			if table == "" {
-				table = eval.Hole
-			}
-			f.DoubtTable(table, "the call "+c.Name+" is not understood", f.Place(c.Node))
-			return eval.Value{}, true
-		}
-	}
-	if slices.Contains([]string{"cursor", "getconnection", "createstatement", "migrator"}, name) {
+	if f.calls.Connections.Has(name) {
 		return c.Receiver, true
+	}
+	// A project's own model is taken to list every method of its builder.
+	if own := f.Tool.Model; (own.File != "" && len(own.Types) > 0 || f.calls.Changes.Has(name)) && !f.calls.Harmless.Has(c.Name) {
+		table, _ := c.Arg(0, "").Known()
+		f.DoubtTable(cmp.Or(table, eval.Hole), "the call "+c.Name+" is not understood", f.Place(c.Node))
 	}
 	return eval.Value{}, true
 }
 
+// Method is a hook for methods of a tool's builder. It is given what the migration's file exports, and reports whether it knew the method.
+type Method func(s *builder.Session, module eval.Value, c *eval.Call) (eval.Value, bool)
+
+// build applies what the tool's model says of a method of its builder, and reports whether it says anything.
+func (f *follower) build(c *eval.Call) (eval.Value, bool) {
+	for _, name := range slices.Sorted(maps.Keys(f.Tool.Model.Types)) {
+		t := f.Tool.Model.Types[name]
+		if _, handed := t.Kind.(*builder.Root); !handed {
+			continue
+		} else if t.Inert.Has(c.Name) {
+			return eval.Value{}, true
+		}
+		switch action := f.Action(name, c.Name, c).(type) {
+		case *builder.Change:
+			return f.Change(action, "", c), true
+		case Method:
+			return action(f.Session, f.module, c)
+		}
+	}
+	return eval.Value{}, false
+}
+
 func (f *follower) enter(_ *eval.Machine, c *eval.Call) eval.Choice {
 	d := c.Callee.Decl
-	sql, given := sqlOf(c)
+	sql, given := f.sqlOf(c)
 	switch {
 	case undoes(d.Name) && f.once != nil:
 		return eval.Skip
-	case given && code.Defines(sql.Text) && mayRun(d.Name) && f.run(c, d.Name, false):
+	case given && builder.Defines(sql.Text) && f.calls.MayExecute(d.Name) && f.run(c, d.Name, false):
 		return eval.Skip
-	case given && code.Defines(sql.Text), d.File.Path == f.Start.Path:
+	case given && builder.Defines(sql.Text), d.File.Path == f.Start.Path:
 		f.entered[d] = true
 		return eval.Enter
 	default:
@@ -162,13 +161,13 @@ func (f *follower) lost(_ *eval.Machine, loss eval.Loss) {
 	}
 }
 
-// invoke calls a function with the connection for each parameter but Go's context.
+// invoke calls a function with the connection for each parameter, but for a context beside it.
 func (f *follower) invoke(fn eval.Value) {
 	var args []eval.Value
 	for _, p := range fn.Decl.Params {
 		switch {
 		case p.Flags&ir.Receiver != 0:
-		case fn.Decl.File.Lang == ir.Go && p.Type != nil && p.Type.ShortName() == "Context":
+		case len(fn.Decl.Params) > 1 && p.Type != nil && p.Type.ShortName() == "Context":
 			args = append(args, eval.Value{})
 		default:
 			args = append(args, eval.Own(connection{}))
@@ -185,7 +184,7 @@ func (f *follower) migrate(v eval.Value, depth int) {
 	case v.Kind == eval.Func:
 		f.invoke(v)
 		f.DoubtUnrun(v.Decl, "the statement is not seen to run")
-	case v.Kind == eval.String && code.Defines(v.Text):
+	case v.Kind == eval.String && builder.Defines(v.Text):
 		f.SQL(v, v.Node)
 	case v.Kind == eval.String, v.Kind == eval.Number, v.Kind == eval.Bool, v.Kind == eval.Null:
 	case depth < deepest && len(parts(v)) > 0:

@@ -9,15 +9,16 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/migrate"
-	"github.com/sworn-index/sworn/schema/migrate/code"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
 )
 
 // listPlans finds the lists and maps whose entries are migrations.
 func listPlans(r *resolve.Resolver, taken map[string]bool) (plans []*migrate.Plan) {
 	for _, f := range marked(r, taken, ddlMark, listMark) {
 		var lists []*ir.Node
-		code.Walk(f.Root(), func(n *ir.Node) {
+		builder.Walk(f.Root(), func(n *ir.Node) {
 			inside := func(list *ir.Node) bool { return list.Pos <= n.Pos && n.End <= list.End }
 			if (n.Kind == ir.List || n.Kind == ir.Map) && isHistory(n) && !slices.ContainsFunc(lists, inside) {
 				lists = append(lists, n)
@@ -60,11 +61,11 @@ func isHistory(list *ir.Node) bool {
 
 func listPlan(r *resolve.Resolver, list *ir.Node) *migrate.Plan {
 	file, m := list.File().Path, eval.New(r, eval.Host{})
-	p := &migrate.Plan{Path: file, Tool: "embedded"}
+	p := &migrate.Plan{Path: file, Tool: unnamed}
 	items := slices.Clone(list.Items())
 	// A map is walked by its versions, except where the language keeps its order and the keys are names.
 	if !slices.ContainsFunc(items, func(item *ir.Node) bool {
-		return item.Kind != ir.Pair || list.File().Lang != ir.Go && item.Kids[0].Kind != ir.Number
+		return item.Kind != ir.Pair || !list.File().Lang.Traits().UnorderedMaps && item.Kids[0].Kind != ir.Number
 	}) {
 		slices.SortStableFunc(items, func(a, b *ir.Node) int {
 			return migrate.CompareVersions(m.Value(a.Kids[0]).Text, m.Value(b.Kids[0]).Text)
@@ -84,7 +85,7 @@ func listPlan(r *resolve.Resolver, list *ir.Node) *migrate.Plan {
 			f.migrate(f.M.Value(item), 0)
 		}})
 	}
-	if !slices.ContainsFunc(p.Samples, code.Creates) {
+	if !slices.ContainsFunc(p.Samples, builder.Creates) {
 		return nil
 	}
 	return p
@@ -95,13 +96,13 @@ func appendSamples(r *resolve.Resolver, samples []string, v eval.Value, depth in
 	fault.Bound()
 	const deepest = 4
 	switch {
-	case v.Kind == eval.String && code.Defines(v.Text):
+	case v.Kind == eval.String && builder.Defines(v.Text):
 		return append(samples, v.Text)
 	case v.Kind == eval.Func:
 		r.DependOn(v.Decl.File)
 		m := eval.New(r, eval.Host{})
-		code.Walk(v.Decl, func(n *ir.Node) {
-			if n.Kind == ir.Call && mayRun(n.ShortName()) {
+		builder.Walk(v.Decl, func(n *ir.Node) {
+			if n.Kind == ir.Call && drivers.Of(r.Models).MayExecute(n.ShortName()) {
 				for _, arg := range n.Args() {
 					if sql := m.Value(arg); sql.Kind == eval.String {
 						samples = appendSamples(r, samples, sql, depth)

@@ -12,8 +12,9 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/drivers"
 	"github.com/sworn-index/sworn/schema/migrate"
-	"github.com/sworn-index/sworn/schema/migrate/code"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
 )
 
 // setUp is a file that spells CREATE TABLE.
@@ -67,16 +68,16 @@ func runnerPlans(r *resolve.Resolver, others []*migrate.Plan) (plans []*migrate.
 
 func readSetUp(r *resolve.Resolver, f *ir.File) *setUp {
 	s, m := &setUp{File: f, users: []*ir.File{f}}, eval.New(r, eval.Host{})
-	code.Walk(f.Root(), func(n *ir.Node) {
-		if n.Kind != ir.String || !code.Defines(n.Text) || n.Up != nil && n.Up.Kind == ir.Block || undoes(n.In.Symbol().Name) {
+	builder.Walk(f.Root(), func(n *ir.Node) {
+		if n.Kind != ir.String || !builder.Defines(n.Text) || n.Up != nil && n.Up.Kind == ir.Block || undoes(n.In.Symbol().Name) {
 			return
 		}
-		if tables := code.Created(m.Value(code.Whole(n)).Text); len(tables) > 0 {
+		if tables := builder.Created(m.Value(builder.Whole(n)).Text); len(tables) > 0 {
 			s.literals, s.tables = append(s.literals, n), append(s.tables, tables...)
 			s.addUsers(r, constantOf(n))
 		}
 	})
-	if len(s.tables) == 0 || !slices.ContainsFunc(s.users, func(f *ir.File) bool { return len(entries(f)) > 0 }) {
+	if len(s.tables) == 0 || !slices.ContainsFunc(s.users, func(f *ir.File) bool { return len(entries(r, f)) > 0 }) {
 		return nil
 	}
 	return s
@@ -111,15 +112,15 @@ func (s *setUp) addUsers(r *resolve.Resolver, constant string) {
 }
 
 // entries returns the functions of a file, its top level among them, that may run DDL: first those that nothing in it calls.
-func entries(f *ir.File) (found []*ir.Decl) {
+func entries(r *resolve.Resolver, f *ir.File) (found []*ir.Decl) {
 	called := map[string]bool{}
-	code.Walk(f.Root(), func(n *ir.Node) {
+	builder.Walk(f.Root(), func(n *ir.Node) {
 		if n.Kind != ir.Call {
 			return
 		}
 		called[n.ShortName()] = true
-		unsure := func(arg *ir.Node) bool { return arg.Kind != ir.String || code.Defines(arg.Text) }
-		if mayRun(n.ShortName()) && slices.ContainsFunc(n.Args(), unsure) && !slices.Contains(found, n.In) && !destroys(n.In.Symbol().Name) {
+		unsure := func(arg *ir.Node) bool { return arg.Kind != ir.String || builder.Defines(arg.Text) }
+		if drivers.Of(r.Models).MayExecute(n.ShortName()) && slices.ContainsFunc(n.Args(), unsure) && !slices.Contains(found, n.In) && !destroys(n.In.Symbol().Name) {
 			found = append(found, n.In)
 		}
 	})
@@ -143,7 +144,7 @@ func setUpPlan(r *resolve.Resolver, files []*setUp) *migrate.Plan {
 	p := &migrate.Plan{Path: files[0].Path, Tool: "set-up code", Kind: migrate.Snapshot, Fallback: true, Mixed: true}
 	once := map[string]bool{}
 	for _, s := range files {
-		p.Samples = append(p.Samples, code.Samples(s.File)...)
+		p.Samples = append(p.Samples, builder.Samples(s.File)...)
 		p.Steps = append(p.Steps, migrate.Step{Path: s.Path, Run: func(run *migrate.Run) { s.run(r, run, once) }})
 	}
 	if len(files) > 1 {
@@ -156,7 +157,7 @@ func (s *setUp) run(r *resolve.Resolver, run *migrate.Run, once map[string]bool)
 	f := follow(r, run, catalog.Place{Path: s.Path, Line: 1})
 	f.once = once
 	for _, user := range s.users {
-		for _, d := range entries(user) {
+		for _, d := range entries(r, user) {
 			switch {
 			case f.entered[d]:
 			case d.Kind == ir.FileDecl:
@@ -169,7 +170,7 @@ func (s *setUp) run(r *resolve.Resolver, run *migrate.Run, once map[string]bool)
 		}
 	}
 	for _, literal := range s.literals {
-		if sql := f.M.Value(code.Whole(literal)); !f.Ran(literal) && !once[sql.Options()[0].Text] {
+		if sql := f.M.Value(builder.Whole(literal)); !f.Ran(literal) && !once[sql.Options()[0].Text] {
 			f.Unsure("the statement is not seen to run")
 			f.SQL(sql, literal)
 		}

@@ -1,0 +1,185 @@
+package alembic
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+)
+
+func (h *host) createTable(table string, items []eval.Value, at catalog.Place) {
+	var columns []*builder.Column
+	var keys []*builder.Key
+	primary, declarations := &builder.Key{Kind: builder.Primary, At: at}, map[string]builder.Made{}
+	for _, item := range items {
+		made := builder.MadeOf(item)
+		if made.Short() != "Column" {
+			if k := h.constraint(made); k != nil && k.Kind == builder.Primary && len(k.Columns) > 0 {
+				primary = k
+			} else if k != nil && k.Kind != builder.Primary {
+				keys = append(keys, k)
+			}
+			continue
+		}
+		if kind := builder.MadeOf(typeOf(made)); isEnum(kind) && h.Switch(kind, "create_type", true) {
+			h.createEnum(kind, at)
+		}
+		c, own := h.column(table, made)
+		if c.Primary && !slices.Contains(primary.Columns, c.Name) {
+			primary.Columns = append(primary.Columns, c.Name)
+		}
+		c.Primary, columns, keys, declarations[c.Name] = false, append(columns, c), append(keys, own...), made
+	}
+	for _, c := range columns {
+		if slices.Contains(primary.Columns, c.Name) {
+			c.NotNull, c.Numbered = true, h.isNumbered(c, declarations[c.Name], primary, keys)
+		}
+	}
+	if len(primary.Columns) > 0 {
+		keys = slices.Insert(keys, 0, primary)
+	}
+	h.CreateTable(table, columns, keys, at)
+}
+
+// isNumbered reports whether SQLAlchemy has the database number a column of the primary key. SQLite's INTEGER needs no telling.
+func (h *host) isNumbered(c *builder.Column, made builder.Made, primary *builder.Key, keys []*builder.Key) bool {
+	if kind, _, _ := strings.Cut(strings.ToLower(c.Type), " "); !strings.HasSuffix(kind, "int") && kind != "integer" ||
+		h.Dialect == catalog.SQLite || c.Default != "" || c.Extra != "" {
+		return false
+	}
+	if asked := made.Arg(-1, "autoincrement"); asked.Kind == eval.Bool {
+		return h.Flag(asked)
+	}
+	_, filled := made.Given(-1, "default")
+	return len(primary.Columns) == 1 && !filled &&
+		!slices.ContainsFunc(keys, func(k *builder.Key) bool { return k.Kind == builder.Foreign && slices.Contains(k.Columns, c.Name) })
+}
+
+func (h *host) constraint(c builder.Made) *builder.Key {
+	k := &builder.Key{Name: h.Option(c, -1, "name"), At: h.Place(c.Node)}
+	switch c.Short() {
+	case "PrimaryKeyConstraint":
+		k.Kind, k.Columns = builder.Primary, h.Texts(h.M.List(c.Args...))
+	case "UniqueConstraint":
+		k.Kind, k.Columns = builder.Unique, h.Texts(h.M.List(c.Args...))
+	case "CheckConstraint":
+		k.Kind, k.Condition = builder.Check, h.expression(c.Arg(0, "sqltext"))
+	case "ForeignKeyConstraint":
+		if h.Switch(c, "use_alter", false) && h.Dialect != catalog.SQLite { // CREATE TABLE leaves it out, and nothing adds it
+			return nil
+		}
+		k.Columns, k.Name = h.Texts(c.Arg(0, "columns")), h.Option(c, 2, "name")
+		h.refer(k, h.Texts(c.Arg(1, "refcolumns")), c)
+	case "Index":
+		k.Name = h.Option(c, 0, "name")
+		h.index(k, c.Args[min(1, len(c.Args)):], c)
+	case "ExcludeConstraint":
+		return nil
+	default:
+		h.Unsure("a part of the table is not understood")
+		return nil
+	}
+	return k
+}
+
+// refer makes a key a foreign one, to columns that are spelt table.column.
+func (h *host) refer(k *builder.Key, targets []string, c builder.Made) {
+	k.Kind = builder.Foreign
+	for _, target := range targets {
+		dot := strings.LastIndexByte(target, '.')
+		k.Table, k.References = cmp.Or(target[:max(dot, 0)], eval.Hole), append(k.References, target[dot+1:])
+	}
+	h.actions(k, c)
+}
+
+func typeOf(column builder.Made) eval.Value {
+	if v, given := column.Given(-1, "type_"); given {
+		return v
+	}
+	return column.Arg(1, "")
+}
+
+// column reads a Column, and the keys that it brings.
+func (h *host) column(table string, made builder.Made) (c *builder.Column, keys []*builder.Key) {
+	if made.Open || made.Short() != "Column" {
+		h.Unsure("a column is not known in full")
+	}
+	c = &builder.Column{Name: h.Text(made.Arg(0, "name")), Primary: h.Switch(made, "primary_key", false), NotNull: !h.Switch(made, "nullable", true), At: h.Place(made.Node)}
+	extras := made.Args[min(1, len(made.Args)):]
+	if fill, given := made.Given(-1, "server_default"); given {
+		extras = append(slices.Clone(extras), builder.Make(&eval.Call{Name: "DefaultClause", Args: []eval.Value{fill}}))
+	}
+	if builder.MadeOf(typeOf(made)).Short() != "ForeignKey" {
+		c.Type = h.sqlType(typeOf(made), 0)
+	}
+	for _, extra := range extras {
+		keys = append(keys, h.refine(c, builder.MadeOf(extra))...)
+	}
+	own := &builder.Key{Kind: builder.Index, Name: "ix_" + strings.ReplaceAll(table, ".", "_") + "_" + c.Name, Columns: []string{c.Name}, At: c.At}
+	switch unique, indexed := h.Switch(made, "unique", false), h.Switch(made, "index", false); {
+	case unique && indexed:
+		own.Kind = builder.UniqueIndex
+	case unique:
+		own.Kind, own.Name = builder.Unique, ""
+	case !indexed:
+		return c, keys
+	}
+	return c, append(keys, own)
+}
+
+// refine applies one of a Column's positional arguments.
+func (h *host) refine(c *builder.Column, extra builder.Made) []*builder.Key {
+	switch extra.Short() {
+	case "ForeignKey":
+		k := &builder.Key{Name: h.Option(extra, -1, "name"), Columns: []string{c.Name}, At: c.At}
+		h.refer(k, h.Texts(extra.Arg(0, "column")), extra)
+		if t := h.Table(k.Table); c.Type == "" && t != nil && len(k.References) > 0 && t.Column(k.References[0]) != nil {
+			c.Type = t.Column(k.References[0]).Type.Spelling
+		}
+		return []*builder.Key{k}
+	case "CheckConstraint":
+		return []*builder.Key{h.constraint(extra)}
+	case "DefaultClause":
+		c.Default = h.serverDefault(extra.Arg(0, "arg"))
+	case "Computed":
+		c.Generated, c.Stored = h.expression(extra.Arg(0, "sqltext")), h.Switch(extra, "persisted", h.Dialect == catalog.Postgres)
+	case "Identity":
+		if c.Extra = h.Pick("GENERATED BY DEFAULT AS IDENTITY", "", ""); h.Switch(extra, "always", false) {
+			c.Extra = h.Pick("GENERATED ALWAYS AS IDENTITY", "", "")
+		}
+	}
+	return nil
+}
+
+// expression spells SQL that is given as text or built by SQLAlchemy.
+func (h *host) expression(v eval.Value) string {
+	switch made := builder.MadeOf(v); {
+	case v.Kind == eval.String:
+		return h.Text(v)
+	case made.Short() == "text", made.Short() == "literal_column":
+		return h.Text(made.Arg(0, "text"))
+	case made.Short() == "true", made.Short() == "false":
+		return h.Literal(eval.Boolean(made.Short() == "true"))
+	case made.Short() == "now", made.Short() == "current_timestamp":
+		return "CURRENT_TIMESTAMP"
+	default:
+		return builder.Computed
+	}
+}
+
+func (h *host) serverDefault(v eval.Value) string {
+	switch name := builder.MadeOf(v).Short(); {
+	case v.Kind != eval.Hosted:
+		return h.Literal(v)
+	case name == "null":
+		return ""
+	case name == "FetchedValue":
+		h.Unsure("something that the revision does not describe fills a column")
+		return ""
+	default:
+		return h.expression(v)
+	}
+}

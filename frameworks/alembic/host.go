@@ -1,0 +1,221 @@
+package alembic
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+)
+
+// host follows the revisions of one source. One machine serves them all, so that a module which many import runs once.
+type host struct {
+	// Session is that of the revision being applied.
+	*builder.Session
+	machine *eval.Machine
+	// compilers are the project's own spellings of SQLAlchemy's types.
+	compilers []compiler
+}
+
+type (
+	// operations is alembic.op, where upgrade() is handed it.
+	operations struct{}
+	// batch is the operations on one table.
+	batch struct{ table string }
+	// bind is the connection, and stands for its engine, context, dialect and inspector too.
+	bind struct{}
+)
+
+func newHost(r *resolve.Resolver) *host {
+	h := &host{compilers: compilersOf(r)}
+	h.machine = eval.New(r, eval.Host{Call: h.call, Method: h.method, Get: h.get, Enter: h.enter, Lost: h.lost, Wants: func(name string) bool {
+		return operation(name) != "" || name == "sqlalchemy.Column"
+	}})
+	return h
+}
+
+func (h *host) run(run *migrate.Run, v *revision) {
+	h.Session = builder.NewSession(run, catalog.Place{Path: v.file.Path, Line: 1})
+	h.M = h.machine
+	if up := h.M.Get(h.M.Run(v.file), "upgrade"); up.Kind == eval.Func {
+		var args []eval.Value
+		if params := up.Decl.Params; len(params) > 0 && params[0].Name == "op" {
+			args = append(args, eval.Own(operations{}))
+		}
+		h.M.Invoke(up, args...)
+	} else {
+		v.broken = "its upgrade() is not understood"
+	}
+	if len(v.file.Damage) > 0 {
+		v.broken = "the revision has a syntax error"
+	}
+	if v.broken != "" {
+		h.DoubtTable(eval.Hole, v.broken, h.Start)
+	}
+}
+
+// operation returns the function of alembic.op that an outside name is, or "".
+func operation(name string) string {
+	if own, ok := strings.CutPrefix(name, "alembic.op."); ok && !strings.Contains(own, ".") {
+		return own
+	}
+	return ""
+}
+
+func isLibrary(name string) bool {
+	for _, start := range [...]string{"sqlalchemy", "sqlmodel.", "geoalchemy2.", "pgvector."} {
+		if strings.HasPrefix(name, start) {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *host) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
+	_, onBind := eval.As[bind](c.Arg(0, "bind"))
+	switch name := c.Short(); {
+	case operation(c.Name) != "":
+		return h.operate(operation(c.Name), builder.Made{Call: c}, nil), true
+	case (onBind || isLibrary(c.Name)) && slices.Contains([]string{"inspect", "from_engine", "Inspector", "Session", "sessionmaker", "create_engine", "engine_from_config"}, name),
+		c.Name == "alembic.context.get_bind", c.Name == "alembic.context.get_context":
+		return eval.Own(bind{}), true
+	case c.Name == "alembic.context.is_offline_mode":
+		return eval.Boolean(false), true
+	case onBind && slices.Contains([]string{"create", "create_all", "drop", "drop_all"}, name):
+		h.DoubtTable(eval.Hole, "it makes or drops tables from the application's own models", h.Place(c.Node))
+		return eval.Value{}, true
+	}
+	return builder.Make(c), isLibrary(c.Name) && c.Receiver.Kind != eval.Object
+}
+
+// enter keeps out of the application's code while its modules load.
+func (h *host) enter(m *eval.Machine, c *eval.Call) eval.Choice {
+	if c.Node != nil && c.Node.File().Path != h.Start.Path && !slices.ContainsFunc(m.Calls(), func(c *eval.Call) bool { return c.Callee.Kind == eval.Func }) {
+		return eval.Skip
+	}
+	return eval.Default
+}
+
+func (h *host) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+	if _, ok := eval.As[bind](of); !ok {
+		return eval.Value{}, false
+	}
+	switch dialect := eval.Str(h.Pick("postgresql", "mysql", "sqlite")); name {
+	case "name":
+		return dialect, true
+	case "url":
+		return h.M.Concat(dialect, eval.Value{}), true
+	}
+	return of, slices.Contains([]string{"dialect", "engine", "bind", "connection", "impl"}, name)
+}
+
+func (h *host) method(_ *eval.Machine, c *eval.Call) (result eval.Value, handled bool) {
+	switch on, _ := eval.As[any](c.Receiver); on := on.(type) {
+	case operations:
+		result = h.operate(c.Name, builder.Made{Call: c}, nil)
+	case batch:
+		result = h.operate(c.Name, builder.Made{Call: c}, &on)
+	case bind:
+		h.Nested(func() { result = h.onBind(builder.Made{Call: c}) })
+	case builder.Made:
+		h.Nested(func() { result = h.onMade(on, builder.Made{Call: c}) })
+	}
+	return result, true
+}
+
+func (h *host) lost(m *eval.Machine, loss eval.Loss) {
+	switch on, isBatch := eval.As[batch](loss.Value); {
+	case isBatch:
+		h.DoubtTable(on.table, "the batch is "+loss.Reason.String(), h.Place(loss.Node))
+	case loss.Reason >= eval.OutOfSteps && slices.ContainsFunc(m.Calls(), func(c *eval.Call) bool { return c.Callee.Kind == eval.Func }):
+		h.DoubtTable(eval.Hole, "the revision has "+loss.Reason.String(), h.Place(loss.Node))
+	case loss.Value.Kind == eval.Func && loss.Value.Decl.Body != nil && loss.Value.Decl.Name != "downgrade":
+		m.Under(eval.Condition{Kind: eval.InLoop, Node: loss.Node}, func() { m.Invoke(loss.Value) })
+	}
+}
+
+// execute runs SQL, unless it is one of SQLAlchemy's statements, which only read and write rows.
+func (h *host) execute(v eval.Value, call *ir.Node) {
+	switch made := builder.MadeOf(v); {
+	case made.Short() == "text", made.Short() == "DDL":
+		h.SQL(made.Arg(0, "text"), call)
+	case v.Kind == eval.Hosted && !slices.ContainsFunc([]string{"Create", "Drop", "Add"}, func(verb string) bool { return strings.HasPrefix(made.Short(), verb) }):
+	case v.From != nil && slices.Contains([]string{"insert", "update", "delete", "select", "where", "values", "filter"}, v.From.Short()):
+	default:
+		h.SQL(v, call)
+	}
+}
+
+func (h *host) onBind(c builder.Made) eval.Value {
+	switch c.Name {
+	case "execute", "exec_driver_sql":
+		h.execute(c.Arg(0, "statement"), c.Node)
+	case "connect", "begin", "execution_options", "":
+		return c.Receiver
+	case "type_descriptor":
+		return c.Arg(0, "typeobj")
+	case "has_table":
+		if len(c.Args) > 1 && c.Args[0].Kind == eval.Hosted {
+			return h.Has(h.Text(c.Args[1]), nil)
+		}
+		return h.Has(h.tableOf(c, 0, "table_name"), nil)
+	case "get_table_names":
+		if !slices.ContainsFunc(h.Catalog.Doubts, func(d catalog.Doubt) bool { return d.AnyTable }) && len(c.Args)+len(c.Named) == 0 {
+			return h.listed(h.Catalog.Names(), false)
+		}
+	case "get_columns", "get_indexes":
+		if table := h.tableOf(c, 0, "table_name"); h.Has(table, nil).Text == "true" {
+			names := h.Table(table).ColumnNames()
+			if c.Name == "get_indexes" {
+				names = nil
+				for _, i := range h.Table(table).Indexes {
+					names = append(names, i.Name)
+				}
+			}
+			return h.listed(names, true)
+		}
+	}
+	return eval.Value{}
+}
+
+// listed returns names as the inspector gives them: bare, or each in a dictionary.
+func (h *host) listed(names []string, described bool) eval.Value {
+	items := make([]eval.Value, len(names))
+	for i, name := range names {
+		if items[i] = eval.Str(name); described {
+			items[i] = h.M.Map(eval.Entry{Key: eval.Str("name"), Value: items[i]})
+		}
+	}
+	return h.M.List(items...)
+}
+
+func (h *host) onMade(on, c builder.Made) eval.Value {
+	at := h.Place(c.Node)
+	switch {
+	case c.Name == "with_variant":
+		for _, dialect := range c.Args[min(1, len(c.Args)):] {
+			if catalog.DialectNamed(dialect.Text) == h.Dialect && dialect.Text != "mariadb" {
+				return c.Arg(0, "type_")
+			}
+		}
+	case c.Name == "create" && isEnum(on):
+		h.createEnum(on, at)
+	case c.Name == "drop" && isEnum(on) && h.Dialect == catalog.Postgres:
+		h.Statement("DROP TYPE IF EXISTS "+h.Dialect.Quote(h.enumName(on)), at)
+	case (c.Name == "create" || c.Name == "drop") && on.Short() == "Table":
+		if table := h.tableOf(on, 0, "name"); c.Name == "drop" {
+			h.DropTable(table, h.Switch(c, "checkfirst", false), false, at)
+		} else if !h.Switch(c, "checkfirst", false) || h.Table(table) == nil {
+			h.createTable(table, on.Args[min(2, len(on.Args)):], h.Place(on.Node))
+		}
+	case c.Name == "exists" && on.Short() == "Table":
+		return h.Has(h.tableOf(on, 0, "name"), nil)
+	case c.Name == "create_all", c.Name == "drop_all":
+		h.DoubtTable(eval.Hole, "it makes or drops the tables of a MetaData", at)
+	}
+	return c.Receiver
+}

@@ -1,0 +1,197 @@
+package alembic
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+)
+
+// tableOf returns the table that an argument names, in the schema that the call gives.
+func (h *host) tableOf(c builder.Made, position int, name string) string {
+	return qualified(cmp.Or(h.Option(c, -1, "schema"), h.Option(c, -1, "source_schema")), h.Text(c.Arg(position, name)))
+}
+
+func qualified(schema, table string) string { return strings.TrimPrefix(schema+"."+table, ".") }
+
+// tablePosition says where an operation takes its table, which the same operation of a batch leaves out.
+func tablePosition(operation string) int {
+	if strings.HasSuffix(operation, "_index") || strings.HasSuffix(operation, "_constraint") || strings.HasSuffix(operation, "_key") {
+		return 1
+	}
+	return 0
+}
+
+// operate applies a function of alembic.op, or a method of a batch.
+func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Value) {
+	switch name {
+	case "f", "inline_literal":
+		return c.Arg(0, "name")
+	case "get_bind", "get_context":
+		return eval.Own(bind{})
+	case "execute":
+		h.execute(c.Arg(0, "sqltext"), c.Node)
+		return result
+	case "bulk_insert", "create_table_comment", "drop_table_comment", "create_exclude_constraint":
+		return result
+	}
+	if in != nil {
+		own := *c.Call
+		if position := tablePosition(name); len(own.Args) >= position {
+			own.Args = slices.Insert(slices.Clone(own.Args), position, eval.Str(in.table))
+		} else {
+			own.Named = append(slices.Clone(own.Named), eval.Entry{Key: eval.Str("table_name"), Value: eval.Str(in.table)})
+		}
+		c.Call = &own
+	}
+	h.Nested(func() {
+		if c.Open {
+			h.Unsure("its arguments are not known in full")
+		}
+		table := h.subject(name, c)
+		if result = builder.Make(c.Call); name == "batch_alter_table" {
+			result = eval.Own(batch{table})
+		} else if change, ok := h.Action("", name, c.Call).(*builder.Change); ok {
+			h.Change(change, table, c.Call)
+		} else if !h.onTable(name, table, c) && !h.onKey(name, table, c) {
+			h.DoubtTable(table, "the operation "+name+" is not understood", h.Place(c.Node))
+		}
+	})
+	return result
+}
+
+// subject returns the table that an operation is on.
+func (h *host) subject(operation string, c builder.Made) string {
+	for _, name := range [...]string{"table_name", "source_table", "old_table_name", "tablename"} {
+		if _, given := c.Given(tablePosition(operation), name); given {
+			return h.tableOf(c, tablePosition(operation), name)
+		}
+	}
+	for _, t := range h.Catalog.Tables {
+		if operation == "drop_index" && t.Index(c.Arg(0, "index_name").Text) != nil {
+			return t.String()
+		}
+	}
+	return eval.Hole
+}
+
+func (h *host) onTable(name, table string, c builder.Made) bool {
+	at, t := h.Place(c.Node), h.Table(table)
+	lacks := func(column string) bool { return t != nil && column != eval.Hole && t.Column(column) == nil }
+	switch name {
+	case "create_table":
+		if t == nil || !h.Switch(c, "if_not_exists", false) {
+			h.createTable(table, c.Args[min(1, len(c.Args)):], at)
+		}
+	case "add_column":
+		column, keys := h.column(table, builder.MadeOf(c.Arg(1, "column")))
+		if h.Switch(c, "if_not_exists", false) && !lacks(column.Name) {
+			break
+		}
+		column.NotNull, column.Primary = column.NotNull || column.Primary, false
+		h.AddColumn(table, column)
+		for _, k := range keys {
+			h.AddKey(table, k)
+		}
+	case "alter_column":
+		h.alterColumn(table, h.Text(c.Arg(1, "column_name")), c)
+	default:
+		return false
+	}
+	return true
+}
+
+func (h *host) alterColumn(table, name string, c builder.Made) {
+	at, newName := h.Place(c.Node), cmp.Or(h.Option(c, -1, "new_column_name"), name)
+	kind, retypes := c.Given(-1, "type_")
+	_, nullifies := c.Given(2, "nullable")
+	nullable := nullifies && h.Flag(c.Arg(2, "nullable"))
+	fill, refills := c.Lookup(-1, "server_default")
+	refills = refills && (fill.Kind != eval.Bool || fill.Text != "false")
+	if h.Dialect == catalog.MySQL && (retypes || nullifies || newName != name) {
+		// MySQL restates the whole column, from what the call says that it was.
+		if !retypes {
+			kind = c.Arg(-1, "existing_type")
+		}
+		if !nullifies {
+			nullable = h.Switch(c, "existing_nullable", true)
+		}
+		if !refills {
+			fill, refills = c.Given(-1, "existing_server_default")
+		}
+		column := &builder.Column{Name: name, Type: h.sqlType(kind, 0), NotNull: !nullable, At: at}
+		if column.Numbered = h.Switch(c, "autoincrement", h.Switch(c, "existing_autoincrement", false)); refills {
+			column.Default = h.serverDefault(fill)
+		}
+		h.Redefine(table, column)
+		retypes, nullifies, refills = false, false, false
+	}
+	if retypes {
+		spelt := h.sqlType(kind, 0)
+		h.AlterColumn(table, name, "TYPE "+cmp.Or(spelt, eval.Hole), at)
+	}
+	if nullifies {
+		h.SetNotNull(table, name, !nullable, at)
+	}
+	if refills {
+		h.SetDefault(table, name, h.serverDefault(fill), at)
+	}
+	h.RenameColumn(table, name, newName, at)
+}
+
+func (h *host) onKey(name, table string, c builder.Made) bool {
+	k := &builder.Key{Name: cmp.Or(h.Option(c, 0, "constraint_name"), h.Option(c, 0, "index_name"), h.Option(c, 0, "name")), At: h.Place(c.Node)}
+	t := h.Table(table)
+	switch name {
+	case "create_check_constraint":
+		k.Kind, k.Condition = builder.Check, h.expression(c.Arg(2, "condition"))
+	case "create_foreign_key":
+		k.Kind, k.Table = builder.Foreign, qualified(h.Option(c, -1, "referent_schema"), h.Text(c.Arg(2, "referent_table")))
+		k.Columns, k.References = h.Texts(c.Arg(3, "local_cols")), h.Texts(c.Arg(4, "remote_cols"))
+		h.actions(k, c)
+	case "create_index":
+		if h.index(k, h.Items(c.Arg(2, "columns")), c); h.Switch(c, "if_not_exists", false) && t != nil && t.Index(k.Name) != nil {
+			return true
+		}
+	case "drop_index":
+		if !h.Switch(c, "if_exists", false) || t != nil && t.Index(k.Name) != nil {
+			h.DropKey(table, builder.Index, k.Name, k.At)
+		}
+		return true
+	case "drop_constraint":
+		kind := map[string]builder.KeyKind{"foreignkey": builder.Foreign, "primary": builder.Primary, "unique": builder.Unique}[h.Option(c, 2, "type_")]
+		if h.Switch(c, "if_exists", false) {
+			h.Alter(table, "DROP CONSTRAINT IF EXISTS "+h.Dialect.Quote(k.Name), k.At)
+		} else {
+			h.DropKey(table, kind, k.Name, k.At)
+		}
+		return true
+	default:
+		return false
+	}
+	h.AddKey(table, k)
+	return true
+}
+
+func (h *host) actions(k *builder.Key, c builder.Made) {
+	k.OnDelete, k.OnUpdate = h.Option(c, -1, "ondelete"), h.Option(c, -1, "onupdate")
+}
+
+func (h *host) index(k *builder.Key, parts []eval.Value, c builder.Made) {
+	if k.Kind = builder.Index; h.Switch(c, "unique", false) {
+		k.Kind = builder.UniqueIndex
+	}
+	for _, part := range parts {
+		if part.Kind == eval.Hosted {
+			k.Columns = append(k.Columns, "("+h.expression(part)+")")
+		} else {
+			k.Columns = append(k.Columns, h.Text(part))
+		}
+	}
+	if where, partial := c.Given(-1, h.Pick("postgresql", "mysql", "sqlite")+"_where"); partial {
+		k.Condition = h.expression(where)
+	}
+}

@@ -1,0 +1,46 @@
+name: django
+language: python
+migrations:
+  history_table: django_migrations
+builder:
+  types:
+    - {names: AutoField IntegerField, sql: [integer]}
+    - {names: BigAutoField BigIntegerField, sql: [bigint]}
+    - {names: SmallAutoField SmallIntegerField, sql: [smallint]}
+    - {names: PositiveIntegerField, sql: [integer, integer unsigned, integer unsigned]}
+    - {names: PositiveBigIntegerField, sql: [bigint, bigint unsigned, bigint unsigned]}
+    - {names: PositiveSmallIntegerField, sql: [smallint, smallint unsigned, smallint unsigned]}
+    - {names: BinaryField, sql: [bytea, longblob, BLOB]}
+    - {names: BooleanField, sql: [boolean, bool, bool]}
+    - {names: CharField, sql: [varchar()]}
+    - {names: DateField, sql: [date]}
+    - {names: DateTimeField, sql: [timestamp with time zone, datetime(6), datetime]}
+    - {names: DecimalField, sql: [numeric(), numeric(), decimal]}
+    - {names: DurationField, sql: [interval, bigint, bigint]}
+    - {names: FloatField, sql: [double precision, double precision, real]}
+    - {names: IPAddressField, sql: [inet, char(15), char(15)]}
+    - {names: GenericIPAddressField, sql: [inet, char(39), char(39)]}
+    - {names: JSONField, sql: [jsonb, json, text]}
+    - {names: TextField, sql: [text, longtext, text]}
+    - {names: TimeField, sql: [time, time(6), time]}
+    - {names: UUIDField, sql: [uuid, char(32), char(32)]}
+    - {names: CICharField CIEmailField CITextField, sql: [citext]}
+    - {names: HStoreField, sql: [hstore]}
+    - {names: SearchVectorField, sql: [tsvector]}
+    - {names: IntegerRangeField, sql: [int4range]}
+    - {names: BigIntegerRangeField, sql: [int8range]}
+    - {names: DecimalRangeField, sql: [numrange]}
+    - {names: DateTimeRangeField, sql: [tstzrange]}
+    - {names: DateRangeField, sql: [daterange]}
+    - {names: EmailField, like: CharField, size: 254}
+    - {names: URLField, like: CharField, size: 200}
+    - {names: SlugField AutoSlugField, like: CharField, size: 50}
+    - {names: FileField ImageField FilePathField, like: CharField, size: 100}
+    - {names: PhoneNumberField, like: CharField, size: 128}
+    - {names: CountryField, like: CharField, size: 2}
+    - {names: CommaSeparatedIntegerField, like: CharField}
+    - {names: NullBooleanField, like: BooleanField}
+    - {names: AutoCreatedField AutoLastModifiedField CreationDateTimeField ModificationDateTimeField MonitorField, like: DateTimeField}
+    - {names: OneToOneField TreeForeignKey TreeOneToOneField ParentalKey, like: ForeignKey}
+    - {names: TreeManyToManyField ParentalManyToManyField, like: ManyToManyField}
+    - {names: TaggableManager ClusterTaggableManager GenericRelation, like: ForeignObject}

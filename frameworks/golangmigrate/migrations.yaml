@@ -1,0 +1,4 @@
+name: golang-migrate
+migrations:
+  files: '*.up.sql'
+  history_table: schema_migrations

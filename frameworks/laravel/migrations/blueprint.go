@@ -1,0 +1,247 @@
+package migrations
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/inflect"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+)
+
+// blueprint gathers what a callback says of one table.
+type blueprint struct {
+	*migration
+	table               string
+	creating, temporary bool
+	// commands holds the columns and the other commands, in the order written.
+	commands []*fluent
+	// after is the column that the next one follows, inside after().
+	after string
+}
+
+// fluent is a column, a key or another command, with the modifiers that were called on it.
+type fluent struct {
+	b *blueprint
+	// A column has a kind and a name, a key has key, and anything else apply.
+	kind, name string
+	key        *builder.Key
+	apply      func()
+	// Attributes are kept by the modifier's name, in lower case.
+	builder.Attributes
+	at catalog.Place
+}
+
+func (b *blueprint) add(f *fluent, c *eval.Call) *fluent {
+	f.b, f.Attributes = b, b.NoAttributes()
+	if c != nil {
+		f.at = b.Place(c.Node)
+	}
+	b.commands = append(b.commands, f)
+	return f
+}
+
+func (f *fluent) with(name string, v eval.Value) *fluent {
+	f.Set(name, v)
+	return f
+}
+
+func (f *fluent) on(name string) *fluent { return f.with(name, eval.Boolean(true)) }
+
+// arg returns an argument, or the parameter's default.
+func arg(c *eval.Call, position int, name string, fallback eval.Value) eval.Value {
+	if v, given := c.Lookup(position, name); given && v.Kind != eval.Null {
+		return v
+	}
+	return fallback
+}
+
+// optional spells an argument that may be left out, as "".
+func (b *blueprint) optional(c *eval.Call, position int, name string) string {
+	return b.Text(arg(c, position, name, eval.Str("")))
+}
+
+func (f *fluent) modify(method string, c *eval.Call) eval.Value {
+	b := f.b
+	switch {
+	case method == "constrained" && f.kind != "":
+		column := cmp.Or(b.optional(c, 1, "column"), f.Text("modelkey"), "id")
+		key := b.index(builder.Foreign, "foreign", []string{f.name}, b.optional(c, 2, "indexName"), c)
+		key.key.References = []string{column}
+		key.key.Table = b.Prefixed(cmp.Or(b.optional(c, 0, "table"), f.Text("modeltable"), inflect.Plural(b.M.Resolver().Models, "eloquent", strings.TrimSuffix(f.name, "_"+column))))
+		return f.ifForeignID(key)
+	case method == "references" && f.kind != "":
+		key := b.index(builder.Foreign, "foreign", []string{f.name}, b.optional(c, 1, "indexName"), c)
+		key.key.References = b.Texts(c.Arg(0, "column"))
+		return f.ifForeignID(key)
+	case f.key != nil:
+		f.modifyKey(method, c)
+	case len(c.Args) > 0:
+		f.with(method, c.Args[0])
+	case len(c.Named) > 0:
+		f.with(method, c.Named[0].Value)
+	default:
+		f.on(method)
+	}
+	return eval.Own(f)
+}
+
+// ifForeignID returns a key that was just added for a column. On any column but a foreignId, such calls do nothing.
+func (f *fluent) ifForeignID(key *fluent) eval.Value {
+	if f.Has("foreignid") {
+		return eval.Own(key)
+	}
+	f.b.commands = f.b.commands[:len(f.b.commands)-1]
+	return eval.Own(f)
+}
+
+func (f *fluent) modifyKey(method string, c *eval.Call) {
+	switch {
+	case method == "references":
+		f.key.References = f.b.Texts(c.Arg(0, "columns"))
+	case method == "on":
+		f.key.Table = f.b.Prefixed(f.b.Text(c.Arg(0, "table")))
+	case strings.HasSuffix(method, "ondelete"):
+		f.key.OnDelete = f.action(strings.TrimSuffix(method, "ondelete"), c)
+	case strings.HasSuffix(method, "onupdate"):
+		f.key.OnUpdate = f.action(strings.TrimSuffix(method, "onupdate"), c)
+	}
+}
+
+func (f *fluent) action(named string, c *eval.Call) string {
+	switch named {
+	case "":
+		return f.b.optional(c, 0, "action")
+	case "null":
+		return "set null"
+	case "noaction":
+		return "no action"
+	default:
+		return named
+	}
+}
+
+func (b *blueprint) indexName(suffix string, columns []string) string {
+	return strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(b.table + "_" + strings.Join(columns, "_") + "_" + suffix))
+}
+
+func (b *blueprint) index(kind builder.KeyKind, suffix string, columns []string, name string, c *eval.Call) *fluent {
+	if name = cmp.Or(name, b.indexName(suffix, columns)); kind == builder.Primary {
+		name = ""
+	}
+	f := b.add(&fluent{key: &builder.Key{Kind: kind, Name: name, Columns: columns}}, c)
+	f.key.At = f.at
+	return f
+}
+
+// keyKind returns the kind of key that a method of that name adds, or "".
+func keyKind(method string) builder.KeyKind {
+	switch method {
+	case "primary":
+		return builder.Primary
+	case "unique":
+		return builder.Unique
+	case "foreign":
+		return builder.Foreign
+	case "index", "fulltext", "spatialindex", "vectorindex":
+		return builder.Index
+	}
+	return ""
+}
+
+// indexed spells the columns of a key, of which some may be expressions.
+func (b *blueprint) indexed(v eval.Value) (columns []string) {
+	for _, item := range b.Several(v) {
+		if expression, ok := eval.As[builder.Raw](item); ok {
+			columns = append(columns, "("+b.Text(expression.SQL)+")")
+		} else {
+			columns = append(columns, b.Text(item))
+		}
+	}
+	return columns
+}
+
+func (b *blueprint) call(method string, c *eval.Call) eval.Value {
+	switch rule := b.Action("blueprint", method, c).(type) {
+	case *builder.NewColumn:
+		return eval.Own(b.columns(rule, c))
+	case *builder.Change:
+		return eval.Own(b.add(&fluent{apply: func() { b.Change(rule, b.table, c) }}, c))
+	}
+	if kind := keyKind(method); kind != "" {
+		return eval.Own(b.index(kind, method, b.indexed(c.Arg(0, "columns")), b.optional(c, 1, "name"), c))
+	}
+	if f := cmp.Or(b.column(method, c), b.command(method, c)); f != nil {
+		return eval.Own(f)
+	}
+	switch method {
+	case "rawindex":
+		b.index(builder.Index, "", []string{"(" + b.Text(c.Arg(0, "expression")) + ")"}, b.optional(c, 1, "name"), c)
+	case "after":
+		b.after = b.Text(c.Arg(0, "column"))
+		b.M.Invoke(c.Arg(1, "callback"), eval.Own(b))
+		b.after = ""
+	case "removecolumn":
+		b.commands = slices.DeleteFunc(b.commands, func(f *fluent) bool { return f.kind != "" && f.name == b.Text(c.Arg(0, "name")) })
+		return eval.Own(b)
+	case "gettable":
+		return eval.Str(strings.Replace(b.table, b.prefix, "", 1))
+	case "create":
+		b.creating = true
+	case "temporary":
+		b.temporary = true
+	default:
+		switch macro := b.macros[c.Name]; {
+		case b.Tool.Model.Types["blueprint"].Inert.Has(method), b.morphs(method, c):
+		case macro != nil && len(c.Named) == 0 && !c.Open:
+			return b.M.Invoke(eval.Function(macro).BoundTo(eval.Own(b)), c.Args...)
+		default:
+			b.Unsure("the blueprint's method " + c.Name + " is not understood")
+		}
+	}
+	return eval.Value{}
+}
+
+// command adds what drops a key, or a column with its key, or returns nil.
+func (b *blueprint) command(method string, c *eval.Call) *fluent {
+	at, first := b.Place(c.Node), c.Arg(0, "")
+	if len(c.Args) == 0 && len(c.Named) > 0 {
+		first = c.Named[0].Value
+	}
+	drop := func(columns ...string) *fluent {
+		return b.add(&fluent{apply: func() { b.DropColumns(b.table, columns, false, at) }}, c)
+	}
+	switch method {
+	case "dropmorphs":
+		columns := []string{b.Text(first) + "_type", b.Text(first) + "_id"}
+		b.dropKey("index", cmp.Or(b.optional(c, 1, "indexName"), b.indexName("index", columns)), at)
+		return drop(columns...)
+	case "dropconstrainedforeignid":
+		b.dropKey("foreign", b.indexName("foreign", b.Texts(first)), at)
+		return drop(b.Text(first))
+	case "dropforeignidfor", "dropconstrainedforeignidfor":
+		column := cmp.Or(b.optional(c, 1, "column"), b.model(first).foreignKey)
+		if method != "dropforeignidfor" || b.version > 0 && b.version < nativeChanges {
+			if key := b.dropKey("foreign", b.indexName("foreign", []string{column}), at); method == "dropforeignidfor" {
+				return key
+			}
+		}
+		return drop(column)
+	}
+	switch suffix, drops := strings.CutPrefix(method, "drop"); {
+	case !drops || keyKind(suffix) == "":
+		return nil
+	case suffix == "primary":
+		return b.dropKey(suffix, "", at)
+	case first.Kind == eval.List:
+		return b.dropKey(suffix, b.indexName(suffix, b.Texts(first)), at)
+	default:
+		return b.dropKey(suffix, b.Text(first), at)
+	}
+}
+
+func (b *blueprint) dropKey(suffix, name string, at catalog.Place) *fluent {
+	return b.add(&fluent{apply: func() { b.DropKey(b.table, keyKind(suffix), name, at) }}, nil)
+}

@@ -1,0 +1,3 @@
+name: mybatis
+migrations:
+  down: //@UNDO

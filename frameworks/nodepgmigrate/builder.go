@@ -1,0 +1,284 @@
+// Package nodepgmigrate holds the methods of node-pg-migrate's builder that its model cannot describe as data.
+//
+// It imports schema/migrate's packages builder and embedded. A method that it does not know puts its table in doubt.
+package nodepgmigrate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+	"github.com/sworn-index/sworn/schema/migrate/embedded"
+)
+
+// expression is SQL that pgm.func keeps from being quoted.
+type expression string
+
+// pgCall is one call on node-pg-migrate's builder.
+type pgCall struct {
+	*builder.Session
+	*eval.Call
+	shorthands eval.Value
+	at         catalog.Place
+}
+
+// Hooks are those that the model names.
+var Hooks = model.Hooks{"nodePGMigrate": embedded.Method(func(s *builder.Session, module eval.Value, c *eval.Call) (eval.Value, bool) {
+	if c.Name == "func" {
+		return eval.Own(expression(s.Text(c.Arg(0, "")))), true
+	}
+	p := pgCall{s, c, s.M.Get(module, "shorthands"), s.Place(c.Node)}
+	return eval.Value{}, p.onTable() || p.onKey() || p.onOther()
+})}
+
+// optional reads the options that the call may be given at a position.
+func (p pgCall) optional(position int) builder.Attributes {
+	if v, given := p.Lookup(position, ""); given {
+		return p.Options(v)
+	}
+	return p.NoAttributes()
+}
+
+func (p pgCall) table() string     { return p.NameOf(p.Arg(0, "")) }
+func (p pgCall) text(i int) string { return p.Text(p.Arg(i, "")) }
+
+func (p pgCall) quoted(name string) string {
+	return `"` + strings.ReplaceAll(name, ".", `"."`) + `"`
+}
+
+func (p pgCall) onTable() bool {
+	switch p.Name {
+	case "createTable":
+		p.createTable(p.table(), p.optional(2))
+	case "addColumn", "addColumns":
+		for _, c := range p.columns() {
+			if t := p.Table(p.table()); t == nil || t.Column(c.Name) == nil || !p.optional(2).Is("ifNotExists") {
+				p.AddColumn(p.table(), c)
+			}
+		}
+	case "dropColumn", "dropColumns":
+		p.dropColumns(p.Arg(1, ""), p.optional(2))
+	case "alterColumn":
+		p.alterColumn(p.table(), p.text(1), p.optional(2))
+	default:
+		return false
+	}
+	return true
+}
+
+func (p pgCall) createTable(name string, o builder.Attributes) {
+	if o.Is("temporary") || o.Is("ifNotExists") && p.Table(name) != nil {
+		return
+	}
+	if o.Is("inherits") || o.Is("like") {
+		p.Unsure("it takes columns from another table")
+	}
+	columns := p.columns()
+	p.CreateTable(name, columns, builder.JoinPrimary(columns, p.at), p.at)
+	if constraints, ok := o.Get("constraints"); ok {
+		p.constraints(name, "", p.Options(constraints))
+	}
+}
+
+func (p pgCall) dropColumns(given eval.Value, o builder.Attributes) {
+	var names []string
+	if given.Kind != eval.Map {
+		names = p.Texts(given)
+	}
+	for _, e := range given.Entries() {
+		if given.Kind == eval.Map {
+			names = append(names, p.Text(e.Key))
+		}
+	}
+	if t := p.Table(p.table()); t != nil && o.Is("ifExists") {
+		names = slices.DeleteFunc(names, func(name string) bool { return name != eval.Hole && t.Column(name) == nil })
+	}
+	p.DropColumns(p.table(), names, o.Is("cascade"), p.at)
+}
+
+func (p pgCall) columns() (columns []*builder.Column) {
+	p.Options(p.Arg(1, ""))
+	for _, e := range p.Arg(1, "").Entries() {
+		c := &builder.Column{Name: p.Text(e.Key), At: p.Place(e.Value.Node)}
+		p.describe(c, e.Value, true)
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+// describe fills a column from its type's name or its options, over those of the shorthand that they name.
+func (p pgCall) describe(c *builder.Column, v eval.Value, expand bool) {
+	fault.Bound()
+	o, kind := p.NoAttributes(), v.Text
+	if v.Kind != eval.String {
+		o = p.Options(v)
+		kind = o.Text("type")
+	}
+	if shorthand, ok := p.shorthands.Field(kind); ok && expand {
+		p.describe(c, shorthand, false)
+	} else if c.Type = p.pgType(kind); kind == "id" {
+		c.Type, c.Primary = "serial", true
+	}
+	c.NotNull, c.Primary, c.Unique = c.NotNull || o.Is("notNull"), c.Primary || o.Is("primaryKey"), c.Unique || o.Is("unique")
+	c.Check, c.Generated = cmp.Or(o.Text("check"), c.Check), cmp.Or(o.Text("expressionGenerated"), c.Generated)
+	c.Stored = c.Generated != ""
+	if fill, ok := o.Get("default"); ok {
+		c.Default = p.value(fill)
+	}
+	if sequence, ok := o.Get("sequenceGenerated"); ok {
+		c.Extra = "GENERATED " + p.Options(sequence).Text("precedence") + " AS IDENTITY"
+	}
+	c.Extra += p.references(o)
+}
+
+func (p pgCall) pgType(name string) string { return cmp.Or(p.Spell(name, ""), name) }
+
+func (p pgCall) value(v eval.Value) string {
+	if sql, ok := eval.As[expression](v); ok {
+		return string(sql)
+	}
+	if v.Kind == eval.List {
+		return builder.Computed
+	}
+	return p.Literal(v)
+}
+
+func (p pgCall) references(o builder.Attributes) string {
+	to, ok := o.Get("references")
+	if !ok {
+		return ""
+	}
+	target := p.NameOf(to)
+	if !strings.HasPrefix(target, `"`) && !strings.HasSuffix(target, ")") {
+		target = p.quoted(target)
+	}
+	for _, event := range [...]string{"Delete", "Update"} {
+		if action := o.Text("on" + event); action != "" {
+			target += " ON " + event + " " + action
+		}
+	}
+	return " REFERENCES " + target
+}
+
+func (p pgCall) alterColumn(table, column string, o builder.Attributes) {
+	if kind := o.Text("type"); kind != "" {
+		p.AlterColumn(table, column, "TYPE "+p.pgType(kind), p.at)
+	}
+	if fill, ok := o.Lookup("default"); ok {
+		p.SetDefault(table, column, p.value(fill), p.at)
+	}
+	if _, ok := o.Get("notNull"); ok || o.Is("allowNull") {
+		p.SetNotNull(table, column, o.Is("notNull"), p.at)
+	}
+}
+
+func (p pgCall) onKey() bool {
+	switch p.Name {
+	case "addConstraint", "createConstraint":
+		name, _ := p.Arg(1, "").Known()
+		if p.Arg(2, "").Kind == eval.String {
+			p.Alter(p.table(), "ADD "+constraintNamed(name)+p.text(2), p.at)
+		} else {
+			p.constraints(p.table(), name, p.optional(2))
+		}
+	case "dropConstraint":
+		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.text(1)), p.at)
+	case "createIndex", "addIndex":
+		if k, t := p.index(), p.Table(p.table()); t == nil || t.Index(k.Name) == nil || !p.optional(2).Is("ifNotExists") {
+			p.AddKey(p.table(), k)
+		}
+	case "dropIndex":
+		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.index().Name), p.at)
+	default:
+		return false
+	}
+	return true
+}
+
+func ifExists(o builder.Attributes) string {
+	if o.Is("ifExists") {
+		return "IF EXISTS "
+	}
+	return ""
+}
+
+func constraintNamed(name string) string {
+	if name == "" {
+		return ""
+	}
+	return "CONSTRAINT " + catalog.Postgres.Quote(name) + " "
+}
+
+func (p pgCall) index() *builder.Key {
+	o, given := p.optional(2), p.Arg(1, "")
+	k := &builder.Key{Kind: builder.Index, Condition: o.Text("where"), At: p.at}
+	suffix := "_index"
+	for _, item := range p.Several(given) {
+		k.Columns = append(k.Columns, p.NameOf(item))
+	}
+	if o.Is("unique") {
+		k.Kind, suffix = builder.UniqueIndex, "_unique_index"
+	}
+	table := p.table()
+	k.Name = cmp.Or(o.Text("name"), table[strings.IndexByte(table, '.')+1:]+"_"+strings.Join(k.Columns, "_")+suffix)
+	for i, column := range k.Columns {
+		if strings.Contains(column, "(") {
+			k.Columns[i] = "(" + column + ")"
+		}
+	}
+	return k
+}
+
+func (p pgCall) constraints(table, name string, o builder.Attributes) {
+	if columns := o.Texts("primaryKey"); columns != nil {
+		p.AddKey(table, &builder.Key{Kind: builder.Primary, Name: name, Columns: columns, At: p.at})
+	}
+	for _, condition := range o.Texts("check") {
+		p.AddKey(table, &builder.Key{Kind: builder.Check, Name: cmp.Or(name, table+"_chck"), Condition: condition, At: p.at})
+	}
+	if unique, ok := o.Get("unique"); ok {
+		sets := []eval.Value{unique}
+		if slices.ContainsFunc(unique.Items(), func(v eval.Value) bool { return v.Kind == eval.List }) {
+			sets = unique.Items()
+		}
+		for _, set := range sets {
+			columns := p.Texts(set)
+			p.AddKey(table, &builder.Key{Kind: builder.Unique, Name: cmp.Or(name, table+"_uniq_"+strings.Join(columns, "_")), Columns: columns, At: p.at})
+		}
+	}
+	for _, key := range o.Each("foreignKeys") {
+		columns := key.Texts("columns")
+		named := constraintNamed(cmp.Or(name, table+"_fk_"+strings.Join(columns, "_")))
+		p.Alter(table, "ADD "+named+`FOREIGN KEY ("`+strings.Join(columns, `", "`)+`")`+p.references(key), p.at)
+	}
+}
+
+func (p pgCall) onOther() bool {
+	name := func() string { return p.quoted(p.table()) }
+	switch p.Name {
+	case "createType", "addType":
+		if values := p.Arg(1, ""); values.Kind != eval.Map {
+			p.Statement("CREATE TYPE "+name()+" AS ENUM ("+p.Literals(p.Texts(values))+")", p.at)
+		}
+	case "addTypeValue":
+		p.Statement("ALTER TYPE "+name()+" ADD VALUE IF NOT EXISTS "+p.Literal(p.Arg(1, "")), p.at)
+	case "renameTypeValue":
+		p.Statement("ALTER TYPE "+name()+" RENAME VALUE "+p.Literal(p.Arg(1, ""))+" TO "+p.Literal(p.Arg(2, "")), p.at)
+	case "renameType":
+		p.Statement("ALTER TYPE "+name()+" RENAME TO "+p.quoted(p.text(1)), p.at)
+	case "dropType", "dropView":
+		p.Statement("DROP "+p.Name[len("drop"):]+" "+ifExists(p.optional(1))+name(), p.at)
+	case "createView", "createMaterializedView":
+		p.Statement("CREATE OR REPLACE VIEW "+name()+" AS "+p.text(2), p.at)
+	case "createSchema":
+		p.Statement("CREATE SCHEMA "+name(), p.at)
+	default:
+		return false
+	}
+	return true
+}

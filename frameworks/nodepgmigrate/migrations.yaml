@@ -1,0 +1,26 @@
+name: node-pg-migrate
+language: typescript
+migrations:
+  up: Up Migration
+  down: Down Migration
+  dialect: postgres
+  history_table: pgmigrations
+  code:
+    path: '(^|/)\d[^/]*$'
+    holds: [pgm node-pg-migrate]
+    beside_sql: true
+    precedence: -1
+builder:
+  types:
+    - {names: string, sql: [text]}
+    - {names: float, sql: [real]}
+    - {names: double, sql: [double precision]}
+    - {names: datetime, sql: [timestamp]}
+types:
+  pgm: {is: schema_builder, inert: '*Extension *Function *Sequence *Role *Policy *Operator'}
+rules:
+  - {on: pgm, call: dropTable, do: change_schema, with: {action: drop_table, table: 0, optional: 1.ifExists, cascade: 1.cascade}}
+  - {on: pgm, call: renameTable, do: change_schema, with: {action: rename_table, table: 0, to: 1}}
+  - {on: pgm, call: renameColumn, do: change_schema, with: {action: rename_column, table: 0, name: 1, to: 2}}
+  - {on: pgm, call: renameConstraint, do: change_schema, with: {action: rename_key, table: 0, name: 1, to: 2}}
+  - {on: pgm, call: '*', hook: nodePGMigrate}

@@ -1,0 +1,4 @@
+name: play
+migrations:
+  up: '!Ups'
+  down: '!Downs'

@@ -1,0 +1,5 @@
+name: sql-migrate
+migrations:
+  up: +migrate Up
+  down: +migrate Down
+  history_table: gorp_migrations

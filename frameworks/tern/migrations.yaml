@@ -1,0 +1,3 @@
+name: tern
+migrations:
+  down: create above / drop below

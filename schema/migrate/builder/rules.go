@@ -1,0 +1,207 @@
+package builder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/schema/catalog"
+)
+
+func init() {
+	model.Kind[Root]("schema_builder", "what a migration is handed to change the schema with")
+	model.Kind[struct{}]("table_builder", "what a callback is handed to describe one table with")
+	model.Verb[Change]("change_schema", "makes, changes, drops or asks about a table, a column or a key in a migration")
+	model.Verb[NewColumn]("new_column", "adds columns to the table that a table_builder describes")
+}
+
+// Root is the kind of type that a migration is handed.
+type Root struct{}
+
+// Change is the verb for one operation on a schema. A name may be given as an object of options that holds it.
+type Change struct {
+	Action   string    `yaml:"action" need:"yes" oneof:"create_table drop_table rename_table add_columns change_column rename_column drop_columns add_key rename_key drop_key has_table has_column get_table" doc:"what it does"`
+	Table    model.Arg `yaml:"table" doc:"the table"`
+	Name     model.Arg `yaml:"name" doc:"the column or key"`
+	To       model.Arg `yaml:"to" doc:"the new name"`
+	Columns  model.Arg `yaml:"columns" doc:"the columns to drop, or those of a key; a text may name several, with spaces between"`
+	Options  model.Arg `yaml:"options" doc:"the object, or list of objects, that describes what is made"`
+	Key      string    `yaml:"key" oneof:"primary unique foreign check index" doc:"the kind of key"`
+	Optional model.Arg `yaml:"optional" doc:"true if nothing is done where the table or column is already made or dropped"`
+	Cascade  model.Arg `yaml:"cascade" doc:"true if what depends on it is dropped too"`
+}
+
+// NewColumn is the verb for a method that stands for a column.
+type NewColumn struct {
+	Name  model.Arg            `yaml:"name" need:"yes" doc:"its name; a text may name several columns, with spaces between"`
+	Type  model.Arg            `yaml:"type" need:"yes" doc:"one of the builder's types"`
+	Set   map[string]model.Arg `yaml:"set" doc:"its attributes, such as length"`
+	Flags model.Words          `yaml:"flags" doc:"the attributes that are true"`
+}
+
+// KindOfKey returns the kind that a model's word stands for, or "".
+func KindOfKey(word string) KeyKind {
+	return map[string]KeyKind{"primary": Primary, "unique": Unique, "foreign": Foreign, "check": Check, "index": Index}[word]
+}
+
+// Action returns what the tool's model says of a call: a verb's struct, a hook, or nil. For a function, the type is "".
+func (s *Session) Action(onType, name string, c *eval.Call) any {
+	if r := s.Tool.Model.Rule(s.Tool.Model.Types[onType], name, len(c.Args)); r != nil {
+		return r.Action
+	}
+	return nil
+}
+
+// given is Call.Pick that passes over an argument which is null, and cuts a model's own text into its words.
+func (s *Session) given(c *eval.Call, arg model.Arg) (values []eval.Value) {
+	for i, source := range arg {
+		if source.IsText {
+			for word := range strings.FieldsSeq(source.Text) {
+				values = append(values, eval.Str(word))
+			}
+			return values
+		}
+		if source.Positional && source.Field != "" {
+			for _, object := range c.Pick(model.Arg{{From: source.From, To: source.To, Positional: true}}) {
+				s.Options(object)
+			}
+		}
+		if values = c.Pick(arg[i : i+1]); len(values) > 0 && values[0].Kind != eval.Null {
+			return values
+		}
+	}
+	return nil
+}
+
+// one returns the first value that is given, or an unknown one.
+func (s *Session) one(c *eval.Call, arg model.Arg) eval.Value {
+	return append(s.given(c, arg), eval.Value{})[0]
+}
+
+// Several returns the items of a list, and any other value alone.
+func (s *Session) Several(v eval.Value) []eval.Value {
+	if v.Kind == eval.List {
+		return s.Items(v)
+	}
+	return []eval.Value{v}
+}
+
+// NameOf spells a name, or that in an object of options, with its schema.
+func (s *Session) NameOf(v eval.Value) string {
+	if v.Kind != eval.Map && v.Kind != eval.Object {
+		return s.Text(v)
+	}
+	o := s.Options(v)
+	return clause("", o.Text("schema"), ".") + cmp.Or(o.Text("name"), eval.Hole)
+}
+
+// Prefixed returns the name that the database knows a table by.
+func (s *Session) Prefixed(table string) string {
+	own := strings.LastIndexByte(table, '.') + 1
+	return table[:own] + s.Prefix + table[own:]
+}
+
+// NewColumns returns the attributes of each column that a call adds, its name and type among them.
+func (s *Session) NewColumns(rule *NewColumn, c *eval.Call) (columns []Attributes) {
+	names := s.given(c, rule.Name)
+	if len(names) == 0 || c.Open {
+		names = []eval.Value{{}}
+	}
+	for _, name := range names {
+		a := s.NoAttributes()
+		a.set["name"], a.set["type"] = name, s.one(c, rule.Type)
+		for attribute, arg := range rule.Set {
+			if values := s.given(c, arg); len(values) > 0 {
+				a.set[attribute] = values[0]
+			}
+		}
+		for _, flag := range rule.Flags {
+			a.set[flag] = eval.Boolean(true)
+		}
+		columns = append(columns, a)
+	}
+	return columns
+}
+
+// Change applies a call to a table, or with "" to the one that the rule names. It returns the call's result.
+func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.Value) {
+	name := func(arg model.Arg) string { return s.NameOf(s.one(c, arg)) }
+	flag := func(arg model.Arg) bool { return len(s.given(c, arg)) > 0 && s.Flag(s.one(c, arg)) }
+	if c.Open {
+		s.Unsure("its arguments are not known in full")
+	}
+	if table == "" {
+		table = s.Prefixed(name(rule.Table))
+	}
+	at, t, options := s.Place(c.Node), s.Table(table), s.one(c, rule.Options)
+	switch rule.Action {
+	case "has_table":
+		return s.Has(table, nil)
+	case "has_column":
+		column := name(rule.Name)
+		return s.Has(table, func(t *catalog.Table) bool { return t.Column(column) != nil })
+	case "get_table":
+		return s.one(c, rule.Table)
+	case "create_table":
+		if t == nil || !flag(rule.Optional) {
+			s.Options(options).create(table, at)
+		}
+	case "drop_table":
+		s.DropTable(table, flag(rule.Optional), flag(rule.Cascade), at)
+	case "rename_table":
+		s.RenameTable(table, s.Prefixed(name(rule.To)), at)
+	case "add_columns":
+		for _, v := range s.Several(options) {
+			s.AddColumn(table, s.Options(v).Column())
+		}
+	case "change_column":
+		column := s.Options(options).Column()
+		s.RenameColumn(table, name(rule.Name), column.Name, at)
+		s.Redefine(table, column)
+	case "rename_column":
+		s.RenameColumn(table, name(rule.Name), name(rule.To), at)
+	case "drop_columns":
+		columns := s.names(c, rule.Columns)
+		if t != nil && flag(rule.Optional) {
+			columns = slices.DeleteFunc(columns, func(name string) bool { return !strings.Contains(name, eval.Hole) && t.Column(name) == nil })
+		}
+		s.DropColumns(table, columns, flag(rule.Cascade), at)
+	case "add_key":
+		s.addKeys(rule, table, c)
+	case "rename_key":
+		s.RenameKey(table, name(rule.Name), name(rule.To), at)
+	case "drop_key":
+		s.DropKey(table, KindOfKey(rule.Key), name(rule.Name), at)
+	}
+	return result
+}
+
+// names spells all the names that are given, those in lists too. With none, it returns one that is not known.
+func (s *Session) names(c *eval.Call, arg model.Arg) (names []string) {
+	values := s.given(c, arg)
+	if len(values) == 0 {
+		return []string{eval.Hole}
+	}
+	for _, v := range values {
+		for _, item := range s.Several(v) {
+			names = append(names, s.NameOf(item))
+		}
+	}
+	return names
+}
+
+func (s *Session) addKeys(rule *Change, table string, c *eval.Call) {
+	if rule.Options != nil {
+		for _, v := range s.Several(s.one(c, rule.Options)) {
+			s.AddKey(table, s.Options(v).Key(KindOfKey(rule.Key)))
+		}
+		return
+	}
+	k := &Key{Kind: KindOfKey(rule.Key), Columns: s.names(c, rule.Columns), At: s.Place(c.Node)}
+	if names := s.given(c, rule.Name); len(names) > 0 {
+		k.Name = s.Text(names[0])
+	}
+	s.AddKey(table, k)
+}
