@@ -2,6 +2,7 @@ package facade_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -15,6 +16,10 @@ func linkHolds(p *project, _ string, w []string) (bool, reply) {
 		for _, site := range residual.Sites {
 			if fmt.Sprintf("%s:%d", site.Path, site.Line) == w[0] {
 				got = "residual"
+				row := fmt.Sprintf(`"type":"unresolved","name":"\w*","path":%q,"line":%d}`, site.Path, site.Line)
+				if !regexp.MustCompile(row).MatchString(p.export()) {
+					got = "a residual that the publisher has no unresolved call for"
+				}
 			}
 		}
 	}

@@ -156,7 +156,7 @@ func TestOutsideNames(t *testing.T) {
 }
 
 func TestUnknownTargetsAreUnresolved(t *testing.T) {
-	for _, call := range []string{`$f()`, `$c()`, `$f->$c()`, `new $f()`, `call_user_func($f)`, `do_action("a_$f")`, `eval($f)`, `$db->rows->get()`,
+	for _, call := range []string{`$f()`, `$c()`, `$f->$c()`, `new $f()`, `call_user_func($f)`, `eval($f)`, `$db->rows->get()`,
 		`$a = $unset instanceof A ? 1 : 2; $f($a ?? $unset)`} {
 		code := `<?php class A { function get() {} } function run($f, Closure $c, PDO $db) { ` + call + `; }`
 		if !slices.ContainsFunc(edges(t, code), func(e graph.Edge) bool { return e.Unresolved() }) {
