@@ -95,7 +95,7 @@ func (m *Machine) declaration(d *ir.Decl) Value {
 
 // capture returns the environment of a closure. PHP's copy the variables that they use.
 func (m *Machine) capture(d *ir.Decl) *frame {
-	if !langIn(d.File).Includes {
+	if !langIn(d.File).ClosuresCopy {
 		return m.frame
 	}
 	env := m.newFrame(d, nil)

@@ -183,7 +183,7 @@ func (m *Machine) exits() (n int) {
 
 func (m *Machine) activate(d *ir.Decl, fn *function) *frame {
 	f := m.newFrame(d, fn.env)
-	if langIn(d.File).Includes && fn.env != nil {
+	if langIn(d.File).ClosuresCopy && fn.env != nil {
 		f.parent = nil
 		for _, use := range m.survey(d).free {
 			v := use.Variable()

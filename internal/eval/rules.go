@@ -44,18 +44,14 @@ type Rules struct {
 	NegativeIndexes bool
 	// LoopsOverKeys is set when a loop over a map gives its keys, and LoopsOverNumbers when one over n counts up to it and one over null is empty.
 	LoopsOverKeys, LoopsOverNumbers bool
-	// SwitchIsLoop is set when continue leaves a switch.
-	SwitchIsLoop bool
 	// Failure reports whether a test holds only when something has failed. The paths that return under one are dropped, as those that throw are.
 	Failure func(test *ir.Node) bool
 
 	// FunctionScoped is set when a block has no variables of its own.
 	FunctionScoped bool
 	// Includes is set when loading a file runs it, each time, among the loader's own variables. Variables then go by
-	// name, a function sees none from around it, and a closure copies those that it uses.
+	// name, and a function sees none from around it.
 	Includes bool
-	// References is set when a call or a loop can take a variable by reference.
-	References bool
 	// Globals names the map of global variables, and Environment that of the process's environment.
 	Globals, Environment string
 	// DefinesConstants is set when a call can make a constant, which a bare name then reads.

@@ -64,8 +64,7 @@ func (w *follower) close(target *jumpTarget) {
 func (n *Node) Target() *Node {
 	levels, err := strconv.Atoi(n.Text)
 	byLabel := err != nil && n.Text != ""
-	// In PHP a switch counts as a loop, and to continue it is to leave it.
-	anyBreakable := n.Kind == Break || n.File().Lang == PHP
+	anyBreakable := n.Kind == Break || n.Traits().SwitchIsLoop
 	var outermostLoop *Node
 	for up := n.Up; up != nil; up = up.Up {
 		loop := up.Kind == Loop || up.Kind == Each

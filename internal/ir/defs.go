@@ -200,7 +200,7 @@ func (n *Node) subject() *Node {
 	switch {
 	case n.Kind == Is && n.Kids[0].Kind == Var:
 		return n.Kids[0]
-	case n.Kind == Call && len(n.Kids) > 1 && n.Kids[1].Kind == Var && n.File().Lang.Family() == TypeScript:
+	case n.Kind == Call && len(n.Kids) > 1 && n.Kids[1].Kind == Var && n.Traits().TypeGuards:
 		return n.Kids[1]
 	default:
 		return nil
@@ -226,5 +226,5 @@ func (n *Node) mayBeWrittenByCallee() bool {
 	if call.Kind == Named {
 		call = call.Up
 	}
-	return call != nil && call.IsCall() && call.Kids[0] != n && n.File().Lang == PHP
+	return call != nil && call.IsCall() && call.Kids[0] != n && n.Traits().References
 }

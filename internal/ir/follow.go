@@ -197,7 +197,7 @@ func (w *follower) declared(n *Node) {
 	}
 	seen := state{}
 	maps.Copy(seen, w.now)
-	if d.File.Lang != PHP {
+	if !d.File.Lang.Traits().ClosuresCopy {
 		for index, def := range seen {
 			for _, write := range w.vars[index].writes {
 				if write.Node.Pos > n.Pos || inSameLoop(write.Node, n) {

@@ -184,7 +184,7 @@ func (n *Node) ShortName() string {
 	case Name:
 		return LastSegment(n.Text)
 	case Declared:
-		if d := n.Decl(); d.Is(Anonymous) && d.File.Lang == Java {
+		if d := n.Decl(); d.Is(Anonymous) && d.File.Lang.Traits().AnonymousSubtypes {
 			return d.Supers[0].Type.ShortName() // new A() {}
 		}
 		return n.Decl().Name

@@ -45,8 +45,19 @@ type Traits struct {
 	ExplicitReceiver bool
 	// UnorderedMaps is set when a map does not keep the order in which its entries are written.
 	UnorderedMaps bool
+	// AnonymousSubtypes is set when a class without a name always extends one type, by which it goes, as in new A() {}.
+	AnonymousSubtypes bool
 	// IndexIsMember is set when a["b"] means a.b.
 	IndexIsMember bool
+
+	// SwitchIsLoop is set when continue leaves a switch.
+	SwitchIsLoop bool
+	// References is set when a call or a loop can take a variable by reference.
+	References bool
+	// ClosuresCopy is set when a closure copies the variables that it uses, so that it sees no later write.
+	ClosuresCopy bool
+	// TypeGuards is set when a call in a condition can narrow the type of its first argument.
+	TypeGuards bool
 
 	// SeveralResults is set when a function can return several values, and name them in its header.
 	SeveralResults bool

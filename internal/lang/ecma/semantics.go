@@ -13,7 +13,8 @@ import (
 
 func traits(name ir.Lang) *ir.Traits {
 	return &ir.Traits{
-		Untyped: name == ir.JavaScript, ImportsRun: true, IndexIsMember: true, Promises: true, MainGuard: "if (require.main === module",
+		Untyped: name == ir.JavaScript, ImportsRun: true, IndexIsMember: true, TypeGuards: true, Promises: true,
+		MainGuard:       "if (require.main === module",
 		ChangedArgument: map[string]int{"assign": 0, "defineProperty": 0},
 	}
 }

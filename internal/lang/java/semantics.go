@@ -10,7 +10,7 @@ import (
 )
 
 var traits = &ir.Traits{
-	Compiled: true, GlobalNames: true, Overloads: true, OwnConstructors: true,
+	Compiled: true, GlobalNames: true, Overloads: true, OwnConstructors: true, AnonymousSubtypes: true,
 	EntryPoint:      func(name string, _ ir.DeclKind) bool { return name == "main" },
 	Main:            func(name, _ string, static bool) bool { return static && name == "main" },
 	ChangedArgument: map[string]int{"arraycopy": 2},

@@ -13,6 +13,7 @@ import (
 
 var traits = &ir.Traits{
 	FoldsCase: true, GlobalNames: true, ResolvesWithoutManifests: true, WritesBlindly: writesBlindly,
+	SwitchIsLoop: true, References: true, ClosuresCopy: true,
 	ChangedArgument: map[string]int{
 		"array_pop": 0, "array_push": 0, "array_shift": 0, "array_splice": 0, "array_unshift": 0, "array_walk": 0, "settype": 0,
 		"arsort": 0, "asort": 0, "krsort": 0, "ksort": 0, "rsort": 0, "uasort": 0, "uksort": 0, "usort": 0, "sort": 0, "shuffle": 0,
@@ -42,9 +43,9 @@ var standard = model.NewSet(standardFile, nil)
 
 var evaluation = eval.Rules{
 	Library: standard, Name: magicConstant, Cast: cast,
-	ZeroTextIsFalse: true, NullIsEmptyText: true, PlusUnitesMaps: true, ArraysAreValues: true, MissingIsNull: true, SwitchIsLoop: true,
+	ZeroTextIsFalse: true, NullIsEmptyText: true, PlusUnitesMaps: true, ArraysAreValues: true, MissingIsNull: true,
 	OrGivesOperand: true, // ?: is lowered to ||
-	FunctionScoped: true, Includes: true, References: true, DefinesConstants: true, Globals: "$GLOBALS", Environment: "$_ENV",
+	FunctionScoped: true, Includes: true, DefinesConstants: true, Globals: "$GLOBALS", Environment: "$_ENV",
 	CallMethod: "__invoke", NamesAreCallable: true, ClassCallsKeepThis: true, ClassNameMember: "class", BackedEnums: true,
 }
 
