@@ -83,8 +83,10 @@ effects:
   # Logging lies outside the row.
   - row: none
     call: >-
-      closure require console.* array.* string.* number.* bool.* Array* ReadonlyArray.* String* Number* Boolean* BigInt* Symbol*
-      Object.* Math.* JSON.* Map* Set* WeakMap* WeakSet* ReadonlyMap.* ReadonlySet.* Promise* RegExp* Date* Intl.* URL* Buffer*
-      Text*coder* *Error parseInt parseFloat isNaN isFinite encodeURI* decodeURI* atob btoa structuredClone clearTimeout
-      clearInterval path.* url.* util.* querystring.* crypto.create* ?.trim ?.toLowerCase ?.toUpperCase ?.startsWith ?.endsWith
-      ?.includes ?.indexOf ?.split ?.slice ?.join ?.map ?.filter ?.toString ?.toFixed
+      closure require console.* array.* string.* number.* bool.* Array Array.* Array(* ArrayBuffer* ArrayLike.* ReadonlyArray.*
+      String String.* String(* Number Number.* Number(* Boolean* BigInt* Symbol Symbol.* Symbol(* Object.* Math.* JSON.* Map Map.*
+      Map(* Set Set.* Set(* WeakMap* WeakSet* ReadonlyMap.* ReadonlySet.* Promise Promise.* Promise(* PromiseLike.* RegExp* Date
+      Date.* Date(* Intl.* URL URL.* URL(* URLSearchParams* Buffer Buffer.* Buffer(* Text*coder* *Error parseInt parseFloat isNaN
+      isFinite encodeURI* decodeURI* atob btoa structuredClone clearTimeout clearInterval path.* url.* util.* querystring.*
+      crypto.create* ?.trim ?.toLowerCase ?.toUpperCase ?.startsWith ?.endsWith ?.includes ?.indexOf ?.split ?.slice ?.join ?.map
+      ?.filter ?.toString ?.toFixed

@@ -85,9 +85,13 @@ effects:
       closure echo print printf print_r var_* error_log isset empty unset compact extract list abs addslashes array_* arsort asort
       base64_* basename bin2hex boolval ceil checkdate chr chunk_split class_exists constant count crc32 ctype_* current date_diff
       dechex define defined dirname end explode filter_var floatval floor fmod func_* function_exists get_class get_called_class
-      get_debug_type get_object_vars gettype gz* hash hash_algos hash_equals hash_hmac hex2bin hexdec html* http_build_query iconv*
-      implode in_array intdiv intval is_* iterator_* join json_* key ksort krsort lcfirst levenshtein log ltrim max mb_* md5
-      method_exists min next nl2br number_format ord pack parse_str parse_url password_verify pathinfo pow preg_* property_exists
-      range rawurl* reset round rsort rtrim serialize settype sha1 sizeof sort spl_object_* sprintf sqrt str* substr* trim uasort
-      ucfirst ucwords uksort unpack urldecode urlencode usort vsprintf wordwrap fclose feof curl_init curl_setopt* curl_close
-      curl_error *Exception *Exception::* *Error DateTime* DateInterval* DOM* ArrayObject* stdClass
+      get_debug_type get_object_vars gettype gzcompress gzdecode gzdeflate gzencode gzinflate gzuncompress hash hash_algos
+      hash_equals hash_hmac hex2bin hexdec html_entity_decode htmlentities htmlspecialchars* http_build_query iconv* implode
+      in_array intdiv intval is_* iterator_* join json_* key ksort krsort lcfirst levenshtein log ltrim max mb_* md5 method_exists
+      min next nl2br number_format ord pack parse_str parse_url password_verify pathinfo pow preg_* property_exists range rawurl*
+      reset round rsort rtrim serialize settype sha1 sizeof sort spl_object_* sprintf sqrt str_* strcasecmp strchr strcmp strcoll
+      strcspn strip_tags stripcslashes stripos stripslashes stristr strlen strnatcasecmp strnatcmp strncasecmp strncmp strpbrk
+      strpos strrchr strrev strripos strrpos strspn strstr strtok strtolower strtoupper strtr strval substr* trim uasort ucfirst
+      ucwords uksort unpack urldecode urlencode usort vsprintf wordwrap fclose feof curl_init curl_setopt* curl_close curl_error
+      *Exception *Exception::* *Error DateTime* DateInterval* DOMAttr* DOMComment* DOMDocument* DOMElement* DOMNamedNodeMap*
+      DOMNode* DOMText* DOMXPath* ArrayObject* stdClass

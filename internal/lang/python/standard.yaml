@@ -91,10 +91,11 @@ effects:
   # Printing and logging lie outside the row.
   - row: none
     call: >-
-      closure print logging.* warnings.* abs all any bin bool bytearray* bytes* callable chr dict* divmod enumerate filter float*
-      format frozenset* getattr hasattr hash hex id int* isinstance issubclass iter len list* map max min next object* ord pow
-      range repr reversed round set set.* set().* setattr slice sorted str* sum super tuple* type vars zip array.* string.*
-      number.* *Error *Exception base64.* binascii.* bisect.* collections.* contextlib.* copy.* csv.* dataclasses.* datetime.*
-      decimal.* enum.* functools.* hashlib.* heapq.* hmac.* html.* io.* itertools.* json.* math.* operator.* os.path.* pathlib.*
-      re.* struct.* textwrap.* time.* typing.* unicodedata.* urllib.parse.* uuid.* zlib.* ?.strip ?.lstrip ?.rstrip ?.lower ?.upper
-      ?.startswith ?.endswith ?.split ?.splitlines ?.encode ?.decode ?.items ?.keys ?.append ?.extend
+      closure print logging.* warnings.* abs all any bin bool bytearray* bytes bytes.* bytes(* callable chr dict dict.* dict(*
+      divmod enumerate filter float float.* float(* format frozenset* getattr hasattr hash hex id int int.* int(* isinstance
+      issubclass iter len list list.* list(* map max min next object object.* object(* ord pow range repr reversed round set set.*
+      set().* setattr slice sorted str str.* str(* sum super tuple tuple.* tuple(* type vars zip array.* string.* number.* *Error
+      *Exception base64.* binascii.* bisect.* collections.* contextlib.* copy.* csv.* dataclasses.* datetime.* decimal.* enum.*
+      functools.* hashlib.* heapq.* hmac.* html.* io.* itertools.* json.* math.* operator.* os.path.* pathlib.* re.* struct.*
+      textwrap.* time.* typing.* unicodedata.* urllib.parse.* uuid.* zlib.* ?.strip ?.lstrip ?.rstrip ?.lower ?.upper ?.startswith
+      ?.endswith ?.split ?.splitlines ?.encode ?.decode ?.items ?.keys ?.append ?.extend
