@@ -15,6 +15,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/git-pkgs/gitignore"
 )
 
 // Options are the command line's say in how a corpus is opened.
@@ -31,8 +33,8 @@ type Corpus struct {
 	Settings *Settings
 
 	watcher *Watcher
-	exclude *ruleSet
-	secrets *ruleSet
+	exclude *gitignore.Matcher
+	secrets *gitignore.Matcher
 	folders sync.Map // what Includes has learnt of each folder: whether it is entered, by path
 }
 
@@ -68,7 +70,9 @@ func Open(root string, o Options) (*Corpus, error) {
 		return nil, err
 	}
 	c.exclude = compileRules(c.Settings.Exclude)
-	c.secrets = compileRules(lowerAll(c.Settings.SecretsExclude))
+	if len(c.Settings.SecretsExclude) > 0 {
+		c.secrets = compileRules(lowerAll(c.Settings.SecretsExclude))
+	}
 	if err := c.checkSecretPaths(); err != nil {
 		return nil, err
 	}

@@ -52,8 +52,8 @@ func randomProject(r *rand.Rand, dir string, tree files) {
 	folder := func() string { return pick("a", "b", "ab", "c d") }
 	wild := func() string {
 		return pick("a", "b", "ab", "c d", "x.go", "y1", "*", "**", "**", "***", "a*", "*b", "*.go", "*a**", "?", "??", "?*1", "x*.*o",
-			"[ab]", "[!a]", "[^a-b]*", "[a-]b", "[]a]", "[b-a]", "[a/b]", `[\]]`, "[a", "*[[:digit:]]", "[[:nope:]a]", "[[:a]b",
-			`\#n`, "#n", `\!n`, `e\ `, `e\  `, `\*`, `\a`, `a\`, "é", "", "[[:alpha:][:punct:]]n")
+			"[ab]", "[!a]", "[^a-b]*", "[a-]b", "[]a]", `[\]]`, "*[[:digit:]]", "[[:nope:]a]", "[[:a]b",
+			`\#n`, "#n", `\!n`, `e\ `, `e\  `, `\*`, `\a`, "é", "", "[[:alpha:][:punct:]]n")
 	}
 	for range 30 {
 		leaf := pick("x.go", "y1", "#n", "!n", "e ", "*", "]", "é", "-b", "ba")

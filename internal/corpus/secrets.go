@@ -26,11 +26,7 @@ func (c *Corpus) secret(path, name string, folder bool) bool {
 	if folder && secretFolder(name) || !folder && secretFile(path, name) {
 		return true
 	}
-	if c.secrets == nil {
-		return false
-	}
-	listed, _ := c.secrets.decide(strings.ToLower(path), name, folder)
-	return listed
+	return c.secrets != nil && c.secrets.MatchPath(strings.ToLower(path), folder)
 }
 
 func secretFolder(name string) bool {

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/model"
-	"github.com/zeebo/xxh3"
 )
 
 // SettingsFile is the name of the optional settings file in the root.
@@ -104,7 +105,7 @@ func validatePatterns(key string, patterns []string) error {
 		if strings.HasPrefix(body, "./") || strings.HasPrefix(body, "../") {
 			return badValue(key, "has the pattern %q, which matches nothing: begin with / to start from the root", p)
 		}
-		if _, ok := compilePattern(body); !ok {
+		if len(compileRules([]string{p}).Errors()) > 0 {
 			return badValue(key, "has the malformed pattern %q: close each [ and do not end with a backslash", p)
 		}
 	}

@@ -50,8 +50,7 @@ func secretPatternRemedy(p string, earlier []string) string {
 // takesBack reports whether some earlier pattern could hide a file whose name a negated pattern ends in.
 func takesBack(name string, earlier []string) bool {
 	return slices.ContainsFunc(lowerAll(earlier), func(p string) bool {
-		r, ok := compileRule(p)
-		return ok && !r.negated && (strings.ContainsAny(name, "*?[") || r.pattern[len(r.pattern)-1].match(name))
+		return !strings.HasPrefix(p, "!") && (strings.ContainsAny(name, "*?[") || compileRules([]string{"/" + path.Base(p)}).MatchPath(name, true))
 	})
 }
 

@@ -37,7 +37,7 @@ type child struct {
 // A listing is a folder to be read and, afterwards, what it holds.
 type listing struct {
 	prefix  string // its path with a final slash; "" for the root
-	ignores *ignoreChain
+	ignores *ignoreRules
 	// checkout is the innermost one that it lies in, or nil.
 	checkout *checkout
 	// ignored is set in a folder that is entered only for what git tracks; secret, in one where only code is listed.
@@ -171,7 +171,7 @@ func (c *Corpus) list(ctx context.Context, l *listing, reader *folderReader, ent
 	l.entries = make([]Entry, 0, len(children))
 	for _, ch := range children {
 		path := l.prefix + ch.name
-		ignored := l.ignored || l.ignores.ignores(path, ch.name, ch.folder)
+		ignored := l.ignored || l.ignores.ignores(path, ch.folder)
 		if c.excluded(path, ch.name, ch.folder) || ignored && !l.checkout.tracks(path, ch.folder) {
 			continue
 		}
