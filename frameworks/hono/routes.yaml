@@ -1,7 +1,7 @@
 # Hono keeps one list of routes and middleware, in the order of registration. route() copies another application's list into it.
 name: hono
 language: typescript
-imports: hono hono/tiny hono/quick
+imports: hono hono/tiny hono/quick npm:hono jsr:@hono/hono
 types:
   router:
     made_by: Hono

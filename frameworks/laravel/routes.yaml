@@ -23,3 +23,20 @@ routes:
     - {name: none, on: Gate, asks: true, negated: true, ability: 1}
   autoload: composer.json
   plain_bases: Controller AuthorizesRequests ValidatesRequests DispatchesJobs HasMiddleware
+  queries: >-
+    bind model pattern patterns has is current currentRouteName currentRouteAction currentRouteNamed getRoutes getCurrentRoute macro
+    mixin hasMacro resourceVerbs resourceParameters singularResourceParameters matched input getFacadeRoot
+    substituteImplicitBindingsUsing getMiddleware getMiddlewareGroups hasMiddlewareGroup middlewarePriority uses
+  aliases:
+    auth: Illuminate\Auth\Middleware\Authenticate
+    auth.basic: Illuminate\Auth\Middleware\AuthenticateWithBasicAuth
+    can: Illuminate\Auth\Middleware\Authorize
+    guest: Illuminate\Auth\Middleware\RedirectIfAuthenticated
+    password.confirm: Illuminate\Auth\Middleware\RequirePassword
+    verified: Illuminate\Auth\Middleware\EnsureEmailIsVerified
+    signed: Illuminate\Routing\Middleware\ValidateSignature
+    throttle: Illuminate\Routing\Middleware\ThrottleRequests
+    bindings: Illuminate\Routing\Middleware\SubstituteBindings
+    auth.session: Illuminate\Session\Middleware\AuthenticateSession
+    cache.headers: Illuminate\Http\Middleware\SetCacheHeaders
+    precognitive: Illuminate\Foundation\Http\Middleware\HandlePrecognitiveRequests

@@ -10,7 +10,7 @@ unread:
       github.com/gobuffalo/buffalo github.com/flamego/flamego gopkg.in/macaron.v1 goji.io
   - hides: routes
     language: typescript
-    imports: fastify koa-router @koa/router @hapi/hapi restify elysia polka routing-controllers tsoa
+    imports: fastify koa-router @koa/router @hono/zod-openapi honox chanfana @hapi/hapi restify elysia polka routing-controllers tsoa
   - hides: routes
     language: python
     imports: >-
@@ -27,7 +27,7 @@ unread:
     language: typescript
     manifests: package.json
     packages: >-
-      fastify koa @koa/router koa-router @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
+      fastify koa @koa/router koa-router @hono/zod-openapi honox chanfana @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
       @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @trpc/server @orpc/server @sveltejs/kit nuxt
       nitropack h3 @remix-run/node @remix-run/dev @react-router/dev @react-router/node @tanstack/react-start @solidjs/start
       @builder.io/qwik-city @astrojs/node @redwoodjs/api @strapi/strapi payload @keystone-6/core @medusajs/medusa meteor-node-stubs

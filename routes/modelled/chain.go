@@ -40,7 +40,10 @@ func (s *Scan) chained(on *Value, c *eval.Call, middleware eval.Value) (layers [
 
 // chain adds a route. One that hands requests on is also middleware for later routes. Bare is set when the call gave no path.
 func (s *Scan) chain(on *Value, e wiring.Endpoint, c *eval.Call, given []eval.Value, bare bool) {
-	written := c.Node.Kids[len(c.Node.Kids)-1]
+	written := c.Node
+	if written.IsCall() {
+		written = written.Kids[len(written.Kids)-1]
+	}
 	if n := len(given); n > 0 && given[n-1].Kind == eval.Null && !c.Open {
 		e.Handler = wiring.Handler{Name: s.Source(written), Missing: true}
 		on.Add(&e)

@@ -18,6 +18,8 @@ type Scan struct {
 	shared map[*model.Model]*Value
 	// escaped holds the routers that went to code which is not followed.
 	escaped map[*wiring.Router]bool
+	// awaited counts the routes that have given a decorator which has not been applied.
+	awaited map[wiring.Site]int
 	// next stands for the next handler when middleware is applied.
 	next eval.Value
 }
@@ -42,29 +44,26 @@ func (d *decorator) Call(_ *Scan, c *eval.Call) eval.Value {
 }
 
 func (f *family) find(scan *wiring.Scan, marked []string) {
-	s := &Scan{Scan: scan, family: f, shared: map[*model.Model]*Value{}, escaped: map[*wiring.Router]bool{}, next: eval.Own(new(int))}
+	s := &Scan{Scan: scan, family: f, shared: map[*model.Model]*Value{}, escaped: map[*wiring.Router]bool{}, awaited: map[wiring.Site]int{}, next: eval.Own(new(int))}
 	s.Drive(marked, wiring.Plan{
 		Role:     s.role,
 		Start:    func(found *wiring.Survey) bool { return s.start(marked, found) },
 		Alone:    []func(*ir.Node, wiring.Role){s.alone},
 		Returned: s.handedOut,
 	})
+	for at, count := range s.awaited {
+		if count > 0 {
+			s.Gap(at, "a route is not seen to be given a handler")
+		}
+	}
 	loose := slices.DeleteFunc(s.made, func(v *Value) bool { return v.Mounted() || v.Stray })
 	for _, v := range loose {
 		v.Served = v.Served || v.kind.Unmounted == "served" || v.kind.Unmounted == "sole" && len(loose) == 1 && !s.escaped[v.Router]
 	}
-	for _, m := range f.models {
-		if v, lists := s.shared[m], wiring.ListsOf(m); v != nil && v.Served && lists != nil {
-			s.selfRegistered(marked, lists.Registers)
-		}
-	}
-}
-
-func (s *Scan) selfRegistered(marked, modules []string) {
-	for _, path := range marked {
-		if f := s.File(path); f != nil {
-			for _, im := range f.ImportsOf(modules) {
-				s.Gap(wiring.Site{Path: path, Line: int(im.Line)}, im.Path+" adds routes to the default router, which is served")
+	for m, v := range s.shared {
+		for i := 0; v.Served && wiring.ListsOf(m) != nil && i < len(marked); i++ {
+			for _, im := range s.File(marked[i]).ImportsOf(wiring.ListsOf(m).Registers) {
+				s.Gap(wiring.Site{Path: marked[i], Line: int(im.Line)}, im.Path+" adds routes to the default router, which is served")
 			}
 		}
 	}

@@ -49,7 +49,11 @@ func (s *Scan) apply(rule *model.Rule, on *Value, c *eval.Call) (result eval.Val
 		return eval.Own(s.group(on, cmp.Or(gives, on.Type), verb, c))
 	case *Route:
 		if len(verb.Handler) == 0 {
-			register := decorator(func(fn eval.Value) { s.route(on, verb, c, []eval.Value{fn}) })
+			s.awaited[at]++
+			register := decorator(func(fn eval.Value) {
+				s.awaited[at]--
+				s.route(on, verb, c, []eval.Value{fn})
+			})
 			return eval.Own(&register)
 		}
 		s.route(on, verb, c, c.Pick(verb.Handler))

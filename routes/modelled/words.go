@@ -6,6 +6,7 @@
 package modelled
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
@@ -101,6 +102,14 @@ type Setter interface {
 	Set(s *Scan, name string, v eval.Value)
 }
 
+// Validate refuses a chain in which nothing runs the next handler.
+func (r *Router) Validate() error {
+	if r.chains() != (r.Next > 0 || r.Continues != "") {
+		return errors.New("middleware: chains goes together with next or continues, which say how the next handler is run")
+	}
+	return nil
+}
+
 func (r *Router) wraps() bool  { return r.Middleware == "" || r.Middleware == "wraps" }
 func (r *Router) chains() bool { return r.Middleware == "chains" }
 
@@ -114,7 +123,7 @@ func (r *Router) order() wiring.Order {
 }
 
 // path reads a path, or a list of them.
-func (r *Router) path(v eval.Value) (p wiring.Path) {
+func (r *Router) path(v eval.Value) wiring.Path {
 	if r.Paths == "tokens" {
 		return wiring.TokenPaths(v)
 	}
@@ -122,11 +131,7 @@ func (r *Router) path(v eval.Value) (p wiring.Path) {
 	if own, ok := map[string]wiring.Syntax{"colons": wiring.Colons, "angles": wiring.Angles, "constrained": wiring.Constrained, "subtrees": subtrees}[r.Paths]; ok {
 		syntax = own
 	}
-	wiring.Each(v, func(item eval.Value) {
-		own := wiring.PathOf(item, syntax)
-		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
-	})
-	return p
+	return wiring.Paths(v, func(item eval.Value) wiring.Path { return wiring.PathOf(item, syntax) })
 }
 
 // subtrees reads a path that may start with a host, and that takes all below it if it ends in a slash.

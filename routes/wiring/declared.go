@@ -13,7 +13,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// What frameworks share that are read from declarations and chains of calls, without running them.
+// Help for the frameworks that are read from declarations and chains of calls, without running them.
 
 // Doubted returns a doubt.
 func Doubted(reason string, confidence float64) *graph.Doubt {

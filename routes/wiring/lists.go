@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,11 +13,12 @@ import (
 
 // Lists are what a model says of routes besides its rules.
 type Lists struct {
-	Guards   model.Words    `yaml:"guards" doc:"middleware that refuses a caller without credentials: names in this library, or full names"`
-	Harmless model.Words    `yaml:"harmless" doc:"middleware that refuses nobody. Any other outside the corpus has an unknown effect"`
-	Doubtful model.Words    `yaml:"doubtful" doc:"middleware that is not harmless, although a pattern there takes it in"`
-	Checks   []policy.Check `yaml:"checks" doc:"functions that test the caller. Each has a name; on, a part of its full name; asks, if it answers instead of refusing; negated; ability, the position from 1 of the role; and anywhere, if it counts in the corpus too"`
-	Extends  string         `yaml:"extends" doc:"the model whose middleware this framework also takes"`
+	Guards   model.Words       `yaml:"guards" doc:"middleware that refuses a caller without credentials: names in this library, or full names"`
+	Harmless model.Words       `yaml:"harmless" doc:"middleware that refuses nobody. Any other outside the corpus has an unknown effect"`
+	Doubtful model.Words       `yaml:"doubtful" doc:"middleware that is not harmless, although a pattern there takes it in"`
+	Checks   []policy.Check    `yaml:"checks" doc:"functions that test the caller. Each has a name; on, a part of its full name; asks, if it answers instead of refusing; negated; ability, the position from 1 of the role; and anywhere, if it counts in the corpus too"`
+	Aliases  map[string]string `yaml:"aliases" doc:"the short names of the framework's own middleware"`
+	Extends  string            `yaml:"extends" doc:"the model whose middleware this framework also takes"`
 
 	Marks      model.Words `yaml:"marks" doc:"texts of which a file that imports the library must have one to be looked at"`
 	Starts     model.Words `yaml:"starts" doc:"methods that start a server, so that a file which calls one is run first"`
@@ -33,6 +35,7 @@ type Lists struct {
 	Strips        model.Words `yaml:"strips" doc:"wrappers that take their first argument off the start of the path"`
 	Judged        model.Words `yaml:"judged" doc:"outside middleware that is judged as such even where it is a route's last handler"`
 
+	Queries    model.Words `yaml:"queries" doc:"the methods that register nothing, of a router that Go code follows"`
 	ReadsOnly  model.Words `yaml:"reads_only" doc:"outside functions that leave the lists and objects that they are given as they are"`
 	Autoload   string      `yaml:"autoload" doc:"the manifest that says which namespaces are the project's"`
 	PlainBases model.Words `yaml:"plain_bases" doc:"outside classes from which a controller inherits no handlers"`
@@ -44,7 +47,7 @@ var ListsOf = model.Section[Lists]("routes", "what the library's middleware does
 // Gather joins the lists of the models that bear on a framework. The middleware of a project's own models stays out, so that
 // what rests on one can name it.
 func Gather(models *model.Set, f *Framework) *Lists {
-	all, names := &Lists{}, slices.Clone(f.Names)
+	all, names := &Lists{Aliases: map[string]string{}}, slices.Clone(f.Names)
 	for _, m := range models.Models() {
 		if l := ListsOf(m); l != nil && slices.Contains(f.Names, m.Name) {
 			names = append(names, l.Extends)
@@ -52,16 +55,17 @@ func Gather(models *model.Set, f *Framework) *Lists {
 	}
 	for _, m := range models.Models() {
 		l := ListsOf(m)
-		if l == nil || m.Language != f.Language || m.File == "" && !slices.Contains(names, m.Name) {
+		if l == nil || cmp.Or(m.Language, f.Language) != f.Language || m.File == "" && !slices.Contains(names, m.Name) {
 			continue
 		}
 		if m.File == "" {
+			maps.Copy(all.Aliases, l.Aliases)
 			all.Guards, all.Harmless, all.Doubtful = append(all.Guards, l.Guards...), append(all.Harmless, l.Harmless...), append(all.Doubtful, l.Doubtful...)
 		}
 		for into, words := range map[*model.Words]model.Words{
 			&all.Starts: l.Starts, &all.Parameters: l.Parameters, &all.Defers: l.Defers, &all.Takes: l.Takes, &all.Registers: l.Registers,
 			&all.Clients: l.Clients, &all.HandlerTypes: l.HandlerTypes, &all.Handlers: l.Handlers, &all.Routeless: l.Routeless,
-			&all.Strips: l.Strips, &all.Judged: l.Judged, &all.ReadsOnly: l.ReadsOnly, &all.PlainBases: l.PlainBases,
+			&all.Queries: l.Queries, &all.Strips: l.Strips, &all.Judged: l.Judged, &all.ReadsOnly: l.ReadsOnly, &all.PlainBases: l.PlainBases,
 		} {
 			*into = append(*into, words...)
 		}

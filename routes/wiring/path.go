@@ -42,6 +42,15 @@ func PathOf(v eval.Value, syntax Syntax) (p Path) {
 	return p
 }
 
+// Paths reads a path, or each of a list of them.
+func Paths(v eval.Value, read func(eval.Value) Path) (p Path) {
+	Each(v, func(item eval.Value) {
+		own := read(item)
+		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
+	})
+	return p
+}
+
 // Then returns the path with another after it.
 func (p Path) Then(rest Path, glued bool) Path {
 	const most = 16
@@ -231,18 +240,11 @@ func Tokens(text string) string {
 }
 
 // TokenPaths reads a path, a regular expression, or a list of them.
-func TokenPaths(v eval.Value) (p Path) {
-	Each(v, func(item eval.Value) {
-		own := PathOf(item, Tokens)
-		if isRegexp(item) {
-			own = Literal(Regexp(item.Node.Kids[0].Text))
-			own.Doubt = Doubted("its path is a regular expression", 0.8)
+func TokenPaths(v eval.Value) Path {
+	return Paths(v, func(item eval.Value) Path {
+		if n := item.Node; n != nil && n.Kind == ir.Other && n.Text == "regexp" {
+			return Path{[]string{Regexp(n.Kids[0].Text)}, Doubted("its path is a regular expression", 0.8)}
 		}
-		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
+		return PathOf(item, Tokens)
 	})
-	return p
-}
-
-func isRegexp(v eval.Value) bool {
-	return v.Node != nil && v.Node.Kind == ir.Other && v.Node.Text == "regexp"
 }

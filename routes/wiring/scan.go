@@ -88,7 +88,7 @@ func NewScan(r *resolve.Resolver, f *Framework) *Scan {
 		Ran: map[*ir.Node]bool{}, made: map[*eval.Call]eval.Value{}, queued: map[*ir.Decl]bool{},
 	}
 	for _, m := range r.Models.Models() {
-		if m.File != "" && m.Language == f.Language && ListsOf(m) != nil {
+		if m.File != "" && cmp.Or(m.Language, f.Language) == f.Language && ListsOf(m) != nil {
 			s.listing = append(s.listing, m)
 		}
 	}

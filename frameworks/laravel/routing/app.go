@@ -89,7 +89,7 @@ func findLaravelRoutes(s *wiring.Scan, marked []string) {
 }
 
 func (a *laravelApp) boot(files []string) {
-	a.Interpret(eval.Host{Wants: wantedInLaravel, Call: a.call, Method: a.method, Enter: a.enter, Lost: a.lost})
+	a.Interpret(eval.Host{Wants: a.wants, Call: a.call, Method: a.method, Enter: a.enter, Lost: a.lost})
 	a.root = a.NewRouter(wiring.Site{Path: files[0]}, wiring.All)
 	a.root.Served, a.group = true, laravelGroup{router: a.root}
 	a.defineMacros(files)
@@ -197,9 +197,9 @@ func laravelRouterMethod(name string) string {
 	return ""
 }
 
-func wantedInLaravel(name string) bool {
+func (a *laravelApp) wants(name string) bool {
 	method := laravelRouterMethod(name)
-	return method != "" && !wiring.Word(laravelQueries, method) || strings.HasSuffix(name, "::loadRoutesFrom")
+	return method != "" && !a.Lists.Queries.Has(method) || strings.HasSuffix(name, "::loadRoutesFrom")
 }
 
 func (a *laravelApp) enter(_ *eval.Machine, c *eval.Call) eval.Choice {

@@ -2,6 +2,7 @@ package routing
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,17 +27,7 @@ type laravelMiddleware struct {
 }
 
 func newLaravelMiddleware(s *wiring.Scan) *laravelMiddleware {
-	const auth, routing = `Illuminate\Auth\Middleware\`, `Illuminate\Routing\Middleware\`
-	return &laravelMiddleware{
-		scan: s, groups: map[string][]eval.Value{"web": nil, "api": nil}, members: map[string][]*wiring.Layer{},
-		aliases: map[string]string{
-			"auth": auth + "Authenticate", "auth.basic": auth + "AuthenticateWithBasicAuth", "can": auth + "Authorize",
-			"guest": auth + "RedirectIfAuthenticated", "password.confirm": auth + "RequirePassword", "verified": auth + "EnsureEmailIsVerified",
-			"signed": routing + "ValidateSignature", "throttle": routing + "ThrottleRequests", "bindings": routing + "SubstituteBindings",
-			"auth.session": `Illuminate\Session\Middleware\AuthenticateSession`, "cache.headers": `Illuminate\Http\Middleware\SetCacheHeaders`,
-			"precognitive": `Illuminate\Foundation\Http\Middleware\HandlePrecognitiveRequests`,
-		},
-	}
+	return &laravelMiddleware{scan: s, groups: map[string][]eval.Value{"web": nil, "api": nil}, members: map[string][]*wiring.Layer{}, aliases: maps.Clone(s.Lists.Aliases)}
 }
 
 func (l *laravelMiddleware) readKernel(kernel eval.Value) {

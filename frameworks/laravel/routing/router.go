@@ -9,11 +9,6 @@ import (
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
-// laravelQueries are the methods of the router that register nothing.
-const laravelQueries = "bind model pattern patterns has is current currentRouteName currentRouteAction currentRouteNamed getRoutes getCurrentRoute " +
-	"macro mixin hasMacro resourceVerbs resourceParameters singularResourceParameters matched input getFacadeRoot substituteImplicitBindingsUsing " +
-	"getMiddleware getMiddlewareGroups hasMiddlewareGroup middlewarePriority uses"
-
 // laravelGroup is the group in which routes are being registered.
 type laravelGroup struct {
 	router *wiring.Router
@@ -134,7 +129,7 @@ func (r *laravelRegistrar) call(a *laravelApp, c *eval.Call) eval.Value {
 		if macro := a.macros[c.Name]; macro.Kind == eval.Func {
 			return own.expand(a, macro, c)
 		}
-		if !a.configure(c) && !wiring.Word(laravelQueries, c.Name) {
+		if !a.configure(c) && !a.Lists.Queries.Has(c.Name) {
 			a.Gap(at, "a macro of the router is not followed")
 		}
 	}

@@ -246,10 +246,7 @@ func (a *springApp) mapping(c *eval.Call) (p wiring.Path, methods []string) {
 		paths, ok = c.Lookup(-1, "path")
 	}
 	if ok {
-		wiring.Each(paths, func(v eval.Value) {
-			own := a.path(v)
-			p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
-		})
+		p = wiring.Paths(paths, a.path)
 	}
 	if verb := strings.TrimSuffix(c.Name, "Mapping"); wiring.IsVerb(verb) {
 		return p, []string{strings.ToUpper(verb)}

@@ -73,10 +73,9 @@ func (r attribute) name(otherwise string) string {
 
 func (r attribute) route() (p wiring.Path, methods []string) {
 	if v, ok := r.Lookup(0, "path"); ok {
-		for _, localised := range wiring.Flat(v) {
-			own := wiring.PathOf(localised, func(text string) string { return wiring.Braces(withoutParameters(text, eval.Hole)) })
-			p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
-		}
+		p = wiring.Paths(v, func(localised eval.Value) wiring.Path {
+			return wiring.PathOf(localised, func(text string) string { return wiring.Braces(withoutParameters(text, eval.Hole)) })
+		})
 	}
 	if v, ok := r.Lookup(6, "methods"); ok {
 		for _, method := range wiring.Flat(v) {
