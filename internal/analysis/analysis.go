@@ -17,9 +17,7 @@ import (
 // Analysis is one analysis. Every function is optional, and must be deterministic and safe for concurrent use.
 type Analysis struct {
 	Name string
-	// Frameworks names the frameworks and tools that it understands.
-	Frameworks []string
-	// Libraries names more of them, which depend on the models.
+	// Libraries names the frameworks and tools that it understands.
 	Libraries func(models *model.Set) []string
 	// Marks returns the words under which Resolver.Marked finds a file. It runs on every file
 	// that is read, so it must be quick; f is nil unless the file is code.

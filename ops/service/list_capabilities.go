@@ -43,7 +43,6 @@ func listCapabilities(e *ops.Env, _ *ops.NoArgs) (*CapabilitiesResult, error) {
 		result.Languages = append(result.Languages, string(l.Name))
 	}
 	for _, a := range ledger.Analyses {
-		result.Frameworks = append(result.Frameworks, a.Frameworks...)
 		if a.Libraries != nil {
 			result.Frameworks = append(result.Frameworks, a.Libraries(frameworks.With(nil))...)
 		}
