@@ -187,7 +187,7 @@ func (e *Env) DamageIn(s *graph.Symbol) []answer.Site {
 func SymbolDoubt(s *graph.Symbol, damage []ir.Region) *graph.Doubt {
 	switch {
 	case s.Flags&ir.Documented != 0:
-		return &graph.Doubt{Reason: "declared by a doc comment", Confidence: 0.9}
+		return graph.Usual.Because("declared by a doc comment")
 	case s.Kind != ir.FileDecl && slices.ContainsFunc(damage, func(r ir.Region) bool { return r.From <= s.Line && s.Line <= r.To }):
 		return resolve.SyntaxError
 	default:

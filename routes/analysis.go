@@ -122,7 +122,7 @@ func store(pass *analysis.Pass, traces []Trace) {
 			}
 		}
 		if pass.Conceal != nil && pass.Conceal(t.Route.Route) != t.Route.Route {
-			t.Doubt = t.Doubt.Weaker(&graph.Doubt{Reason: "a secret in its path is masked", Confidence: 0.9})
+			t.Doubt = t.Doubt.Weaker(graph.Usual.Because("a secret in its path is masked"))
 		}
 		routeFacts.Emit(pass, t.Route, keys...)
 		chainFacts.Emit(pass, steps)

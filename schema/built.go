@@ -18,7 +18,7 @@ func emitBuilt(pass *analysis.Pass, p *migrate.Plan, replayed migrate.Replayed) 
 	doubts := map[catalog.Place]*graph.Doubt{}
 	for _, d := range replayed.Catalog.Doubts {
 		if len(d.Tables) > 0 {
-			doubts[d.At] = &graph.Doubt{Reason: d.Reason, Confidence: 0.8}
+			doubts[d.At] = graph.Likely.Because(d.Reason)
 		}
 	}
 	var built []*usage.Use

@@ -25,7 +25,7 @@ func (s *Source) Own(all []*Source, table catalog.Name, uses []usage.Use) []usag
 		}
 		for _, rival := range rivals {
 			if sharedFolders(u.Path, rival.Path) > sharedFolders(u.Path, s.Path) {
-				u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "the code lies nearer to the schema in " + rival.Path, Confidence: 0.4})
+				u.Doubt = u.Doubt.Weaker(graph.Doubtful.Because("the code lies nearer to the schema in " + rival.Path))
 			}
 		}
 		own = append(own, u)

@@ -21,7 +21,7 @@ import (
 // namingMark finds the files that change how tables are named.
 const namingMark = "gorm.naming"
 
-var byStrategy = &graph.Doubt{Reason: "named by the naming strategy that the corpus sets, which may not be this connection's", Confidence: 0.9}
+var byStrategy = graph.Usual.Because("named by the naming strategy that the corpus sets, which may not be this connection's")
 
 func gormMarks(text []byte, f *ir.File) (words []string) {
 	if bytes.Contains(text, []byte("Table(")) {

@@ -17,7 +17,7 @@ const tabledMark = "gorm.tabled "
 // relayMark, with a function's name, is on the files that hand it a query which they were given themselves.
 const relayMark = "gorm.relay "
 
-var tabledElsewhere = &graph.Doubt{Reason: "a caller or a scope may name another table with Table()", Confidence: 0.6}
+var tabledElsewhere = graph.Plausible.Because("a caller or a scope may name another table with Table()")
 
 func tabledMarks(f *ir.File) (words []string) {
 	f.Walk(func(n *ir.Node) bool {

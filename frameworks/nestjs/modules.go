@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
@@ -115,7 +116,7 @@ func (a *nestApp) readModule(options eval.Value, module *ir.Decl, depth int) {
 func (a *nestApp) readModulePaths(routes eval.Value, above wiring.Path, depth int) {
 	fault.Bound()
 	if routes.Kind != eval.List || depth > 16 {
-		a.doubt = wiring.Doubted("the paths that RouterModule gives are not known", 0.6)
+		a.doubt = graph.Plausible.Because("the paths that RouterModule gives are not known")
 		return
 	}
 	for _, route := range routes.Items() {

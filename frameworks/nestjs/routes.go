@@ -77,7 +77,7 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 	}
 	if len(apps) == 0 {
 		apps = append(apps, newApp(wiring.Site{Path: marked[0]}))
-		apps[0].doubt, apps[0].incomplete = wiring.Doubted("no application is seen to be made, which may add a prefix and guards", 0.7), true
+		apps[0].doubt, apps[0].incomplete = graph.Probable.Because("no application is seen to be made, which may add a prefix and guards"), true
 		apps[0].router.Stray = true
 		for _, class := range classes {
 			apps[0].include(eval.Value{Kind: eval.Class, Decl: class}, nil, 0)
@@ -87,13 +87,13 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 		for _, c := range a.controllers {
 			doubt := a.doubt
 			if c.perhaps {
-				doubt = doubt.Weaker(wiring.Doubted("its controller is listed only under a condition", 0.8))
+				doubt = doubt.Weaker(graph.Likely.Because("its controller is listed only under a condition"))
 			}
 			a.register(c.class, c.module, doubt)
 		}
 		for _, class := range classes {
 			if a.incomplete && !slices.ContainsFunc(a.controllers, func(c nestController) bool { return c.class == class }) {
-				a.register(class, nil, wiring.Doubted("no module is seen to list its controller", 0.5))
+				a.register(class, nil, graph.Possible.Because("no module is seen to list its controller"))
 			}
 		}
 	}
@@ -125,7 +125,7 @@ func (a *nestApp) isApp(n *ir.Node) bool {
 func (a *nestApp) set(c *eval.Call, perhaps bool) {
 	var doubt *graph.Doubt
 	if perhaps {
-		doubt = wiring.Doubted(c.Name+" is called only under a condition", 0.8)
+		doubt = graph.Likely.Because(c.Name + " is called only under a condition")
 	}
 	switch first := c.Arg(0, ""); c.Name {
 	case "setGlobalPrefix":
@@ -135,14 +135,14 @@ func (a *nestApp) set(c *eval.Call, perhaps bool) {
 			a.unprefixed = nestScopes(excluded.Items(), false)
 		}
 		if len(c.Args) > 1 && (c.Args[1].Kind != eval.Map || excluded.Node != nil && excluded.Kind != eval.List) {
-			a.prefix.Doubt = a.prefix.Doubt.Weaker(wiring.Doubted("what the global prefix leaves out is not known", 0.7))
+			a.prefix.Doubt = a.prefix.Doubt.Weaker(graph.Probable.Because("what the global prefix leaves out is not known"))
 		}
 	case "enableVersioning":
 		if kind, _ := first.Field("type"); len(c.Args) == 0 || ir.LastSegment(kind.Text) == "URI" {
 			a.versioning, a.versionsDoubt = first, doubt
 			a.versioning.Node = c.Node
 		} else if kind.Text == "" {
-			a.doubt = wiring.Doubted("the kind of versioning is not known", 0.7)
+			a.doubt = graph.Probable.Because("the kind of versioning is not known")
 		}
 	case "useGlobalGuards":
 		for _, v := range c.Args {
@@ -217,7 +217,7 @@ func (a *nestApp) add(class, method *ir.Decl, d *eval.Call, prefix, versions wir
 		} else if slices.ContainsFunc(a.unprefixed, func(s wiring.Scope) bool {
 			return s.Path.Doubt != nil || strings.Contains(s.Path.Options[0], eval.Hole)
 		}) {
-			global.Doubt = wiring.Doubted("what the global prefix leaves out is not known", 0.7)
+			global.Doubt = graph.Probable.Because("what the global prefix leaves out is not known")
 		}
 		versioned := versions.Then(wiring.Path{Options: []string{text}, Doubt: prefix.Doubt}, false)
 		for _, inner := range versioned.Options {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -154,7 +155,7 @@ func (a *nextApp) add(f *ir.File, name, pattern string) {
 	for _, w := range ways {
 		own := e
 		if own.Layers, own.Handler = slices.Concat(e.Layers, w.Layers), wiring.NamedHandler(a.Scan, w.Inner); len(ways) > 1 {
-			own.Doubt = wiring.Doubted("its handler is one of several", 0.7)
+			own.Doubt = graph.Probable.Because("its handler is one of several")
 		}
 		a.router.Add(&own)
 	}

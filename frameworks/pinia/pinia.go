@@ -12,7 +12,7 @@ import (
 // Stores is the package's part in the resolver.
 var Stores = &resolve.Library{Language: ir.TypeScript, Result: store}
 
-var bySetup = &graph.Doubt{Reason: "supplied by the component's options", Confidence: 0.95}
+var bySetup = graph.AlmostSure.Because("supplied by the component's options")
 
 // store evaluates a call of what defineStore returns: from its options, or from what its function returns.
 func store(r *resolve.Resolver, call *ir.Node, result resolve.Value) (resolve.Value, bool) {

@@ -33,7 +33,7 @@ var verbs = map[string]statement.Verb{
 	"prisma.merge": statement.Merge, "prisma.delete": statement.Delete,
 }
 
-var byNearest = &graph.Doubt{Reason: "several Prisma schemas have this model, and this is the nearest", Confidence: 0.8}
+var byNearest = graph.Likely.Because("several Prisma schemas have this model, and this is the nearest")
 
 func prismaType(s *orm.Scan, v resolve.Value) *orm.Value {
 	isPrismaClient := func(name string) bool {

@@ -17,7 +17,7 @@ import (
 // Fixtures is the package's part in the resolver.
 var Fixtures = &resolve.Library{Language: ir.Python, Param: fixture}
 
-var byFixture = &graph.Doubt{Reason: "the value of a pytest fixture", Confidence: 0.9}
+var byFixture = graph.Usual.Because("the value of a pytest fixture")
 
 func isFixture(d *ir.Decl) bool {
 	return slices.ContainsFunc(d.Annotations, func(n *ir.Node) bool { return n.ShortName() == "fixture" })

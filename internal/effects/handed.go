@@ -8,7 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-var libraryValue = &graph.Doubt{Reason: "the library function is handed on as a value, not called", Confidence: 0.6}
+var libraryValue = graph.Plausible.Because("the library function is handed on as a value, not called")
 
 // handedOn finds the library functions with an effect that a symbol passes as arguments, as in map(os.remove, paths).
 func (in *Inferrer) handedOn(s *graph.Symbol) []Cause {

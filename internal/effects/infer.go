@@ -72,8 +72,8 @@ type Inferrer struct {
 }
 
 var (
-	byArguments = &graph.Doubt{Reason: "the effect depends on the arguments", Confidence: 0.6}
-	asValue     = &graph.Doubt{Reason: "a function on the way is handed on as a value, not called", Confidence: 0.6}
+	byArguments = graph.Plausible.Because("the effect depends on the arguments")
+	asValue     = graph.Plausible.Because("a function on the way is handed on as a value, not called")
 )
 
 // reach is how a function was come to.

@@ -9,7 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
-var withObject = &graph.Doubt{Reason: "the language runs this for an object that is made on the way", Confidence: 0.8}
+var withObject = graph.Likely.Because("the language runs this for an object that is made on the way")
 
 // implied lists edges to the code that making an object runs, or may later run, without a call:
 // the initial values of its fields, and the methods that the language itself calls.

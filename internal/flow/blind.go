@@ -5,7 +5,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
-var viaBlindWrite = &graph.Doubt{Reason: "a statement sets variables that it does not name", Confidence: 0.5}
+var viaBlindWrite = graph.Possible.Because("a statement sets variables that it does not name")
 
 // writesBlindly reports whether a node may set any variable of its function, as PHP's extract($row) does.
 func writesBlindly(n *ir.Node) bool {

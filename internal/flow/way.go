@@ -6,11 +6,11 @@ import (
 )
 
 var (
-	viaAlias = &graph.Doubt{Reason: "another name for the same value may carry it", Confidence: 0.5}
-	viaField = &graph.Doubt{Reason: "the same field, perhaps of another object", Confidence: 0.5}
-	viaCall  = &graph.Doubt{Reason: "the call may change what it is given", Confidence: 0.5}
-	viaValue = &graph.Doubt{Reason: "the function is handed on as a value", Confidence: 0.6}
-	viaThrow = &graph.Doubt{Reason: "the call may throw", Confidence: 0.5}
+	viaAlias = graph.Possible.Because("another name for the same value may carry it")
+	viaField = graph.Possible.Because("the same field, perhaps of another object")
+	viaCall  = graph.Possible.Because("the call may change what it is given")
+	viaValue = graph.Plausible.Because("the function is handed on as a value")
+	viaThrow = graph.Possible.Because("the call may throw")
 )
 
 // frame is a call that a slice has entered.

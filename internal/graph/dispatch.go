@@ -108,7 +108,7 @@ func (g *Graph) dispatch(call *Edge, to ID) *Edge {
 		named = base.Qualified
 	}
 	edge.To, edge.Extern, edge.Virtual, edge.Through = to, "", false, call
-	doubt := *call.Doubt.Weaker(&Doubt{Confidence: 0.5})
+	doubt := *call.Doubt.Weaker(Possible.Because(""))
 	doubt.Reason, edge.Doubt = dispatchReason+" from "+named, &doubt
 	return &edge
 }

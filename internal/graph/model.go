@@ -119,25 +119,6 @@ var edgeKindNames = [...]string{"calls", "uses", "imports", "extends", "implemen
 // String returns the kind as answers spell it.
 func (k EdgeKind) String() string { return edgeKindNames[k] }
 
-// Doubt is why a fact is derived rather than stated. A nil *Doubt means proven.
-type Doubt struct {
-	Reason     string
-	Confidence float64
-	// Model is the path of the project's own model that the fact rests on, or "".
-	Model string
-}
-
-// Weaker returns the less confident of two doubts. It names a model if either does.
-func (d *Doubt) Weaker(other *Doubt) *Doubt {
-	if d == nil || other != nil && other.Confidence < d.Confidence {
-		d, other = other, d
-	}
-	if other != nil && other.Model != "" && d.Model == "" {
-		return &Doubt{d.Reason, d.Confidence, other.Model}
-	}
-	return d
-}
-
 // Edge is a reference from a symbol. It ends at a symbol (To), outside the corpus (Extern), or,
 // for a call with neither, nobody knows where.
 type Edge struct {

@@ -97,9 +97,9 @@ func (s *site) apply() {
 }
 
 // why returns the doubt of an edge that the rule gives.
-func (s *site) why(otherwise string, confidence float64) *graph.Doubt {
+func (s *site) why(otherwise string, grade graph.Grade) *graph.Doubt {
 	m := s.rule.Model
-	return (&graph.Doubt{Reason: cmp.Or(linkOf(s.rule).Reason, otherwise+" "+m.Name), Confidence: confidence, Model: m.File}).Weaker(s.doubt)
+	return (&graph.Doubt{Reason: cmp.Or(linkOf(s.rule).Reason, otherwise+" "+m.Name), Confidence: float64(grade), Model: m.File}).Weaker(s.doubt)
 }
 
 func (s *site) topic(key string) string {
@@ -120,7 +120,7 @@ func (s *site) annotated() *ir.Decl {
 func (s *site) publish(p *Publish) {
 	for _, k := range s.keys(&p.Link) {
 		for _, name := range s.published(k) {
-			s.out.Publish(k.at, s.node.ShortName(), s.topic(name), s.why("published through", 0.9).Weaker(k.value.Doubt))
+			s.out.Publish(k.at, s.node.ShortName(), s.topic(name), s.why("published through", graph.Usual).Weaker(k.value.Doubt))
 		}
 		if len(p.Runs) > 0 {
 			s.runMessage(p, k.value)
@@ -130,7 +130,7 @@ func (s *site) publish(p *Publish) {
 
 // runMessage adds the calls of a message's own methods.
 func (s *site) runMessage(p *Publish, message resolve.Value) {
-	why := s.why("run by", 0.85)
+	why := s.why("run by", graph.VeryLikely)
 	for _, v := range message.Options() {
 		if v.Kind == resolve.Class && p.Makes {
 			if made := s.r.Constructor(v); made.Kind == resolve.Func {
@@ -178,13 +178,13 @@ func (s *site) subscribe(sub *Subscribe) {
 }
 
 var (
-	ofSubclass = &graph.Doubt{Reason: "what is published may be of the subclass that this subscribes to", Confidence: 0.5}
-	inClosure  = &graph.Doubt{Reason: "a closure in this code subscribes to what is published", Confidence: 0.7}
+	ofSubclass = graph.Possible.Because("what is published may be of the subclass that this subscribes to")
+	inClosure  = graph.Probable.Because("a closure in this code subscribes to what is published")
 )
 
 // targets returns what a subscription has run. What is not known is Open.
 func (s *site) targets(sub *Subscribe) (targets []resolve.Callee) {
-	why := s.why("subscribed through", 0.9)
+	why := s.why("subscribed through", graph.Usual)
 	resolved := func(v resolve.Value) resolve.Callee {
 		var closures []resolve.Target
 		c := s.r.Callback(s.node, s.r.Each(v, func(v resolve.Value) resolve.Value {

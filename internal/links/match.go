@@ -11,7 +11,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-var onUnknown = &graph.Doubt{Reason: "receiver unknown; a bus has a method of this name, and the key is the same", Confidence: 0.5}
+var onUnknown = graph.Possible.Because("receiver unknown; a bus has a method of this name, and the key is the same")
 
 // library is a model with those of its rules that publish or subscribe.
 type library struct {
@@ -108,7 +108,7 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 func (l library) unfollowed(s site, on *model.Type) {
 	for _, s.rule = range l.rules {
 		if s.rule.On.Has(on.Name) {
-			s.out.Publish(s.node, s.node.ShortName(), s.topic(graph.Computed), s.why("published through", 0.9))
+			s.out.Publish(s.node, s.node.ShortName(), s.topic(graph.Computed), s.why("published through", graph.Usual))
 		}
 	}
 }

@@ -73,7 +73,7 @@ func Compare(files []File) []Change {
 		c := &all.changes[i]
 		for _, it := range [...]*Item{c.Before, c.After} {
 			if it != nil && it.Doubt+doubts[it] != "" {
-				c.Doubt = c.Doubt.Weaker(&graph.Doubt{Reason: it.Doubt + doubts[it], Confidence: 0.6})
+				c.Doubt = c.Doubt.Weaker(graph.Plausible.Because(it.Doubt + doubts[it]))
 			}
 		}
 	}

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/zeebo/xxh3"
+
+	"github.com/sworn-index/sworn/internal/graph"
 )
 
 // owner returns the name of what holds an item: a symbol's class, or a column's table.
@@ -21,7 +22,7 @@ func (it *Item) owner() string {
 func (m *matcher) guess() {
 	type scope struct{ path, name string }
 	linked := map[scope]bool{}
-	offer := func(confidence float64, reason string) func(before, after *Item) bool {
+	offer := func(grade graph.Grade, reason string) func(before, after *Item) bool {
 		return func(before, after *Item) bool {
 			what := Renamed
 			if before.Kind == Symbol && before.Short() == after.Short() {
@@ -29,7 +30,7 @@ func (m *matcher) guess() {
 			}
 			// The members of a renamed class need no guess of their own.
 			if linked[scope{before.Path, before.Local}] = true; what == Renamed || !linked[scope{before.Path, before.owner()}] {
-				m.changes = append(m.changes, Change{what, before, after, &graph.Doubt{Reason: reason, Confidence: confidence}})
+				m.changes = append(m.changes, Change{what, before, after, grade.Because(reason)})
 			}
 			return true
 		}
@@ -44,22 +45,22 @@ func (m *matcher) guess() {
 	}
 	m.pair(true, symbols(func(it *Item) key {
 		return key{kind: it.kind(), scope: it.Path + "\x00" + it.owner(), digest: uint64(it.shape)}
-	}), offer(0.9, "the same text under another name, in the same place"))
+	}), offer(graph.Usual, "the same text under another name, in the same place"))
 	m.pair(true, symbols(func(it *Item) key {
 		if it.sketch[0] == 0 { // too short to be known again elsewhere
 			return key{}
 		}
 		return key{kind: it.kind(), digest: uint64(it.shape)}
-	}), offer(0.7, "the same text but for the name, in another place"))
+	}), offer(graph.Probable, "the same text but for the name, in another place"))
 	m.pair(true, symbols(func(it *Item) key {
 		return key{kind: it.kind(), name: it.Local, scope: string(it.Lang.Family())}
-	}), offer(0.6, "the same name in another file, with other text"))
-	m.guessEdited(offer(0.5, "similar text under another name, in the same file"))
+	}), offer(graph.Plausible, "the same name in another file, with other text"))
+	m.guessEdited(offer(graph.Possible, "similar text under another name, in the same file"))
 	m.guessSchema(offer)
 }
 
 // guessSchema links tables with the same columns, and columns of one table with the same definition.
-func (m *matcher) guessSchema(offer func(confidence float64, reason string) func(before, after *Item) bool) {
+func (m *matcher) guessSchema(offer func(grade graph.Grade, reason string) func(before, after *Item) bool) {
 	columns := map[string]uint64{}
 	for _, it := range slices.Concat(m.old, m.now) {
 		if it.Kind == "column" {
@@ -71,13 +72,13 @@ func (m *matcher) guessSchema(offer func(confidence float64, reason string) func
 			return key{}
 		}
 		return key{kind: it.Kind, digest: columns[it.Name]}
-	}, offer(0.7, "one table went and one with the same columns came"))
+	}, offer(graph.Probable, "one table went and one with the same columns came"))
 	m.pair(true, func(it *Item) key {
 		if it.Kind != "column" {
 			return key{}
 		}
 		return key{kind: it.Kind, scope: it.owner(), signature: it.Signature}
-	}, offer(0.5, "one column went and one of the same definition came"))
+	}, offer(graph.Possible, "one column went and one of the same definition came"))
 }
 
 // guessEdited links symbols of one file that resemble each other and nothing else.

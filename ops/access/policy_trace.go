@@ -206,7 +206,7 @@ func selectTraces(e *ops.Env, all []routes.Trace, args *PolicyTraceArgs) ([]rout
 func policyStep(t *routes.Trace, at int, public bool) *PolicyStep {
 	s, doubt := &t.Steps[at], t.Doubt
 	if s.Uncertain != "" {
-		doubt = doubt.Weaker(&graph.Doubt{Reason: s.Uncertain, Confidence: 0.7})
+		doubt = doubt.Weaker(graph.Probable.Because(s.Uncertain))
 	}
 	step := &PolicyStep{
 		Method: t.Method, Route: t.Route.Route, Step: at + 1, Kind: s.Kind, Name: s.Name, Requires: s.Requires,

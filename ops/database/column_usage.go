@@ -67,9 +67,9 @@ func keepColumn(e *ops.Env, t *usedTable, column string) (missing string, err er
 		i := slices.IndexFunc(touches, func(touch usage.Touch) bool { return strings.EqualFold(touch.Column, column) })
 		switch {
 		case i >= 0 && touches[i].Unsure:
-			u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "the column is not qualified, and may be another table's", Confidence: 0.5})
+			u.Doubt = u.Doubt.Weaker(graph.Possible.Because("the column is not qualified, and may be another table's"))
 		case i < 0 && t.table == nil && (u.All || u.AllWritten):
-			u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "it covers every column, and the table's are not known", Confidence: 0.7})
+			u.Doubt = u.Doubt.Weaker(graph.Probable.Because("it covers every column, and the table's are not known"))
 		case i < 0:
 			if u.Open && u.Access != usage.DDL {
 				open = append(open, u)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -69,7 +70,7 @@ func tableFact(s *schema.Source, t *catalog.Table) *Table {
 		ForeignKeys: []ForeignKey{}, Indexes: []Index{}, Fact: answer.Fact{Path: t.At.Path, Line: t.At.Line, Model: s.Model},
 	}
 	if t.Doubt != nil {
-		fact.Confidence, fact.Reason = 0.6, fmt.Sprintf("%s (%s)", t.Doubt.Reason, t.Doubt.At)
+		fact.Confidence, fact.Reason = float64(graph.Plausible), fmt.Sprintf("%s (%s)", t.Doubt.Reason, t.Doubt.At)
 	}
 	if t.Changed != t.At {
 		fact.ChangedAt = t.Changed.String()

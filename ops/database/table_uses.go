@@ -96,7 +96,7 @@ func throughViews(e *ops.Env, t *usedTable) (uses []usage.Use) {
 				continue
 			}
 			through := usage.Use{Table: t.name.Name, Access: u.Access, Verb: u.Verb, Via: u.Via, Model: u.Model, In: u.In, Path: u.Path, Line: u.Line, Open: u.Open, ColumnsOnly: u.ColumnsOnly}
-			through.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "through the view " + view.String(), Confidence: 0.8})
+			through.Doubt = u.Doubt.Weaker(graph.Likely.Because("through the view " + view.String()))
 			for _, touch := range u.Touches(t.catalog, view) {
 				if c := view.Column(touch.Column); c != nil && c.Base != nil && c.Base.Table == t.name {
 					if through.Columns = append(through.Columns, c.Base.Column); touch.Written {

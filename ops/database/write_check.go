@@ -242,7 +242,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 	for i, s := range sources {
 		for _, f := range found[i] {
 			if len(verdicts) > 1 && f.Severity == check.Error {
-				f.Severity, f.Doubt = check.Unsure, &graph.Doubt{Reason: "it holds for the schema in " + s.Path + ", and another may be meant", Confidence: 0.5}
+				f.Severity, f.Doubt = check.Unsure, graph.Possible.Because("it holds for the schema in "+s.Path+", and another may be meant")
 			}
 		}
 		w.report(s, found[i])

@@ -28,7 +28,7 @@ var conventions = []struct {
 	}},
 }
 
-var byConvention = &graph.Doubt{Reason: "by the framework's convention", Confidence: 0.9}
+var byConvention = graph.Usual.Because("by the framework's convention")
 
 // entryPoints lists the mains, commands, jobs and routes.
 func (s *survey) entryPoints(query string) []*Landmark {
@@ -79,7 +79,7 @@ func (s *survey) mainAt(symbol *graph.Symbol) (int32, *graph.Doubt) {
 	stem, _, _ := strings.Cut(symbol.Name, ".")
 	usual := slices.Contains([]string{"main", "server", "index", "wsgi", "asgi"}, stem)
 	if usual && strings.Count(symbol.Path, "/") <= 1 && s.users[symbol.ID] == 0 && len(s.Graph().Callees(symbol.ID)) > 0 {
-		return 1, &graph.Doubt{Reason: "a usual name for a program's first file, which nothing imports", Confidence: 0.7}
+		return 1, graph.Probable.Because("a usual name for a program's first file, which nothing imports")
 	}
 	return 0, nil
 }

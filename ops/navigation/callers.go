@@ -88,7 +88,7 @@ func outsideCalls(e *ops.Env, t ops.Target) (calls []*graph.Edge, named bool) {
 			calls = append(calls, call)
 		case receiverUnknown(call.Extern):
 			guess := *call
-			guess.Through, guess.Doubt = call, &graph.Doubt{Reason: "an outside method of this name, on a receiver whose class is not known", Confidence: 0.5}
+			guess.Through, guess.Doubt = call, graph.Possible.Because("an outside method of this name, on a receiver whose class is not known")
 			calls = append(calls, &guess)
 		}
 	}

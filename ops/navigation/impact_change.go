@@ -87,7 +87,7 @@ func danglingFrom(e *ops.Env, removed *change.Item) []*graph.Edge {
 	for _, caller := range reach.RemainingCallers(removed, nil, e.Index) {
 		edge := &graph.Edge{Kind: graph.Calls, Path: caller.Path, Line: int32(caller.Line), From: e.Graph().Enclosing(caller.Path, caller.Line).ID, Extern: removed.Name}
 		if caller.Reason != "" {
-			edge.Doubt = &graph.Doubt{Reason: "it may have meant what was removed: " + caller.Reason, Confidence: 0.6}
+			edge.Doubt = graph.Plausible.Because("it may have meant what was removed: " + caller.Reason)
 		}
 		edges = append(edges, edge)
 	}

@@ -17,7 +17,7 @@ import (
 
 // Tests of a web application reach their code through a URL, which no call edge shows.
 
-var byRequest = &graph.Doubt{Reason: "the test requests a URL that fits an affected route", Confidence: 0.7}
+var byRequest = graph.Probable.Because("the test requests a URL that fits an affected route")
 
 // requestsOf returns an edge from each call in a test that requests one of some routes. Its Extern is the route.
 func requestsOf(e *ops.Env, wanted []routes.Route) (edges []*graph.Edge) {

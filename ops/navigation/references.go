@@ -81,7 +81,7 @@ func stringReferences(e *ops.Env, s *graph.Symbol, covered map[answer.Site]bool,
 			continue
 		}
 		covered[site] = true
-		from, doubt := m.Path, &graph.Doubt{Reason: "the name stands in a configuration file", Confidence: 0.3}
+		from, doubt := m.Path, graph.Unlikely.Because("the name stands in a configuration file")
 		if in := e.Graph().Enclosing(m.Path, m.Line); in != nil {
 			from, doubt.Reason = in.Qualified, "the name stands in a string"
 		}

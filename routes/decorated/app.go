@@ -58,11 +58,11 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 		Start: func(found *wiring.Survey) bool { x.runPrograms(marked, found.Makers); return len(found.Makers) > 0 },
 		Alone: []func(*ir.Node, wiring.Role){
 			func(n *ir.Node, _ wiring.Role) {
-				x.Doubt = wiring.Doubted("its module is not seen to be imported", 0.7)
+				x.Doubt = graph.Probable.Because("its module is not seen to be imported")
 				x.M.Run(n.File())
 			},
 			func(n *ir.Node, role wiring.Role) {
-				if x.Doubt = wiring.Doubted("the function that registers it is not seen to be called", 0.6); role == wiring.Makes {
+				if x.Doubt = graph.Plausible.Because("the function that registers it is not seen to be called"); role == wiring.Makes {
 					x.invoke(n)
 				}
 			},
@@ -188,7 +188,7 @@ func (x *App) Use(r *wiring.Router, layers ...*wiring.Layer) {
 func (x *App) Mount(c *eval.Call, inner eval.Value, each func(inner eval.Value, doubt *graph.Doubt)) {
 	doubt := x.Doubt
 	if inner.Kind == eval.OneOf || inner.Likely || c.Open {
-		doubt = wiring.Doubted("its router is mounted only under a condition, or with arguments that are not known", 0.7)
+		doubt = graph.Probable.Because("its router is mounted only under a condition, or with arguments that are not known")
 	}
 	for _, option := range inner.Options() {
 		if option = held(x.Made(option)); wiring.RouterIn(option) == nil {

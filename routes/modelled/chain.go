@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -67,7 +68,7 @@ func (s *Scan) chain(on *Value, e wiring.Endpoint, c *eval.Call, given []eval.Va
 			l.Unlisted = true
 		}
 		if len(ways) > 1 {
-			own.Doubt = wiring.Doubted("its handler is one of several", 0.7)
+			own.Doubt = graph.Probable.Because("its handler is one of several")
 		}
 		if w.Inner.Kind != eval.Func && s.Lists.Judged.Has(w.Inner.Text) {
 			own.Layers = append(own.Layers, s.layers(on, c, w.Inner)...)
@@ -147,7 +148,7 @@ func mountInChain(on *Value, prefix wiring.Path, v, made eval.Value, copies bool
 		}
 		m := on.Mount(&wiring.Mount{Router: inner, Prefix: prefix, Strips: on.kind.Under == "" || on.kind.Under == "below"})
 		if made.Kind == eval.OneOf || v.Likely {
-			m.Doubt = wiring.Doubted("its router is mounted only under a condition", 0.8)
+			m.Doubt = graph.Likely.Because("its router is mounted only under a condition")
 		} else {
 			on.Shadow(inner, prefix)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/callable"
@@ -176,7 +177,7 @@ func (s *Scan) use(on *Value, verb *Use, c *eval.Call) {
 			prefix = on.pathAt(verb.Path, c)
 		}
 		if hasPath && on.kind.Paths == "constrained" && strings.ContainsAny(given[0].Text, "{<") {
-			prefix.Doubt = wiring.Doubted("its path has a constraint", 0.8)
+			prefix.Doubt = graph.Likely.Because("its path has a constraint")
 		}
 		if hasPath && shares {
 			values = values[1:]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -90,7 +91,7 @@ func (s *Scan) Handle(r *wiring.Router, e wiring.Endpoint, handler eval.Value, m
 				own.Handler.Opaque = false
 			}
 			if len(ways) > 1 {
-				own.Doubt = wiring.Doubted("its handler is one of several", 0.7)
+				own.Doubt = graph.Probable.Because("its handler is one of several")
 			}
 			added = append(added, r.Add(&own))
 		}

@@ -8,17 +8,11 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
-	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
 // Help for the frameworks that are read from declarations and chains of calls, without running them.
-
-// Doubted returns a doubt.
-func Doubted(reason string, confidence float64) *graph.Doubt {
-	return &graph.Doubt{Reason: reason, Confidence: confidence}
-}
 
 // Written returns a call, or an annotation with or without arguments, with its arguments evaluated on demand.
 func Written(s *Scan, n *ir.Node) *eval.Call {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/routes/policy"
 )
 
@@ -23,7 +24,7 @@ func IsVerb(name string) bool {
 func MethodsOrGet(e *Endpoint, c *eval.Call, position int, name string) []string {
 	v, given := c.Lookup(position, name)
 	if c.Open {
-		e.Doubt = e.Doubt.Weaker(Doubted("some arguments of its registration are not known", 0.7))
+		e.Doubt = e.Doubt.Weaker(graph.Probable.Because("some arguments of its registration are not known"))
 	}
 	if !given || v.Kind == eval.Null {
 		return []string{"GET"}

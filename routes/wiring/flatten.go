@@ -56,13 +56,13 @@ func (s *Scan) Routes() []Route {
 		routes, doubt := f.flatten(r, 0), (*graph.Doubt)(nil)
 		switch {
 		case r.Stray:
-			doubt = &graph.Doubt{Reason: "its router was not followed, and may add a prefix and middleware", Confidence: 0.5}
+			doubt = graph.Possible.Because("its router was not followed, and may add a prefix and middleware")
 		case r.Served:
 		case r.Part && len(routes) > 0:
 			s.Gap(r.site, "a router has routes, and is not seen to be mounted")
 			continue
 		default:
-			doubt = &graph.Doubt{Reason: "its router is not seen to be mounted or served", Confidence: 0.7}
+			doubt = graph.Probable.Because("its router is not seen to be mounted or served")
 		}
 		for _, route := range routes {
 			route.Doubt, route.Stray = route.Doubt.Weaker(doubt), route.Stray || doubt != nil
@@ -218,7 +218,7 @@ func behind(route flat, layers []*Layer) flat {
 func (s *Scan) conditional(when, anyway []eval.Condition) *graph.Doubt {
 	for _, c := range when {
 		if !slices.ContainsFunc(anyway, func(have eval.Condition) bool { return have.Node == c.Node && have.Holds == c.Holds }) {
-			return &graph.Doubt{Reason: s.describe(c), Confidence: 0.9}
+			return graph.Usual.Because(s.describe(c))
 		}
 	}
 	return nil
@@ -245,13 +245,13 @@ func (s *Scan) describe(c eval.Condition) string {
 func (s *Scan) finish(route flat) Route {
 	route.Pattern = Clean(route.Pattern)
 	if strings.Contains(route.Pattern, eval.Hole) {
-		route.Doubt = route.Doubt.Weaker(&graph.Doubt{Reason: "a piece of its path is not known", Confidence: 0.5})
+		route.Doubt = route.Doubt.Weaker(graph.Possible.Because("a piece of its path is not known"))
 	}
 	if f := s.File(route.Path); f != nil && f.Damaged(int32(route.Line)) {
-		route.Doubt = route.Doubt.Weaker(&graph.Doubt{Reason: "the code around it has a syntax error", Confidence: 0.5})
+		route.Doubt = route.Doubt.Weaker(graph.Possible.Because("the code around it has a syntax error"))
 	}
 	if route.Handler.Fn.Likely {
-		route.Doubt = route.Doubt.Weaker(&graph.Doubt{Reason: "its handler is not proven", Confidence: 0.8})
+		route.Doubt = route.Doubt.Weaker(graph.Likely.Because("its handler is not proven"))
 	}
 	shown := Display(route.Pattern)
 	var keep func(l *Layer) *Layer

@@ -27,7 +27,7 @@ func Literal(text string) Path { return Path{Options: []string{text}} }
 // PathOf reads a path from a value.
 func PathOf(v eval.Value, syntax Syntax) (p Path) {
 	if v.Kind == eval.OneOf || v.Likely {
-		p.Doubt = &graph.Doubt{Reason: "its path depends on a setting or a condition", Confidence: 0.8}
+		p.Doubt = graph.Likely.Because("its path depends on a setting or a condition")
 	}
 	for _, option := range v.Options() {
 		var text strings.Builder
@@ -243,7 +243,7 @@ func Tokens(text string) string {
 func TokenPaths(v eval.Value) Path {
 	return Paths(v, func(item eval.Value) Path {
 		if n := item.Node; n != nil && n.Kind == ir.Other && n.Text == "regexp" {
-			return Path{[]string{Regexp(n.Kids[0].Text)}, Doubted("its path is a regular expression", 0.8)}
+			return Path{[]string{Regexp(n.Kids[0].Text)}, graph.Likely.Because("its path is a regular expression")}
 		}
 		return PathOf(item, Tokens)
 	})

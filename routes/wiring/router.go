@@ -207,7 +207,7 @@ func Methods(values ...eval.Value) (methods []string, doubt *graph.Doubt) {
 			for _, option := range item.Options() {
 				text, ok := option.Known()
 				if !ok || item.Kind == eval.OneOf || item.Likely {
-					doubt = &graph.Doubt{Reason: "its method is not proven", Confidence: 0.6}
+					doubt = graph.Plausible.Because("its method is not proven")
 				}
 				methods = append(methods, strings.FieldsFunc(strings.ToUpper(text), func(c rune) bool { return c == '|' || c == ',' || c == ' ' })...)
 			}

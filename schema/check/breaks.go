@@ -22,7 +22,7 @@ type Harm struct {
 }
 
 // unproven is the doubt about a use that may name more than was seen.
-var unproven = &graph.Doubt{Reason: "the columns that it names are not all known", Confidence: 0.5}
+var unproven = graph.Possible.Because("the columns that it names are not all known")
 
 // Harms compares two states of a database.
 func Harms(before, after *catalog.Catalog) (all []*Harm) {

@@ -127,5 +127,5 @@ func schemaDoubt(d *catalog.Doubt) *graph.Doubt {
 	if d == nil {
 		return nil
 	}
-	return &graph.Doubt{Reason: "a step at " + d.At.String() + " may have changed this: " + d.Reason, Confidence: 0.6}
+	return graph.Plausible.Because("a step at " + d.At.String() + " may have changed this: " + d.Reason)
 }

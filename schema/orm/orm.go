@@ -85,13 +85,13 @@ var habitsOf = model.Section[habits]("orm", "how an ORM or a query builder is fo
 
 // The doubts that all libraries share.
 var (
-	ByName       = &graph.Doubt{Reason: "the receiver's type is not known, but its name and the call fit the ORM", Confidence: 0.8}
-	NotZero      = &graph.Doubt{Reason: "a struct's field counts only if it is not zero", Confidence: 0.7}
-	LikelyName   = &graph.Doubt{Reason: "the name is likely, but not proven", Confidence: 0.8}
-	byHeir       = &graph.Doubt{Reason: "one of the models that the receiver may be", Confidence: 0.6}
-	byQualifier  = &graph.Doubt{Reason: "a column is qualified with this name, in a query that is put together elsewhere", Confidence: 0.7}
-	unlessLoaded = &graph.Doubt{Reason: "the relation is read here unless it is loaded already", Confidence: 0.9}
-	withoutRule  = &graph.Doubt{Reason: "the library's model has no rule for this method, which may do anything to the table", Confidence: 0.5}
+	ByName       = graph.Likely.Because("the receiver's type is not known, but its name and the call fit the ORM")
+	NotZero      = graph.Probable.Because("a struct's field counts only if it is not zero")
+	LikelyName   = graph.Likely.Because("the name is likely, but not proven")
+	byHeir       = graph.Plausible.Because("one of the models that the receiver may be")
+	byQualifier  = graph.Probable.Because("a column is qualified with this name, in a query that is put together elsewhere")
+	unlessLoaded = graph.Usual.Because("the relation is read here unless it is loaded already")
+	withoutRule  = graph.Possible.Because("the library's model has no rule for this method, which may do anything to the table")
 )
 
 func libraries(models *model.Set) (names []string) {

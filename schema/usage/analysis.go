@@ -147,13 +147,13 @@ func routineStatements(d catalog.Dialect, body sqltext.Cursor, shift int) (all [
 func textDoubt(p *statement.Parsed) *graph.Doubt {
 	switch {
 	case p.Fragment:
-		return &graph.Doubt{Reason: "a piece of SQL whose statement is put together elsewhere", Confidence: 0.7}
+		return graph.Probable.Because("a piece of SQL whose statement is put together elsewhere")
 	case p.Open:
-		return &graph.Doubt{Reason: "pieces of the SQL are not known", Confidence: 0.85}
+		return graph.VeryLikely.Because("pieces of the SQL are not known")
 	case p.Holes:
-		return &graph.Doubt{Reason: "values are pasted into the SQL", Confidence: 0.95}
+		return graph.AlmostSure.Because("values are pasted into the SQL")
 	case p.Fault != "":
-		return &graph.Doubt{Reason: "the SQL was not wholly understood: " + p.Fault, Confidence: 0.7}
+		return graph.Probable.Because("the SQL was not wholly understood: " + p.Fault)
 	default:
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 
 // Helpers, and query builders that package orm does not describe, name their tables in a string.
 
-var byBuilder = &graph.Doubt{Reason: "a query builder names the table, and its other calls are not read", Confidence: 0.8}
+var byBuilder = graph.Likely.Because("a query builder names the table, and its other calls are not read")
 
 // useTable records a call of a helper that is given a table by name. What is not proven of the name is a hole.
 func (s *scanner) useTable(via string, rule *drivers.UseTable, call *ir.Node) {
@@ -37,7 +37,7 @@ func (s *scanner) useTable(via string, rule *drivers.UseTable, call *ir.Node) {
 			u.Inserts = []Insert{{Columns: columns, Open: open}}
 		}
 		if !name.Proven() || len(names) > 1 || u.Open {
-			u.Doubt = &graph.Doubt{Reason: "the table or the columns that the helper is given are not known in full", Confidence: 0.8}
+			u.Doubt = graph.Likely.Because("the table or the columns that the helper is given are not known in full")
 		}
 		s.found = append(s.found, u)
 	}

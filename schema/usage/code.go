@@ -179,17 +179,17 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	var doubt *graph.Doubt
 	switch inner := subqueryIn(text); {
 	case !mayBeSQL(text) && inner >= 0:
-		text, doubt = enclosed(text[inner:]), &graph.Doubt{Reason: "a subquery in a piece of SQL", Confidence: 0.85}
+		text, doubt = enclosed(text[inner:]), graph.VeryLikely.Because("a subquery in a piece of SQL")
 	case !mayBeSQL(text) && !strings.HasPrefix(text, Hole):
 		return
 	case s.partial:
 		text += " " + Hole
 	}
 	if v.Likely {
-		doubt = &graph.Doubt{Reason: "a piece of the SQL is likely, but not proven", Confidence: 0.8}
+		doubt = graph.Likely.Because("a piece of the SQL is likely, but not proven")
 	}
 	if s.namesEntities(at) {
-		doubt = &graph.Doubt{Reason: "the query names entities, whose tables and columns may be called otherwise", Confidence: 0.6}
+		doubt = graph.Plausible.Because("the query names entities, whose tables and columns may be called otherwise")
 	}
 	pieces, before := v.Pieces(), len(s.found)
 	for _, p := range statement.Parse("", text) {

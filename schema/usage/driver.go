@@ -43,7 +43,7 @@ func (s *scanner) described(call *ir.Node, own bool) bool {
 	return false
 }
 
-var byName = &graph.Doubt{Reason: "the call has the name that a model describes, but what it calls is not proven", Confidence: 0.7}
+var byName = graph.Probable.Because("the call has the name that a model describes, but what it calls is not proven")
 
 // fits reports whether a call goes to the function that a rule describes, with the doubt about that.
 func (s *scanner) fits(rule *model.Rule, call *ir.Node) (bool, *graph.Doubt) {
@@ -80,7 +80,7 @@ func (s *scanner) readGiven(arg *ir.Node, runs bool) {
 	for _, access := range [...]Access{Read, Write} {
 		s.found = append(s.found, &Use{
 			Table: Hole, Access: access, Verb: map[Access]statement.Verb{Read: statement.Select}[access], Open: true, Via: SQL,
-			In: graph.IDOf(arg.In), Path: s.file.Path, Line: int(arg.Line), Doubt: &graph.Doubt{Reason: "the SQL is not known", Confidence: 0.1},
+			In: graph.IDOf(arg.In), Path: s.file.Path, Line: int(arg.Line), Doubt: graph.Remote.Because("the SQL is not known"),
 		})
 	}
 }

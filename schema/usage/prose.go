@@ -136,7 +136,7 @@ func judge(p *statement.Parsed, text string, to destiny) (isSQL bool, doubt *gra
 	case sentence && !p.Evident:
 		return false, nil
 	default:
-		return true, doubt.Weaker(&graph.Doubt{Reason: "it reads as SQL, but could be a message", Confidence: 0.6})
+		return true, doubt.Weaker(graph.Plausible.Because("it reads as SQL, but could be a message"))
 	}
 }
 

@@ -24,7 +24,7 @@ func Of(index analysis.Index, c *catalog.Catalog, table catalog.Name) (found, dy
 				dynamic = append(dynamic, u)
 			}
 		case matches(strings.ToLower(u.Table), strings.ToLower(table.Name)) && u.match(c, table) && !u.fitsBetter(c, table):
-			u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "part of the table's name is not known: " + u.Name(), Confidence: 0.6})
+			u.Doubt = u.Doubt.Weaker(graph.Plausible.Because("part of the table's name is not known: " + u.Name()))
 			found = append(found, u)
 		}
 	}
@@ -39,7 +39,7 @@ func (u *Use) match(c *catalog.Catalog, table catalog.Name) bool {
 	case strings.Contains(written.Schema, Hole):
 	case c.Table(table) == nil && schema == "":
 	case written.Schema == "" && c.Table(written) == nil:
-		u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "the table is found only if its schema is on the search path", Confidence: 0.8})
+		u.Doubt = u.Doubt.Weaker(graph.Likely.Because("the table is found only if its schema is on the search path"))
 	default:
 		return false
 	}
@@ -48,7 +48,7 @@ func (u *Use) match(c *catalog.Catalog, table catalog.Name) bool {
 	case c.Table(written) != nil:
 		return false
 	default:
-		u.Doubt = u.Doubt.Weaker(&graph.Doubt{Reason: "the name is written " + u.Table + ", and its letter case may count", Confidence: 0.7})
+		u.Doubt = u.Doubt.Weaker(graph.Probable.Because("the name is written " + u.Table + ", and its letter case may count"))
 	}
 	return true
 }

@@ -21,7 +21,7 @@ const (
 	userMark    = "django.user"
 )
 
-var byFolder = &graph.Doubt{Reason: "the model's app is taken to be the folder that holds it", Confidence: 0.8}
+var byFolder = graph.Likely.Because("the model's app is taken to be the folder that holds it")
 
 func isRelationField(kind string) bool {
 	return strings.HasSuffix(kind, "ForeignKey") && kind != "GenericForeignKey" || strings.HasSuffix(kind, "OneToOneField") || strings.HasSuffix(kind, "ManyToManyField")

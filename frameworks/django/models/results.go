@@ -15,7 +15,7 @@ var Results = &resolve.Library{
 	Element: func(_ *resolve.Resolver, of resolve.Value) (resolve.Value, bool) { return queried(of) },
 }
 
-var byConvention = &graph.Doubt{Reason: "by Django's conventions", Confidence: 0.9}
+var byConvention = graph.Usual.Because("by Django's conventions")
 
 // The outside names under which managers and query sets go.
 const (

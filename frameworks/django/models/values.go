@@ -58,7 +58,7 @@ func djangoHelper(s *orm.Scan, helper *ir.Decl) *orm.Value {
 	return nil
 }
 
-var byView = &graph.Doubt{Reason: "a generic view of the model does so, unless it is overridden", Confidence: 0.9}
+var byView = graph.Usual.Because("a generic view of the model does so, unless it is overridden")
 
 // djangoView records the statements of a generic view, at the line that names its model.
 func djangoView(s *orm.Scan, view *ir.Decl) {

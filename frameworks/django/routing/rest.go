@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/decorated"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -60,7 +61,7 @@ func (x *djangoScan) readRouter(r *wiring.Router, router *drfRouter) {
 		e := wiring.Endpoint{Site: wiring.At(c.Node), Path: wiring.PathOf(c.Arg(0, "prefix"), wiring.Regexp)}
 		viewset := c.Arg(1, "viewset")
 		if !router.sure[i] || viewset.Likely {
-			e.Doubt = wiring.Doubted("registered only under a condition", 0.9)
+			e.Doubt = graph.Usual.Because("registered only under a condition")
 		}
 		if viewset.Kind == eval.Class {
 			x.viewSet(r, e, viewset.Decl)

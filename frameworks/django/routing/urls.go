@@ -10,6 +10,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/decorated"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -135,7 +136,7 @@ func (x *djangoScan) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		return m.List(eval.Own(&djangoPattern{at: at, path: prefix, view: m.List(c.Args...)})), true
 	case name == "static":
 		files := wiring.PathOf(c.Arg(0, "prefix"), wiring.Angles).Then(wiring.Literal("{path...}"), false)
-		files.Doubt = wiring.Doubted("registered only if DEBUG is set", 0.8)
+		files.Doubt = graph.Likely.Because("registered only if DEBUG is set")
 		return m.List(eval.Own(&djangoPattern{at: at, path: files, view: eval.Value{Kind: eval.Extern, Text: "django.views.static.serve"}})), true
 	default:
 		return newDjangoPattern(c, wiring.Regexp), true
@@ -233,7 +234,7 @@ func (x *djangoScan) read(r *wiring.Router, v eval.Value, at wiring.Site) {
 	defer func() { x.open = x.open[:len(x.open)-1] }()
 	if v.Likely || v.Kind == eval.OneOf {
 		r = r.Group(at, wiring.Path{})
-		r.Doubt = wiring.Doubted("registered only under a condition", 0.8)
+		r.Doubt = graph.Likely.Because("registered only under a condition")
 	}
 	name, named := v.Known()
 	switch {

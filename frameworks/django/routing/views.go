@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/decorated"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -18,7 +19,7 @@ func (x *djangoScan) view(r *wiring.Router, e wiring.Endpoint, view eval.Value) 
 	switch c := w.Inner.From; {
 	case decorated.IsAsView(w.Inner) && c.Receiver.Kind == eval.Class:
 		if view.Likely {
-			e.Doubt = wiring.Doubted("its handler is not proven", 0.8)
+			e.Doubt = graph.Likely.Because("its handler is not proven")
 		}
 		x.classView(r, e, c.Receiver.Decl, c)
 	case decorated.IsAsView(w.Inner):

@@ -16,8 +16,8 @@ import (
 var Library = &resolve.Library{Language: ir.PHP, Marks: marks, Result: made, Member: throughFacade}
 
 var (
-	byFacade    = &graph.Doubt{Reason: "forwarded by a Laravel facade", Confidence: 0.9}
-	byContainer = &graph.Doubt{Reason: "made by the service container", Confidence: 0.9}
+	byFacade    = graph.Usual.Because("forwarded by a Laravel facade")
+	byContainer = graph.Usual.Because("made by the service container")
 )
 
 const (

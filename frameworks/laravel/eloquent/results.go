@@ -14,7 +14,7 @@ import (
 // Results tells the resolver which model a query, a relation or a collection gives, and finds scopes.
 var Results = &resolve.Library{Language: ir.PHP, Result: result, Member: member, Element: element}
 
-var byConvention = &graph.Doubt{Reason: "by Eloquent's conventions", Confidence: 0.9}
+var byConvention = graph.Usual.Because("by Eloquent's conventions")
 
 func isModel(r *resolve.Resolver, class *ir.Decl) bool {
 	rules := orm.RulesOf(r.Models, library)

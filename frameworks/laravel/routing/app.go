@@ -108,7 +108,7 @@ func (a *laravelApp) boot(files []string) {
 		}
 	}
 	if folder := path.Join(a.base, "routes"); !a.routed && !a.loaded[folder+"/web.php"] && !a.loaded[folder+"/api.php"] {
-		doubt := &graph.Doubt{Reason: "no provider or bootstrap/app.php is seen to load its file, which is taken by convention", Confidence: 0.9}
+		doubt := graph.Usual.Because("no provider or bootstrap/app.php is seen to load its file, which is taken by convention")
 		a.loadAs("web", eval.Str(""), eval.Str(folder+"/web.php"), doubt)
 		a.loadAs("api", eval.Str("api"), eval.Str(folder+"/api.php"), doubt)
 	}
@@ -156,7 +156,7 @@ func (a *laravelApp) bootProvider(class *ir.Decl, files []string) {
 	listed = listed || slices.ContainsFunc(files, func(p string) bool { return p != class.File.Path && wiring.Mentions(a.Text(p), class.Name+"::class") })
 	a.group = laravelGroup{router: a.root.Group(wiring.Site{Path: class.File.Path, Line: int(class.Line)}, wiring.Path{})}
 	if lists && !listed {
-		a.group.router.Doubt = &graph.Doubt{Reason: "its provider is not seen to be registered", Confidence: 0.7}
+		a.group.router.Doubt = graph.Probable.Because("its provider is not seen to be registered")
 	}
 	provider := a.M.Instance(class)
 	a.subject = class

@@ -150,7 +150,7 @@ func (a *springApp) path(v eval.Value) wiring.Path {
 			} else if !defaulted {
 				value = eval.Hole
 			}
-			text, doubt = text[:at]+value+rest, wiring.Doubted("its path depends on the setting "+key, 0.9)
+			text, doubt = text[:at]+value+rest, graph.Usual.Because("its path depends on the setting "+key)
 		}
 		return antPath(text)
 	})
@@ -178,7 +178,7 @@ func (a *springApp) contextPath() (p wiring.Path) {
 	for key := range strings.FieldsSeq("server.contextpath server.servlet.contextpath spring.webflux.basepath spring.mvc.servlet.path") {
 		if own, ok := a.properties[key]; ok {
 			if p = p.Then(a.path(eval.Str(own.value)), false); own.varies {
-				p.Doubt = p.Doubt.Weaker(wiring.Doubted("its context path depends on the profile", 0.8))
+				p.Doubt = p.Doubt.Weaker(graph.Likely.Because("its context path depends on the profile"))
 			}
 		}
 	}
@@ -256,7 +256,7 @@ func (a *springApp) mapping(c *eval.Call) (p wiring.Path, methods []string) {
 			if verb := constantName(v); wiring.IsVerb(verb) {
 				methods = append(methods, verb)
 			} else {
-				p.Doubt = p.Doubt.Weaker(wiring.Doubted("its method is not proven", 0.6))
+				p.Doubt = p.Doubt.Weaker(graph.Plausible.Because("its method is not proven"))
 			}
 		})
 	}
@@ -312,7 +312,7 @@ func (a *springApp) conditionalBean(d *ir.Decl) *graph.Doubt {
 	for ; d != nil; d = d.Parent {
 		for _, n := range d.Annotations {
 			if name := n.ShortName(); name == "Profile" || strings.HasPrefix(name, "Conditional") && !wiring.Word("ConditionalOnWebApplication ConditionalOnClass", name) {
-				return wiring.Doubted("registered only under @"+a.Source(n)[strings.IndexByte(a.Source(n), '@')+1:], 0.9)
+				return graph.Usual.Because("registered only under @" + a.Source(n)[strings.IndexByte(a.Source(n), '@')+1:])
 			}
 		}
 	}
@@ -334,7 +334,7 @@ func (a *springApp) register(several bool) {
 	for _, m := range all {
 		m.Layers = slices.Concat(a.security.layers(m.method, m.pattern), a.methodSecurity(m.Handler))
 		if several && javaModule(m.Handler.Class.File.Path) != a.base {
-			m.Doubt = cmp.Or(m.Doubt, wiring.Doubted("it is not known which application scans its controller", 0.6))
+			m.Doubt = cmp.Or(m.Doubt, graph.Plausible.Because("it is not known which application scans its controller"))
 		}
 		router.Add(&m.Endpoint)
 	}

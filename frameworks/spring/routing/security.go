@@ -9,6 +9,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -92,7 +93,7 @@ func (a *springApp) readCallback(d *ir.Decl) {
 		}
 		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
 	case d.Name == "configurePathMatch" && slices.ContainsFunc(wiring.CallsWithin(d), func(n *ir.Node) bool { return n.ShortName() == "addPathPrefix" }):
-		a.prefixed = wiring.Doubted("configurePathMatch may add a prefix to its path", 0.5)
+		a.prefixed = graph.Possible.Because("configurePathMatch may add a prefix to its path")
 	case bean && result == "RouterFunction":
 		a.Gap(at, "functional endpoints are not followed")
 	}

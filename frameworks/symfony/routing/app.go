@@ -109,7 +109,7 @@ func (a *symfonyApp) read(marked []string) {
 	for _, p := range a.annotated {
 		if base, _, _ := strings.Cut("./"+p, "/src/"); !a.imported[p] {
 			a.access = readAccessControl(s, path.Clean(base))
-			a.readAttributes(p, symfonyImport{doubt: &graph.Doubt{Reason: "no configuration is seen to import its controller", Confidence: 0.9}})
+			a.readAttributes(p, symfonyImport{doubt: graph.Usual.Because("no configuration is seen to import its controller")})
 		}
 	}
 }
@@ -192,7 +192,7 @@ func (a *symfonyApp) loadEntries(file string, entries *yaml.Node, in symfonyImpo
 			own.methods = methods
 		}
 		if environment, ok := strings.CutPrefix(name.Value, "when@"); ok {
-			own.doubt = &graph.Doubt{Reason: "registered only in the " + environment + " environment", Confidence: 0.9}
+			own.doubt = graph.Usual.Because("registered only in the " + environment + " environment")
 			a.loadEntries(file, entry, own)
 		} else if resource := cmp.Or(yamlAt(entry, "resource", "path").Value, yamlAt(entry, "resource").Value); resource != "" {
 			own.prefix = in.prefix.Then(yamlPath(yamlAt(entry, "prefix")), false)

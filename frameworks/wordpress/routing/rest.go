@@ -55,7 +55,7 @@ func findRESTRoutes(s *wiring.Scan, marked []string) {
 			}
 		},
 		func(n *ir.Node, role wiring.Role) {
-			w.doubt = wiring.Doubted("the code that registers it is not seen to be hooked to "+restHook, 0.8)
+			w.doubt = graph.Likely.Because("the code that registers it is not seen to be hooked to " + restHook)
 			for _, around := range [...]*ir.Decl{n.In.Symbol(), n.In} {
 				if role == wiring.Registers && !s.Ran[n] {
 					wiring.RunAround(s, around)

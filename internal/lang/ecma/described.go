@@ -11,7 +11,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-var behindDeclaration = &graph.Doubt{Reason: "dispatch from a declaration file to the code beside it", Confidence: 0.95}
+var behindDeclaration = graph.AlmostSure.Because("dispatch from a declaration file to the code beside it")
 
 // implementations leads a call on from a declaration file to the JavaScript that it describes. Nothing checks that the
 // two agree, so that edge is derived; where the code has no counterpart that can be found, the call may go anywhere.

@@ -62,17 +62,17 @@ var library = frontend.Library(libraryFiles, syntax.Lower)
 
 // The doubts that are this family's own.
 var (
-	sameType    = &graph.Doubt{Reason: "a function of the same type may stand in its place", Confidence: 0.85}
-	overwritten = &graph.Doubt{Reason: "a property of this name is assigned elsewhere in the file", Confidence: 0.8}
-	literalThis = &graph.Doubt{Reason: "this, taken for the object that the function was written on", Confidence: 0.9}
-	globalName  = &graph.Doubt{Reason: "a global that another script declares", Confidence: 0.9}
-	wrapped     = &graph.Doubt{Reason: "made by a call that wraps this code", Confidence: 0.9}
-	byOptions   = &graph.Doubt{Reason: "supplied by the component's options", Confidence: 0.95}
-	autoImport  = &graph.Doubt{Reason: "not imported; the only export or component of this name", Confidence: 0.85}
-	structural  = &graph.Doubt{Reason: "used as this type without naming it", Confidence: 0.9}
-	byMixin     = &graph.Doubt{Reason: "inherited through a function that is given this class", Confidence: 0.9}
-	otherLoader = &graph.Doubt{Reason: "loaded through a require that is a parameter or variable", Confidence: 0.85}
-	borrowed    = &graph.Doubt{Reason: "called through call or apply", Confidence: 0.95}
+	sameType    = graph.VeryLikely.Because("a function of the same type may stand in its place")
+	overwritten = graph.Likely.Because("a property of this name is assigned elsewhere in the file")
+	literalThis = graph.Usual.Because("this, taken for the object that the function was written on")
+	globalName  = graph.Usual.Because("a global that another script declares")
+	wrapped     = graph.Usual.Because("made by a call that wraps this code")
+	byOptions   = graph.AlmostSure.Because("supplied by the component's options")
+	autoImport  = graph.VeryLikely.Because("not imported; the only export or component of this name")
+	structural  = graph.Usual.Because("used as this type without naming it")
+	byMixin     = graph.Usual.Because("inherited through a function that is given this class")
+	otherLoader = graph.VeryLikely.Because("loaded through a require that is a parameter or variable")
+	borrowed    = graph.AlmostSure.Because("called through call or apply")
 )
 
 // The words with which files are marked.

@@ -52,13 +52,13 @@ type (
 
 // The doubts that are Go's own.
 var (
-	buildVariant   = &graph.Doubt{Reason: "one of several declarations, chosen by build constraints", Confidence: 0.9}
-	ignoredFile    = &graph.Doubt{Reason: "the file is outside its package's build, and may be run with other files", Confidence: 0.8}
-	unlinkedModule = &graph.Doubt{Reason: "the module is in the corpus, but no replace or go.work selects this copy", Confidence: 0.9}
-	noModule       = &graph.Doubt{Reason: "no go.mod says so, but the import path ends like this folder", Confidence: 0.9}
-	embeddedHides  = &graph.Doubt{Reason: "an embedded type from outside the corpus may declare it first", Confidence: 0.8}
-	embeddedGives  = &graph.Doubt{Reason: "an embedded type from outside the corpus would have to supply the other methods", Confidence: 0.5}
-	embeddedAsks   = &graph.Doubt{Reason: "the interface embeds one from outside the corpus, whose methods are not known", Confidence: 0.7}
-	similarTypes   = &graph.Doubt{Reason: "the signatures agree only for some type arguments, or if outside types are aliases", Confidence: 0.8}
-	heldFunction   = &graph.Doubt{Reason: "called through a variable that holds the function", Confidence: 0.9}
+	buildVariant   = graph.Usual.Because("one of several declarations, chosen by build constraints")
+	ignoredFile    = graph.Likely.Because("the file is outside its package's build, and may be run with other files")
+	unlinkedModule = graph.Usual.Because("the module is in the corpus, but no replace or go.work selects this copy")
+	noModule       = graph.Usual.Because("no go.mod says so, but the import path ends like this folder")
+	embeddedHides  = graph.Likely.Because("an embedded type from outside the corpus may declare it first")
+	embeddedGives  = graph.Possible.Because("an embedded type from outside the corpus would have to supply the other methods")
+	embeddedAsks   = graph.Probable.Because("the interface embeds one from outside the corpus, whose methods are not known")
+	similarTypes   = graph.Likely.Because("the signatures agree only for some type arguments, or if outside types are aliases")
+	heldFunction   = graph.Usual.Because("called through a variable that holds the function")
 )

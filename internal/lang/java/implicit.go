@@ -8,7 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-var unwrittenSuper = &graph.Doubt{Reason: "the super() that the compiler adds", Confidence: 0.99}
+var unwrittenSuper = graph.Hinted.Because("the super() that the compiler adds")
 
 // superEdges adds the super() of each constructor that spells none, and of each class that
 // spells no constructor. They have no site in the source, and so are derived.

@@ -16,12 +16,12 @@ var rules = &resolve.Rules{
 
 // The doubts that are Java's own.
 var (
-	nearestModule   = &graph.Doubt{Reason: "declared in several modules; this one is nearest", Confidence: 0.7}
-	outsideOverload = &graph.Doubt{Reason: "a supertype or static import outside the corpus may have a better overload", Confidence: 0.95}
-	outsideMember   = &graph.Doubt{Reason: "an inner class may inherit this name from outside the corpus", Confidence: 0.95}
-	likeliest       = &graph.Doubt{Reason: "the likeliest overload; the type of an argument is not known", Confidence: 0.85}
-	partlyInferred  = &graph.Doubt{Reason: "type argument inferred from part of a call", Confidence: 0.9}
-	handedBack      = &graph.Doubt{Reason: "result of outside code that was given this type", Confidence: 0.9}
+	nearestModule   = graph.Probable.Because("declared in several modules; this one is nearest")
+	outsideOverload = graph.AlmostSure.Because("a supertype or static import outside the corpus may have a better overload")
+	outsideMember   = graph.AlmostSure.Because("an inner class may inherit this name from outside the corpus")
+	likeliest       = graph.VeryLikely.Because("the likeliest overload; the type of an argument is not known")
+	partlyInferred  = graph.Usual.Because("type argument inferred from part of a call")
+	handedBack      = graph.Usual.Because("result of outside code that was given this type")
 )
 
 func published(d *ir.Decl) string {

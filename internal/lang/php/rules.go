@@ -19,20 +19,20 @@ var rules = &resolve.Rules{
 
 // The doubts that are PHP's own.
 var (
-	declaredIfMissing = &graph.Doubt{Reason: "declared under a condition; another declaration may come first", Confidence: 0.95}
-	includedHere      = &graph.Doubt{Reason: "declared more than once; this file includes this one", Confidence: 0.95}
-	includePath       = &graph.Doubt{Reason: "a relative path, which the include path may lead elsewhere", Confidence: 0.9}
-	documentedOnly    = &graph.Doubt{Reason: "declared only in a doc comment", Confidence: 0.9}
-	mixedIn           = &graph.Doubt{Reason: "forwarded to a class that a doc comment names as @mixin", Confidence: 0.85}
-	magicCall         = &graph.Doubt{Reason: "no such method; __call or __callStatic answers unless a subclass has it", Confidence: 0.8}
-	traitHost         = &graph.Doubt{Reason: "inside a trait; found in a class that uses it", Confidence: 0.85}
-	inSubclass        = &graph.Doubt{Reason: "dispatch to a subclass of the receiver's type", Confidence: 0.6}
-	lateConstant      = &graph.Doubt{Reason: "a subclass may redefine the constant", Confidence: 0.85}
-	rebound           = &graph.Doubt{Reason: "the closure may be bound to another object", Confidence: 0.5}
-	classInString     = &graph.Doubt{Reason: "class named in a string", Confidence: 0.9}
-	byClassAlias      = &graph.Doubt{Reason: "a name that class_alias gives the class", Confidence: 0.9}
-	stringCallable    = &graph.Doubt{Reason: "string callable", Confidence: 0.9}
-	arrayCallable     = &graph.Doubt{Reason: "array callable", Confidence: 0.9}
+	declaredIfMissing = graph.AlmostSure.Because("declared under a condition; another declaration may come first")
+	includedHere      = graph.AlmostSure.Because("declared more than once; this file includes this one")
+	includePath       = graph.Usual.Because("a relative path, which the include path may lead elsewhere")
+	documentedOnly    = graph.Usual.Because("declared only in a doc comment")
+	mixedIn           = graph.VeryLikely.Because("forwarded to a class that a doc comment names as @mixin")
+	magicCall         = graph.Likely.Because("no such method; __call or __callStatic answers unless a subclass has it")
+	traitHost         = graph.VeryLikely.Because("inside a trait; found in a class that uses it")
+	inSubclass        = graph.Plausible.Because("dispatch to a subclass of the receiver's type")
+	lateConstant      = graph.VeryLikely.Because("a subclass may redefine the constant")
+	rebound           = graph.Possible.Because("the closure may be bound to another object")
+	classInString     = graph.Usual.Because("class named in a string")
+	byClassAlias      = graph.Usual.Because("a name that class_alias gives the class")
+	stringCallable    = graph.Usual.Because("string callable")
+	arrayCallable     = graph.Usual.Because("array callable")
 )
 
 // The prefixes of the words with which files are marked. A prefix alone stands for a name that is computed.

@@ -44,7 +44,7 @@ func member(r *resolve.Resolver, on resolve.Value, a resolve.Access) (resolve.Va
 	}
 }
 
-var intercepted = &graph.Doubt{Reason: "the class's __getattribute__ may give something else", Confidence: 0.8}
+var intercepted = graph.Likely.Because("the class's __getattribute__ may give something else")
 
 // intercepts reports whether a class of the corpus answers for every attribute of this one's instances.
 func intercepts(r *resolve.Resolver, class *ir.Decl) bool {

@@ -19,20 +19,20 @@ var rules = &resolve.Rules{
 
 // The doubts that are Python's own. docs/languages/python.md lists those that a type checker could judge.
 var (
-	onSourceRoot    = &graph.Doubt{Reason: "imported from a source root that depends on how the code is started", Confidence: 0.95}
-	onSeveralRoots  = &graph.Doubt{Reason: "several source roots have a module of this name", Confidence: 0.7}
-	offSourceRoots  = &graph.Doubt{Reason: "the only package of this name, though no known source root holds it", Confidence: 0.7}
-	rootAsPackage   = &graph.Doubt{Reason: "the corpus's root is a package, and may be the one of this name", Confidence: 0.8}
-	byStarImport    = &graph.Doubt{Reason: "a star import may or may not bind this name", Confidence: 0.9}
-	behindDecorator = &graph.Doubt{Reason: "behind a decorator that may replace it", Confidence: 0.86}
-	onInstance      = &graph.Doubt{Reason: "an attribute of the instance may hide the method", Confidence: 0.8}
-	byNew           = &graph.Doubt{Reason: "the class's __new__ may return another object", Confidence: 0.9}
-	byMetaclass     = &graph.Doubt{Reason: "the metaclass's __call__ may return another object", Confidence: 0.9}
-	namedInString   = &graph.Doubt{Reason: "named in a string", Confidence: 0.9}
-	inHeir          = &graph.Doubt{Reason: "dispatch to a class that inherits from the receiver's", Confidence: 0.6}
-	byProtocol      = &graph.Doubt{Reason: "dispatch to a class that has the protocol's methods", Confidence: 0.5}
-	underCondition  = &graph.Doubt{Reason: "its class declares it under a condition", Confidence: 0.9}
-	pastCondition   = &graph.Doubt{Reason: "the method that hides it is declared under a condition", Confidence: 0.6}
+	onSourceRoot    = graph.AlmostSure.Because("imported from a source root that depends on how the code is started")
+	onSeveralRoots  = graph.Probable.Because("several source roots have a module of this name")
+	offSourceRoots  = graph.Probable.Because("the only package of this name, though no known source root holds it")
+	rootAsPackage   = graph.Likely.Because("the corpus's root is a package, and may be the one of this name")
+	byStarImport    = graph.Usual.Because("a star import may or may not bind this name")
+	behindDecorator = graph.Decorated.Because("behind a decorator that may replace it")
+	onInstance      = graph.Likely.Because("an attribute of the instance may hide the method")
+	byNew           = graph.Usual.Because("the class's __new__ may return another object")
+	byMetaclass     = graph.Usual.Because("the metaclass's __call__ may return another object")
+	namedInString   = graph.Usual.Because("named in a string")
+	inHeir          = graph.Plausible.Because("dispatch to a class that inherits from the receiver's")
+	byProtocol      = graph.Possible.Because("dispatch to a class that has the protocol's methods")
+	underCondition  = graph.Usual.Because("its class declares it under a condition")
+	pastCondition   = graph.Plausible.Because("the method that hides it is declared under a condition")
 )
 
 // The prefixes of the words with which files are marked.

@@ -20,13 +20,13 @@ import (
 
 // The doubts about which file an import means.
 var (
-	byConvention = &graph.Doubt{Reason: "import alias that no tsconfig defines, read by convention", Confidence: 0.9}
-	bySameName   = &graph.Doubt{Reason: "a package of this name is in the corpus, but no workspace links it", Confidence: 0.85}
-	byBuild      = &graph.Doubt{Reason: "the package names built files; its sources were found by convention", Confidence: 0.9}
-	byCondition  = &graph.Doubt{Reason: "the package exports other files under other conditions", Confidence: 0.8}
-	byPlatform   = &graph.Doubt{Reason: "another file takes this one's place on some platforms", Confidence: 0.8}
-	bySetting    = &graph.Doubt{Reason: "a setting of tsconfig or package.json that is not followed may lead to another file", Confidence: 0.8}
-	byRootDirs   = &graph.Doubt{Reason: "found in a folder that rootDirs merges with this one", Confidence: 0.9}
+	byConvention = graph.Usual.Because("import alias that no tsconfig defines, read by convention")
+	bySameName   = graph.VeryLikely.Because("a package of this name is in the corpus, but no workspace links it")
+	byBuild      = graph.Usual.Because("the package names built files; its sources were found by convention")
+	byCondition  = graph.Likely.Because("the package exports other files under other conditions")
+	byPlatform   = graph.Likely.Because("another file takes this one's place on some platforms")
+	bySetting    = graph.Likely.Because("a setting of tsconfig or package.json that is not followed may lead to another file")
+	byRootDirs   = graph.Usual.Because("found in a folder that rootDirs merges with this one")
 )
 
 // Module is what a specifier names. With neither Path nor Outside, that is not known.
