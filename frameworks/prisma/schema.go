@@ -207,6 +207,7 @@ func entities(s *orm.Scan, path string) (all []*orm.Entity) {
 
 // describe gives the type and the constraints of a field's column.
 func (b *prismaBlock) describe(s *orm.Scan, f prismaField) orm.Definition {
+	fault.Bound()
 	words := strings.Fields(strings.ReplaceAll(f.line, "(", " ("))
 	d := orm.Definition{
 		Type: s.SQLType(f.kind), Nullable: strings.HasSuffix(words[1], "?"), Unsure: f.list,

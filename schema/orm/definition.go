@@ -9,6 +9,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
@@ -103,6 +104,7 @@ func (m *Entity) definition() Table {
 
 // Refer makes the column a foreign key to a column of an entity, by default its key. It takes that column's type if it has none.
 func (d *Definition) Refer(to *Entity, column string) {
+	fault.Bound()
 	if to == nil || to.Table == "" || cmp.Or(column, to.Key) == "" {
 		d.Unsure = true
 		return

@@ -135,7 +135,8 @@ func (o *Rules) isUsed(r *resolve.Resolver) bool {
 func scanFile(pass *analysis.Pass, f *ir.File) {
 	noteUnread(pass, f)
 	for _, o := range described(pass.Models) {
-		if o.model.Reads(f) && o.isUsed(pass.Resolver) {
+		// What the library's own files do is what its model says.
+		if o.model.Reads(f) && !o.model.Files.Has(f.Path) && o.isUsed(pass.Resolver) {
 			s := newScan(pass, o, f)
 			f.Walk(s.visit)
 			s.declarations()
