@@ -229,7 +229,8 @@ func (c *Call) querying() *Call {
 
 // Unfollowed records that a method without a rule may do anything to the receiver's table, and returns a builder.
 func (c *Call) Unfollowed() *Value {
-	c.querying().Query.Loose = true
+	q := c.querying().Query
+	q.Loose, q.Ends = true, append(q.Ends, Save)
 	d := c.draft(place{head: c.Node, Source: c.Query.Main(), doubt: withoutRule})
 	d.Verb, d.ended, d.Open = Save, true, true
 	return c.On
