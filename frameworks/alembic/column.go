@@ -17,9 +17,9 @@ func (h *host) createTable(table string, items []eval.Value, at catalog.Place) {
 	for _, item := range items {
 		made := builder.MadeOf(item)
 		if made.Short() != "Column" {
-			if k := h.constraint(made); k != nil && k.Kind == builder.Primary && len(k.Columns) > 0 {
+			if k := h.constraint(made); k != nil && k.Kind == builder.Primary {
 				primary = k
-			} else if k != nil && k.Kind != builder.Primary {
+			} else if k != nil {
 				keys = append(keys, k)
 			}
 			continue
@@ -58,29 +58,21 @@ func (h *host) isNumbered(c *builder.Column, made builder.Made, primary *builder
 		!slices.ContainsFunc(keys, func(k *builder.Key) bool { return k.Kind == builder.Foreign && slices.Contains(k.Columns, c.Name) })
 }
 
+// constraint reads a constraint or an index among a table's parts. It returns nil for one that adds no key.
 func (h *host) constraint(c builder.Made) *builder.Key {
-	k := &builder.Key{Name: h.Option(c, -1, "name"), At: h.Place(c.Node)}
-	switch c.Short() {
-	case "PrimaryKeyConstraint":
-		k.Kind, k.Columns = builder.Primary, h.Texts(h.M.List(c.Args...))
-	case "UniqueConstraint":
-		k.Kind, k.Columns = builder.Unique, h.Texts(h.M.List(c.Args...))
-	case "CheckConstraint":
-		k.Kind, k.Condition = builder.Check, h.expression(c.Arg(0, "sqltext"))
-	case "ForeignKeyConstraint":
-		if h.Switch(c, "use_alter", false) && h.Dialect != catalog.SQLite { // CREATE TABLE leaves it out, and nothing adds it
-			return nil
-		}
-		k.Columns, k.Name = h.Texts(c.Arg(0, "columns")), h.Option(c, 2, "name")
-		h.refer(k, h.Texts(c.Arg(1, "refcolumns")), c)
-	case "Index":
-		k.Name = h.Option(c, 0, "name")
-		h.index(k, c.Args[min(1, len(c.Args)):], c)
-	case "ExcludeConstraint":
+	rule, known := h.Action("table_part", c.Short(), c.Call).(*builder.Change)
+	switch {
+	case c.Short() == "ExcludeConstraint", c.Short() == "PrimaryKeyConstraint" && len(c.Args) == 0:
 		return nil
-	default:
+	case !known:
 		h.Unsure("a part of the table is not understood")
 		return nil
+	case rule.Key == "foreign" && h.Switch(c, "use_alter", false) && h.Dialect != catalog.SQLite: // CREATE TABLE leaves it out, and nothing adds it
+		return nil
+	}
+	k := h.NewKey(rule, c.Call)
+	if k.Kind == builder.Foreign {
+		h.refer(k, h.Texts(c.Arg(1, "refcolumns")), c)
 	}
 	return k
 }
@@ -92,7 +84,7 @@ func (h *host) refer(k *builder.Key, targets []string, c builder.Made) {
 		dot := strings.LastIndexByte(target, '.')
 		k.Table, k.References = cmp.Or(target[:max(dot, 0)], eval.Hole), append(k.References, target[dot+1:])
 	}
-	h.actions(k, c)
+	k.OnDelete, k.OnUpdate = h.Option(c, -1, "ondelete"), h.Option(c, -1, "onupdate")
 }
 
 func typeOf(column builder.Made) eval.Value {

@@ -40,7 +40,7 @@ func newHost(r *resolve.Resolver) *host {
 
 func (h *host) run(run *migrate.Run, v *revision) {
 	h.Session = builder.NewSession(run, catalog.Place{Path: v.file.Path, Line: 1})
-	h.M = h.machine
+	h.M, h.Expression = h.machine, h.expression
 	if up := h.M.Get(h.M.Run(v.file), "upgrade"); up.Kind == eval.Func {
 		var args []eval.Value
 		if params := up.Decl.Params; len(params) > 0 && params[0].Name == "op" {
@@ -165,7 +165,7 @@ func (h *host) onBind(c builder.Made) eval.Value {
 		return h.Has(h.tableOf(c, 0, "table_name"), nil)
 	case "get_table_names":
 		if !slices.ContainsFunc(h.Catalog.Doubts, func(d catalog.Doubt) bool { return d.AnyTable }) && len(c.Args)+len(c.Named) == 0 {
-			return h.listed(h.Catalog.Names(), false)
+			return h.Strings(h.Catalog.Names())
 		}
 	case "get_columns", "get_indexes":
 		if table := h.tableOf(c, 0, "table_name"); h.Has(table, nil).Text == "true" {
@@ -176,19 +176,17 @@ func (h *host) onBind(c builder.Made) eval.Value {
 					names = append(names, i.Name)
 				}
 			}
-			return h.listed(names, true)
+			return h.described(names)
 		}
 	}
 	return eval.Value{}
 }
 
-// listed returns names as the inspector gives them: bare, or each in a dictionary.
-func (h *host) listed(names []string, described bool) eval.Value {
+// described returns names as the inspector gives them, each in a dictionary.
+func (h *host) described(names []string) eval.Value {
 	items := make([]eval.Value, len(names))
 	for i, name := range names {
-		if items[i] = eval.Str(name); described {
-			items[i] = h.M.Map(eval.Entry{Key: eval.Str("name"), Value: items[i]})
-		}
+		items[i] = h.M.Map(eval.Entry{Key: eval.Str("name"), Value: eval.Str(name)})
 	}
 	return h.M.List(items...)
 }

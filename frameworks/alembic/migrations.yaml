@@ -21,10 +21,56 @@ builder:
     - {names: Uuid UUID GUID, sql: [uuid, char(32), char(32)]}
     - {names: Date, sql: [Date]}
     - {names: Time, sql: [Time]}
+types:
+  op: {is: schema_builder, inert: bulk_insert create_table_comment drop_table_comment create_exclude_constraint}
+  table_part: {is: table_builder}
 rules:
   # The table is found for all operations alike, since a batch leaves it out.
-  - {call: drop_table, do: change_schema, with: {action: drop_table, optional: .if_exists}}
-  - {call: rename_table, do: change_schema, with: {action: rename_table, to: 1|.new_table_name}}
-  - {call: drop_column, do: change_schema, with: {action: drop_columns, columns: 1|.column_name, optional: .if_exists}}
-  - {call: create_primary_key, do: change_schema, with: {action: add_key, key: primary, name: 0|.constraint_name|.name, columns: 2|.columns}}
-  - {call: create_unique_constraint, do: change_schema, with: {action: add_key, key: unique, name: 0|.constraint_name|.name, columns: 2|.columns}}
+  - {on: op, call: drop_table, do: change_schema, with: {action: drop_table, optional: .if_exists}}
+  - {on: op, call: rename_table, do: change_schema, with: {action: rename_table, to: 1|.new_table_name}}
+  - {on: op, call: drop_column, do: change_schema, with: {action: drop_columns, columns: 1|.column_name, optional: .if_exists}}
+  - {on: op, call: create_primary_key, do: change_schema, with: {action: add_key, key: primary, name: 0|.constraint_name|.name, columns: 2|.columns}}
+  - {on: op, call: create_unique_constraint, do: change_schema, with: {action: add_key, key: unique, name: 0|.constraint_name|.name, columns: 2|.columns}}
+  - on: op
+    call: create_check_constraint
+    do: change_schema
+    with: {action: add_key, key: check, name: 0|.constraint_name|.name, set: {condition: 2|.condition}}
+  - on: op
+    call: create_foreign_key
+    do: change_schema
+    with:
+      action: add_key
+      key: foreign
+      name: 0|.constraint_name|.name
+      columns: 3|.local_cols
+      set: {schema: .referent_schema, table: 2|.referent_table, references: 4|.remote_cols, on_delete: .ondelete, on_update: .onupdate}
+  - on: op
+    call: create_index
+    do: change_schema
+    with:
+      action: add_key
+      key: index
+      name: 0|.index_name|.name
+      columns: 2|.columns
+      optional: .if_not_exists
+      set: {unique: .unique, postgres_condition: .postgresql_where, sqlite_condition: .sqlite_where}
+  - {on: op, call: drop_index, do: change_schema, with: {action: drop_key, key: index, name: 0|.index_name|.name, optional: .if_exists}}
+  - on: op
+    call: drop_constraint
+    do: change_schema
+    with: {action: drop_key, name: 0|.constraint_name|.name, optional: .if_exists, set: {kind: 2|.type_}}
+
+  # What create_table takes beside columns.
+  - {on: table_part, call: PrimaryKeyConstraint, do: change_schema, with: {action: add_key, key: primary, name: .name, columns: 0..}}
+  - {on: table_part, call: UniqueConstraint, do: change_schema, with: {action: add_key, key: unique, name: .name, columns: 0..}}
+  - {on: table_part, call: CheckConstraint, do: change_schema, with: {action: add_key, key: check, name: .name, set: {condition: 0|.sqltext}}}
+  - {on: table_part, call: ForeignKeyConstraint, do: change_schema, with: {action: add_key, key: foreign, name: 2|.name, columns: 0|.columns}}
+  - on: table_part
+    call: Index
+    do: change_schema
+    with:
+      action: add_key
+      key: index
+      name: 0|.name
+      columns: 1..
+      set: {unique: .unique, postgres_condition: .postgresql_where, sqlite_condition: .sqlite_where}

@@ -12,10 +12,9 @@ import (
 
 // tableOf returns the table that an argument names, in the schema that the call gives.
 func (h *host) tableOf(c builder.Made, position int, name string) string {
-	return qualified(cmp.Or(h.Option(c, -1, "schema"), h.Option(c, -1, "source_schema")), h.Text(c.Arg(position, name)))
+	schema := cmp.Or(h.Option(c, -1, "schema"), h.Option(c, -1, "source_schema"))
+	return strings.TrimPrefix(schema+"."+h.Text(c.Arg(position, name)), ".")
 }
-
-func qualified(schema, table string) string { return strings.TrimPrefix(schema+"."+table, ".") }
 
 // tablePosition says where an operation takes its table, which the same operation of a batch leaves out.
 func tablePosition(operation string) int {
@@ -35,7 +34,8 @@ func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Valu
 	case "execute":
 		h.execute(c.Arg(0, "sqltext"), c.Node)
 		return result
-	case "bulk_insert", "create_table_comment", "drop_table_comment", "create_exclude_constraint":
+	}
+	if h.Tool.Model.Types["op"].Inert.Has(name) {
 		return result
 	}
 	if in != nil {
@@ -54,9 +54,9 @@ func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Valu
 		table := h.subject(name, c)
 		if result = builder.Make(c.Call); name == "batch_alter_table" {
 			result = eval.Own(batch{table})
-		} else if change, ok := h.Action("", name, c.Call).(*builder.Change); ok {
+		} else if change, ok := h.Action("op", name, c.Call).(*builder.Change); ok {
 			h.Change(change, table, c.Call)
-		} else if !h.onTable(name, table, c) && !h.onKey(name, table, c) {
+		} else if !h.onTable(name, table, c) {
 			h.DoubtTable(table, "the operation "+name+" is not understood", h.Place(c.Node))
 		}
 	})
@@ -140,58 +140,4 @@ func (h *host) alterColumn(table, name string, c builder.Made) {
 		h.SetDefault(table, name, h.serverDefault(fill), at)
 	}
 	h.RenameColumn(table, name, newName, at)
-}
-
-func (h *host) onKey(name, table string, c builder.Made) bool {
-	k := &builder.Key{Name: cmp.Or(h.Option(c, 0, "constraint_name"), h.Option(c, 0, "index_name"), h.Option(c, 0, "name")), At: h.Place(c.Node)}
-	t := h.Table(table)
-	switch name {
-	case "create_check_constraint":
-		k.Kind, k.Condition = builder.Check, h.expression(c.Arg(2, "condition"))
-	case "create_foreign_key":
-		k.Kind, k.Table = builder.Foreign, qualified(h.Option(c, -1, "referent_schema"), h.Text(c.Arg(2, "referent_table")))
-		k.Columns, k.References = h.Texts(c.Arg(3, "local_cols")), h.Texts(c.Arg(4, "remote_cols"))
-		h.actions(k, c)
-	case "create_index":
-		if h.index(k, h.Items(c.Arg(2, "columns")), c); h.Switch(c, "if_not_exists", false) && t != nil && t.Index(k.Name) != nil {
-			return true
-		}
-	case "drop_index":
-		if !h.Switch(c, "if_exists", false) || t != nil && t.Index(k.Name) != nil {
-			h.DropKey(table, builder.Index, k.Name, k.At)
-		}
-		return true
-	case "drop_constraint":
-		kind := map[string]builder.KeyKind{"foreignkey": builder.Foreign, "primary": builder.Primary, "unique": builder.Unique}[h.Option(c, 2, "type_")]
-		if h.Switch(c, "if_exists", false) {
-			h.Alter(table, "DROP CONSTRAINT IF EXISTS "+h.Dialect.Quote(k.Name), k.At)
-		} else {
-			h.DropKey(table, kind, k.Name, k.At)
-		}
-		return true
-	default:
-		return false
-	}
-	h.AddKey(table, k)
-	return true
-}
-
-func (h *host) actions(k *builder.Key, c builder.Made) {
-	k.OnDelete, k.OnUpdate = h.Option(c, -1, "ondelete"), h.Option(c, -1, "onupdate")
-}
-
-func (h *host) index(k *builder.Key, parts []eval.Value, c builder.Made) {
-	if k.Kind = builder.Index; h.Switch(c, "unique", false) {
-		k.Kind = builder.UniqueIndex
-	}
-	for _, part := range parts {
-		if part.Kind == eval.Hosted {
-			k.Columns = append(k.Columns, "("+h.expression(part)+")")
-		} else {
-			k.Columns = append(k.Columns, h.Text(part))
-		}
-	}
-	if where, partial := c.Given(-1, h.Pick("postgresql", "mysql", "sqlite")+"_where"); partial {
-		k.Condition = h.expression(where)
-	}
 }

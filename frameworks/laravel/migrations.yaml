@@ -50,6 +50,7 @@ builder:
 types:
   schema: {is: schema_builder}
   blueprint: {is: table_builder, inert: engine innodb charset collation comment}
+  key: {is: key_builder}
 rules:
   - {on: blueprint, call: string char, do: new_column, with: {name: 0|.column, type: name, set: {length: 1|.length}}}
   - {on: blueprint, call: enum set, do: new_column, with: {name: 0|.column, type: name, set: {allowed: 1|.allowed}}}
@@ -144,6 +145,23 @@ rules:
     call: geometry geography point linestring polygon geometrycollection multipoint multilinestring multipolygon
     do: new_column
     with: {name: 0|.column, type: name}
+
+  - {on: blueprint, call: primary, do: change_schema, with: {action: add_key, key: primary, columns: 0|.columns, name: 1|.name}}
+  - {on: blueprint, call: unique, do: change_schema, with: {action: add_key, key: unique, columns: 0|.columns, name: 1|.name}}
+  - {on: blueprint, call: foreign, do: change_schema, with: {action: add_key, key: foreign, columns: 0|.columns, name: 1|.name}}
+  - {on: blueprint, call: index fulltext spatialindex vectorindex, do: change_schema, with: {action: add_key, key: index, columns: 0|.columns, name: 1|.name}}
+  - {on: key, call: references, do: modify_key, with: {set: {references: 0|.columns|.column}}}
+  - {on: key, call: 'on', do: modify_key, with: {set: {table: 0|.table}}}
+  - {on: key, call: ondelete, do: modify_key, with: {set: {on_delete: 0|.action}}}
+  - {on: key, call: cascadeondelete, do: modify_key, with: {set: {on_delete: =cascade}}}
+  - {on: key, call: restrictondelete, do: modify_key, with: {set: {on_delete: =restrict}}}
+  - {on: key, call: nullondelete, do: modify_key, with: {set: {on_delete: =set null}}}
+  - {on: key, call: noactionondelete, do: modify_key, with: {set: {on_delete: =no action}}}
+  - {on: key, call: onupdate, do: modify_key, with: {set: {on_update: 0|.action}}}
+  - {on: key, call: cascadeonupdate, do: modify_key, with: {set: {on_update: =cascade}}}
+  - {on: key, call: restrictonupdate, do: modify_key, with: {set: {on_update: =restrict}}}
+  - {on: key, call: nullonupdate, do: modify_key, with: {set: {on_update: =set null}}}
+  - {on: key, call: noactiononupdate, do: modify_key, with: {set: {on_update: =no action}}}
 
   - {on: blueprint, call: drop, do: change_schema, with: {action: drop_table}}
   - {on: blueprint, call: dropifexists, do: change_schema, with: {action: drop_table, optional: =true}}

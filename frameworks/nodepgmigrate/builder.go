@@ -16,9 +16,6 @@ import (
 	"github.com/sworn-index/sworn/schema/migrate/embedded"
 )
 
-// expression is SQL that pgm.func keeps from being quoted.
-type expression string
-
 // pgCall is one call on node-pg-migrate's builder.
 type pgCall struct {
 	*builder.Session
@@ -30,10 +27,10 @@ type pgCall struct {
 // Hooks are those that the model names.
 var Hooks = model.Hooks{"nodePGMigrate": embedded.Method(func(s *builder.Session, module eval.Value, c *eval.Call) (eval.Value, bool) {
 	if c.Name == "func" {
-		return eval.Own(expression(s.Text(c.Arg(0, "")))), true
+		return eval.Own(builder.Raw{SQL: c.Arg(0, "")}), true
 	}
 	p := pgCall{s, c, s.M.Get(module, "shorthands"), s.Place(c.Node)}
-	return eval.Value{}, p.onTable() || p.onKey() || p.onOther()
+	return eval.Value{}, p.onTable() || p.onOther()
 })}
 
 // optional reads the options that the call may be given at a position.
@@ -65,6 +62,17 @@ func (p pgCall) onTable() bool {
 		p.dropColumns(p.Arg(1, ""), p.optional(2))
 	case "alterColumn":
 		p.alterColumn(p.table(), p.text(1), p.optional(2))
+	case "addConstraint", "createConstraint":
+		name, _ := p.Arg(1, "").Known()
+		if p.Arg(2, "").Kind == eval.String {
+			p.Alter(p.table(), "ADD "+constraintNamed(name)+p.text(2), p.at)
+		} else {
+			p.constraints(p.table(), name, p.optional(2))
+		}
+	case "createIndex", "addIndex":
+		p.AddKeyUnless(p.optional(2).Is("ifNotExists"), p.table(), p.index())
+	case "dropIndex":
+		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.index().Name), p.at)
 	default:
 		return false
 	}
@@ -95,10 +103,7 @@ func (p pgCall) dropColumns(given eval.Value, o builder.Attributes) {
 			names = append(names, p.Text(e.Key))
 		}
 	}
-	if t := p.Table(p.table()); t != nil && o.Is("ifExists") {
-		names = slices.DeleteFunc(names, func(name string) bool { return name != eval.Hole && t.Column(name) == nil })
-	}
-	p.DropColumns(p.table(), names, o.Is("cascade"), p.at)
+	p.DropColumns(p.table(), p.Present(p.table(), names, o.Is("ifExists")), o.Is("cascade"), p.at)
 }
 
 func (p pgCall) columns() (columns []*builder.Column) {
@@ -139,9 +144,6 @@ func (p pgCall) describe(c *builder.Column, v eval.Value, expand bool) {
 func (p pgCall) pgType(name string) string { return cmp.Or(p.Spell(name, ""), name) }
 
 func (p pgCall) value(v eval.Value) string {
-	if sql, ok := eval.As[expression](v); ok {
-		return string(sql)
-	}
 	if v.Kind == eval.List {
 		return builder.Computed
 	}
@@ -175,29 +177,6 @@ func (p pgCall) alterColumn(table, column string, o builder.Attributes) {
 	if _, ok := o.Get("notNull"); ok || o.Is("allowNull") {
 		p.SetNotNull(table, column, o.Is("notNull"), p.at)
 	}
-}
-
-func (p pgCall) onKey() bool {
-	switch p.Name {
-	case "addConstraint", "createConstraint":
-		name, _ := p.Arg(1, "").Known()
-		if p.Arg(2, "").Kind == eval.String {
-			p.Alter(p.table(), "ADD "+constraintNamed(name)+p.text(2), p.at)
-		} else {
-			p.constraints(p.table(), name, p.optional(2))
-		}
-	case "dropConstraint":
-		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.text(1)), p.at)
-	case "createIndex", "addIndex":
-		if k, t := p.index(), p.Table(p.table()); t == nil || t.Index(k.Name) == nil || !p.optional(2).Is("ifNotExists") {
-			p.AddKey(p.table(), k)
-		}
-	case "dropIndex":
-		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.index().Name), p.at)
-	default:
-		return false
-	}
-	return true
 }
 
 func ifExists(o builder.Attributes) string {

@@ -23,4 +23,5 @@ rules:
   - {on: pgm, call: renameTable, do: change_schema, with: {action: rename_table, table: 0, to: 1}}
   - {on: pgm, call: renameColumn, do: change_schema, with: {action: rename_column, table: 0, name: 1, to: 2}}
   - {on: pgm, call: renameConstraint, do: change_schema, with: {action: rename_key, table: 0, name: 1, to: 2}}
+  - {on: pgm, call: dropConstraint, do: change_schema, with: {action: drop_key, table: 0, name: 1, optional: 2.ifExists}}
   - {on: pgm, call: '*', hook: nodePGMigrate}

@@ -77,7 +77,9 @@ func (f *fluent) modify(method string, c *eval.Call) eval.Value {
 		key.key.References = b.Texts(c.Arg(0, "column"))
 		return f.ifForeignID(key)
 	case f.key != nil:
-		f.modifyKey(method, c)
+		if rule, ok := b.Action("key", method, c).(*builder.ModifyKey); ok {
+			b.Modify(f.key, rule.Set, c)
+		}
 	case len(c.Args) > 0:
 		f.with(method, c.Args[0])
 	case len(c.Named) > 0:
@@ -97,32 +99,6 @@ func (f *fluent) ifForeignID(key *fluent) eval.Value {
 	return eval.Own(f)
 }
 
-func (f *fluent) modifyKey(method string, c *eval.Call) {
-	switch {
-	case method == "references":
-		f.key.References = f.b.Texts(c.Arg(0, "columns"))
-	case method == "on":
-		f.key.Table = f.b.Prefixed(f.b.Text(c.Arg(0, "table")))
-	case strings.HasSuffix(method, "ondelete"):
-		f.key.OnDelete = f.action(strings.TrimSuffix(method, "ondelete"), c)
-	case strings.HasSuffix(method, "onupdate"):
-		f.key.OnUpdate = f.action(strings.TrimSuffix(method, "onupdate"), c)
-	}
-}
-
-func (f *fluent) action(named string, c *eval.Call) string {
-	switch named {
-	case "":
-		return f.b.optional(c, 0, "action")
-	case "null":
-		return "set null"
-	case "noaction":
-		return "no action"
-	default:
-		return named
-	}
-}
-
 func (b *blueprint) indexName(suffix string, columns []string) string {
 	return strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(b.table + "_" + strings.Join(columns, "_") + "_" + suffix))
 }
@@ -137,30 +113,11 @@ func (b *blueprint) index(kind builder.KeyKind, suffix string, columns []string,
 }
 
 // keyKind returns the kind of key that a method of that name adds, or "".
-func keyKind(method string) builder.KeyKind {
-	switch method {
-	case "primary":
-		return builder.Primary
-	case "unique":
-		return builder.Unique
-	case "foreign":
-		return builder.Foreign
-	case "index", "fulltext", "spatialindex", "vectorindex":
-		return builder.Index
+func (b *blueprint) keyKind(method string) builder.KeyKind {
+	if rule, ok := b.Action("blueprint", method, &eval.Call{}).(*builder.Change); ok {
+		return builder.KindOfKey(rule.Key)
 	}
 	return ""
-}
-
-// indexed spells the columns of a key, of which some may be expressions.
-func (b *blueprint) indexed(v eval.Value) (columns []string) {
-	for _, item := range b.Several(v) {
-		if expression, ok := eval.As[builder.Raw](item); ok {
-			columns = append(columns, "("+b.Text(expression.SQL)+")")
-		} else {
-			columns = append(columns, b.Text(item))
-		}
-	}
-	return columns
 }
 
 func (b *blueprint) call(method string, c *eval.Call) eval.Value {
@@ -168,10 +125,11 @@ func (b *blueprint) call(method string, c *eval.Call) eval.Value {
 	case *builder.NewColumn:
 		return eval.Own(b.columns(rule, c))
 	case *builder.Change:
+		if rule.Action == "add_key" {
+			k := b.NewKey(rule, c)
+			return eval.Own(b.index(k.Kind, method, k.Columns, k.Name, c))
+		}
 		return eval.Own(b.add(&fluent{apply: func() { b.Change(rule, b.table, c) }}, c))
-	}
-	if kind := keyKind(method); kind != "" {
-		return eval.Own(b.index(kind, method, b.indexed(c.Arg(0, "columns")), b.optional(c, 1, "name"), c))
 	}
 	if f := cmp.Or(b.column(method, c), b.command(method, c)); f != nil {
 		return eval.Own(f)
@@ -231,7 +189,7 @@ func (b *blueprint) command(method string, c *eval.Call) *fluent {
 		return drop(column)
 	}
 	switch suffix, drops := strings.CutPrefix(method, "drop"); {
-	case !drops || keyKind(suffix) == "":
+	case !drops || b.keyKind(suffix) == "":
 		return nil
 	case suffix == "primary":
 		return b.dropKey(suffix, "", at)
@@ -243,5 +201,5 @@ func (b *blueprint) command(method string, c *eval.Call) *fluent {
 }
 
 func (b *blueprint) dropKey(suffix, name string, at catalog.Place) *fluent {
-	return b.add(&fluent{apply: func() { b.DropKey(b.table, keyKind(suffix), name, at) }}, nil)
+	return b.add(&fluent{apply: func() { b.DropKey(b.table, b.keyKind(suffix), name, at) }}, nil)
 }

@@ -70,7 +70,7 @@ func (b *blueprint) addFluentKeys() {
 				name = f.Text(method)
 			}
 			if f.Is(method) {
-				b.index(keyKind(method), method, []string{f.name}, name, nil).key.At = f.at
+				b.index(b.keyKind(method), method, []string{f.name}, name, nil).key.At = f.at
 			} else if f.Is("change") {
 				b.dropKey(method, name, f.at)
 			}

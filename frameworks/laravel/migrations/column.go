@@ -94,7 +94,7 @@ func (b *blueprint) morphs(method string, c *eval.Call) bool {
 		kind.with("after", eval.Str(after))
 		id.with("after", eval.Str(kind.name))
 	}
-	b.index(keyKind("index"), "index", []string{kind.name, id.name}, b.optional(c, 1, "indexName"), c)
+	b.index(builder.Index, "index", []string{kind.name, id.name}, b.optional(c, 1, "indexName"), c)
 	return true
 }
 

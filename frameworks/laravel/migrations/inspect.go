@@ -46,20 +46,13 @@ func (g *migration) listing(method string, c *eval.Call) eval.Value {
 		return eval.Value{}
 	}
 	var items []eval.Value
-	names := func(texts []string) eval.Value {
-		values := make([]eval.Value, len(texts))
-		for i, text := range texts {
-			values[i] = eval.Str(text)
-		}
-		return g.M.List(values...)
-	}
 	entry := func(key string, v eval.Value) eval.Entry { return eval.Entry{Key: eval.Str(key), Value: v} }
 	switch t := g.Table(table); {
 	case method == "getcolumnlisting":
-		return names(t.ColumnNames())
+		return g.Strings(t.ColumnNames())
 	case method == "getforeignkeys" && g.Dialect != catalog.SQLite: // whose keys have no names
 		for _, key := range t.ForeignKeys {
-			items = append(items, g.M.Map(entry("name", eval.Str(key.Name)), entry("columns", names(key.Columns)), entry("foreign_table", eval.Str(key.Table.Name))))
+			items = append(items, g.M.Map(entry("name", eval.Str(key.Name)), entry("columns", g.Strings(key.Columns)), entry("foreign_table", eval.Str(key.Table.Name))))
 		}
 		return g.M.List(items...)
 	}

@@ -13,6 +13,8 @@ import (
 func init() {
 	model.Kind[Root]("schema_builder", "what a migration is handed to change the schema with")
 	model.Kind[struct{}]("table_builder", "what a callback is handed to describe one table with")
+	model.Kind[keyBuilder]("key_builder", "a key that a table_builder has returned, to be described further")
+	model.Verb[ModifyKey]("modify_key", "says more of the key that it is called on")
 	model.Verb[Change]("change_schema", "makes, changes, drops or asks about a table, a column or a key in a migration")
 	model.Verb[NewColumn]("new_column", "adds columns to the table that a table_builder describes")
 }
@@ -29,8 +31,10 @@ type Change struct {
 	Columns  model.Arg `yaml:"columns" doc:"the columns to drop, or those of a key; a text may name several, with spaces between"`
 	Options  model.Arg `yaml:"options" doc:"the object, or list of objects, that describes what is made"`
 	Key      string    `yaml:"key" oneof:"primary unique foreign check index" doc:"the kind of key"`
-	Optional model.Arg `yaml:"optional" doc:"true if nothing is done where the table or column is already made or dropped"`
+	Optional model.Arg `yaml:"optional" doc:"true if nothing is done where the table, column or key is already made or dropped"`
 	Cascade  model.Arg `yaml:"cascade" doc:"true if what depends on it is dropped too"`
+
+	Set map[string]model.Arg `yaml:"set" doc:"more about a key: the attributes of modify_key, or for drop_key its kind"`
 }
 
 // NewColumn is the verb for a method that stands for a column.
@@ -41,11 +45,6 @@ type NewColumn struct {
 	Flags model.Words          `yaml:"flags" doc:"the attributes that are true"`
 }
 
-// KindOfKey returns the kind that a model's word stands for, or "".
-func KindOfKey(word string) KeyKind {
-	return map[string]KeyKind{"primary": Primary, "unique": Unique, "foreign": Foreign, "check": Check, "index": Index}[word]
-}
-
 // Action returns what the tool's model says of a call: a verb's struct, a hook, or nil. For a function, the type is "".
 func (s *Session) Action(onType, name string, c *eval.Call) any {
 	if r := s.Tool.Model.Rule(s.Tool.Model.Types[onType], name, len(c.Args)); r != nil {
@@ -54,15 +53,9 @@ func (s *Session) Action(onType, name string, c *eval.Call) any {
 	return nil
 }
 
-// given is Call.Pick that passes over an argument which is null, and cuts a model's own text into its words.
+// given is Call.Pick that passes over an argument which is null.
 func (s *Session) given(c *eval.Call, arg model.Arg) (values []eval.Value) {
 	for i, source := range arg {
-		if source.IsText {
-			for word := range strings.FieldsSeq(source.Text) {
-				values = append(values, eval.Str(word))
-			}
-			return values
-		}
 		if source.Positional && source.Field != "" {
 			for _, object := range c.Pick(model.Arg{{From: source.From, To: source.To, Positional: true}}) {
 				s.Options(object)
@@ -73,6 +66,34 @@ func (s *Session) given(c *eval.Call, arg model.Arg) (values []eval.Value) {
 		}
 	}
 	return nil
+}
+
+// words is given for a list of names, which a model may write as one text with spaces between.
+func (s *Session) words(c *eval.Call, arg model.Arg) []eval.Value {
+	if len(arg) > 0 && arg[0].IsText {
+		return s.Strings(strings.Fields(arg[0].Text)).Items()
+	}
+	return s.given(c, arg)
+}
+
+// Strings returns a list of texts, as code would be handed it.
+func (s *Session) Strings(texts []string) eval.Value {
+	values := make([]eval.Value, len(texts))
+	for i, text := range texts {
+		values[i] = eval.Str(text)
+	}
+	return s.M.List(values...)
+}
+
+// attributes returns those that a rule sets from a call.
+func (s *Session) attributes(set map[string]model.Arg, c *eval.Call) Attributes {
+	a := s.NoAttributes()
+	for attribute, arg := range set {
+		if values := s.given(c, arg); len(values) > 0 {
+			a.set[attribute] = values[0]
+		}
+	}
+	return a
 }
 
 // one returns the first value that is given, or an unknown one.
@@ -105,18 +126,13 @@ func (s *Session) Prefixed(table string) string {
 
 // NewColumns returns the attributes of each column that a call adds, its name and type among them.
 func (s *Session) NewColumns(rule *NewColumn, c *eval.Call) (columns []Attributes) {
-	names := s.given(c, rule.Name)
+	names := s.words(c, rule.Name)
 	if len(names) == 0 || c.Open {
 		names = []eval.Value{{}}
 	}
 	for _, name := range names {
-		a := s.NoAttributes()
+		a := s.attributes(rule.Set, c)
 		a.set["name"], a.set["type"] = name, s.one(c, rule.Type)
-		for attribute, arg := range rule.Set {
-			if values := s.given(c, arg); len(values) > 0 {
-				a.set[attribute] = values[0]
-			}
-		}
 		for _, flag := range rule.Flags {
 			a.set[flag] = eval.Boolean(true)
 		}
@@ -163,45 +179,46 @@ func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.
 	case "rename_column":
 		s.RenameColumn(table, name(rule.Name), name(rule.To), at)
 	case "drop_columns":
-		columns := s.names(c, rule.Columns)
-		if t != nil && flag(rule.Optional) {
-			columns = slices.DeleteFunc(columns, func(name string) bool { return !strings.Contains(name, eval.Hole) && t.Column(name) == nil })
-		}
-		s.DropColumns(table, columns, flag(rule.Cascade), at)
+		s.DropColumns(table, s.Present(table, s.names(c, rule.Columns, s.NameOf), flag(rule.Optional)), flag(rule.Cascade), at)
 	case "add_key":
-		s.addKeys(rule, table, c)
+		if rule.Options == nil {
+			s.AddKeyUnless(flag(rule.Optional), table, s.NewKey(rule, c))
+			break
+		}
+		for _, v := range s.Several(options) {
+			s.AddKey(table, s.Options(v).Key(KindOfKey(rule.Key)))
+		}
 	case "rename_key":
 		s.RenameKey(table, name(rule.Name), name(rule.To), at)
 	case "drop_key":
-		s.DropKey(table, KindOfKey(rule.Key), name(rule.Name), at)
+		kind := KindOfKey(cmp.Or(rule.Key, s.attributes(rule.Set, c).Text("kind")))
+		if !flag(rule.Optional) {
+			s.DropKey(table, kind, name(rule.Name), at)
+		} else if kind != Index || t != nil && t.Index(name(rule.Name)) != nil {
+			s.DropKeyIfExists(table, name(rule.Name), at)
+		}
 	}
 	return result
 }
 
 // names spells all the names that are given, those in lists too. With none, it returns one that is not known.
-func (s *Session) names(c *eval.Call, arg model.Arg) (names []string) {
-	values := s.given(c, arg)
+func (s *Session) names(c *eval.Call, arg model.Arg, spell func(eval.Value) string) (names []string) {
+	values := s.words(c, arg)
 	if len(values) == 0 {
 		return []string{eval.Hole}
 	}
 	for _, v := range values {
 		for _, item := range s.Several(v) {
-			names = append(names, s.NameOf(item))
+			names = append(names, spell(item))
 		}
 	}
 	return names
 }
 
-func (s *Session) addKeys(rule *Change, table string, c *eval.Call) {
-	if rule.Options != nil {
-		for _, v := range s.Several(s.one(c, rule.Options)) {
-			s.AddKey(table, s.Options(v).Key(KindOfKey(rule.Key)))
-		}
-		return
-	}
-	k := &Key{Kind: KindOfKey(rule.Key), Columns: s.names(c, rule.Columns), At: s.Place(c.Node)}
-	if names := s.given(c, rule.Name); len(names) > 0 {
-		k.Name = s.Text(names[0])
-	}
-	s.AddKey(table, k)
+// Present leaves out the columns that a table is known to lack, if optional is set.
+func (s *Session) Present(table string, columns []string, optional bool) []string {
+	t := s.Table(table)
+	return slices.DeleteFunc(columns, func(name string) bool {
+		return optional && t != nil && !strings.Contains(name, eval.Hole) && t.Column(name) == nil
+	})
 }

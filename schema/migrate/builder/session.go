@@ -30,6 +30,8 @@ type Session struct {
 	Start catalog.Place
 	// Prefix starts the name of each table.
 	Prefix string
+	// Expression, if set, spells the SQL that a library builds from objects of its own.
+	Expression func(eval.Value) string
 
 	unsure string
 	// ran holds the literals that were part of SQL which the code ran.

@@ -107,8 +107,11 @@ func (s *Session) list(names []string) string {
 	return "(" + strings.Join(quoted, ", ") + ")"
 }
 
-// Literal spells a constant as SQL. It is empty for null, and a hole for anything that is no constant.
+// Literal spells a constant or a Raw as SQL. It is empty for null, and a hole for anything that is no constant.
 func (s *Session) Literal(v eval.Value) string {
+	if raw, ok := eval.As[Raw](v); ok {
+		return s.Text(raw.SQL)
+	}
 	switch v.Kind {
 	case eval.Null:
 		return ""
