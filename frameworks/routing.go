@@ -19,6 +19,6 @@ import (
 )
 
 var routing = []any{
-	laravel.Routes, symfony.Routes, slim.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, django.Routes, fastapi.Routes, flask.Routes,
-	alice.Hooks, gorilla.Hooks, nethttp.Hooks, wiring.Refine(express.Refine),
+	laravel.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, django.Routes, fastapi.Routes, flask.Routes,
+	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
+// Invoked is the method that runs when an object is called.
+const Invoked = "__invoke"
+
 // Decl returns the class, or else the function, that the corpus declares under a name, or nil.
 func Decl(s *wiring.Scan, name string, class bool) *ir.Decl {
 	for _, d := range s.Find(s.Framework.Language, strings.TrimPrefix(name, `\`)) {
@@ -70,7 +73,7 @@ func Handler(s *wiring.Scan, near string, v eval.Value, separator string) wiring
 	case named:
 		if fn := Decl(s, text, false); fn != nil {
 			h = s.HandlerOf(s.M.Of(fn))
-		} else if h = Action(s, near, text, "__invoke"); h.Class == nil {
+		} else if h = Action(s, near, text, Invoked); h.Class == nil {
 			h.Name = text
 		}
 	case v.Kind == eval.List && len(items) == 2 && items[1].Proven() && items[0].Kind == eval.Object && items[0].Decl != nil:
@@ -81,7 +84,7 @@ func Handler(s *wiring.Scan, near string, v eval.Value, separator string) wiring
 		h = Action(s, near, items[0].Text, items[1].Text)
 		v.Likely = v.Likely || items[0].Likely
 	case v.Kind == eval.Object && v.Decl != nil:
-		h = s.HandlerOf(s.M.Get(v, "__invoke"))
+		h = s.HandlerOf(s.M.Get(v, Invoked))
 	default:
 		h = s.HandlerOf(v)
 	}

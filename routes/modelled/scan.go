@@ -20,6 +20,8 @@ type Scan struct {
 	escaped map[*wiring.Router]bool
 	// awaited counts the routes that have given a decorator which has not been applied.
 	awaited map[wiring.Site]int
+	// filling is the innermost group whose function is running.
+	filling *Value
 	// next stands for the next handler when middleware is applied.
 	next eval.Value
 }
@@ -107,8 +109,10 @@ func (s *Scan) start(marked []string, found *wiring.Survey) bool {
 	}
 	s.Interpret(host)
 	for _, f := range found.Files {
-		s.M.Run(f)
-		s.Drain()
+		if !f.Lang.Traits().Includes { // such a file would run a second time
+			s.M.Run(f)
+			s.Drain()
+		}
 	}
 	for _, path := range marked {
 		if f := s.File(path); f != nil && mainOf(f) != nil {
@@ -126,6 +130,10 @@ func (s *Scan) usesShared(n *ir.Node) bool {
 
 // alone runs the function around a call that no program reaches.
 func (s *Scan) alone(n *ir.Node, role wiring.Role) {
+	if n.File().Lang.Traits().Includes {
+		s.included(n)
+		return
+	}
 	d := n.In.Symbol()
 	if d.Kind == ir.Constructor || d.Kind == ir.Field {
 		d = d.Parent
@@ -133,6 +141,26 @@ func (s *Scan) alone(n *ir.Node, role wiring.Role) {
 	if (d.Kind.IsCallable() || d.Kind.IsType() || d.Kind.IsData() && s.untyped()) && (role < wiring.Registers || !s.untyped()) {
 		s.Postpone(s.M.Of(d))
 	}
+}
+
+// included is alone for a language whose files run each time that they are included. A function that takes a router,
+// and that nothing was seen to call, gets one of its own.
+func (s *Scan) included(n *ir.Node) {
+	if !s.First(eval.Value{Decl: n.In}) {
+		return
+	}
+	var args []eval.Value
+	if on := s.meaningOf(nil, s.Callee(n).Extern, anyCount, false).on; on != nil {
+		args = append(args, s.stray(on, n))
+	}
+	wiring.RunAround(s.Scan, n.In, args...)
+}
+
+// stray returns a router that stands for one which was not followed.
+func (s *Scan) stray(t *model.Type, at *ir.Node) eval.Value {
+	v := s.New(t, wiring.At(at))
+	v.Stray = true
+	return eval.Own(v)
 }
 
 func (s *Scan) wants(name string) bool {
@@ -173,8 +201,7 @@ func (s *Scan) call(machine *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		c.Name = c.Short()
 		return s.method(machine, c)
 	case m.on != nil && len(c.Args) > 0 && !s.untyped():
-		stray := s.New(m.on, wiring.At(c.Node))
-		stray.Stray, c.Name, c.Receiver = true, c.Short(), eval.Own(stray)
+		c.Name, c.Receiver = c.Short(), s.stray(m.on, c.Node)
 		return s.method(machine, c)
 	default:
 		return eval.Value{Text: c.Name + "()"}, c.Callee.Decl == nil && (s.Lists.Takes.Has(c.Short()) || s.Lists.Takes.Has(c.Name))
@@ -195,6 +222,9 @@ func (s *Scan) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		args = max(args+1, 2)
 	}
 	if rule := v.Type.Model.Rule(v.Type, c.Name, args); rule != nil {
+		if v.kind.Nests && s.filling != nil && rule.Gives != model.Self {
+			v = s.filling
+		}
 		return s.apply(rule, v, c), true
 	}
 	return eval.Value{}, v.Type.Inert.Has(c.Name)

@@ -57,6 +57,11 @@ func (s *Scan) apply(rule *model.Rule, on *Value, c *eval.Call) (result eval.Val
 			})
 			return eval.Own(&register)
 		}
+		if verb.Alone {
+			on = s.Alone(on, cmp.Or(gives, on.Type), c)
+			s.route(on, verb, c, c.Pick(verb.Handler))
+			return eval.Own(on)
+		}
 		s.route(on, verb, c, c.Pick(verb.Handler))
 	case *Use:
 		s.use(on, verb, c)
@@ -103,12 +108,32 @@ func (s *Scan) group(on *Value, t *model.Type, verb *Group, c *eval.Call) *Value
 		inner.Router = on.Group(at, prefix, layers...)
 		inner.Order = inner.kind.order()
 	}
-	if fn := s.Made(c.One(verb.Fill)); fn.Kind == eval.Func || fn.Kind == eval.OneOf {
-		s.M.Invoke(fn, eval.Own(inner))
-	} else if len(verb.Fill) > 0 && fn.Kind != eval.Null {
-		s.Gap(at, "a group is filled by a function that is not known")
+	if len(verb.Fill) > 0 {
+		s.fill(inner, verb, c)
 	}
 	return inner
+}
+
+// Alone returns a group for the one route that a call registers.
+func (s *Scan) Alone(on *Value, t *model.Type, c *eval.Call) *Value {
+	return s.group(on, t, &Group{}, c)
+}
+
+// fill runs the function that a group is given to.
+func (s *Scan) fill(group *Value, verb *Group, c *eval.Call) {
+	defer func(outer *Value) { s.filling = outer }(s.filling)
+	s.filling = group
+	at, fn := wiring.At(c.Node), s.Made(c.One(verb.Fill))
+	if fn.Kind == eval.Func && verb.Binds {
+		fn = fn.BoundTo(eval.Own(group))
+	} else if fn.Kind != eval.Func && group.kind.Separator != "" {
+		fn = callable.Handler(s.Scan, at.Path, fn, group.kind.Separator).Fn
+	}
+	if fn.Kind == eval.Func || fn.Kind == eval.OneOf {
+		s.M.Invoke(fn, eval.Own(group))
+	} else if fn.Kind != eval.Null {
+		s.Gap(at, "a group is filled by a function that is not known")
+	}
 }
 
 func (s *Scan) route(on *Value, verb *Route, c *eval.Call, handlers []eval.Value) {
@@ -127,6 +152,9 @@ func (s *Scan) route(on *Value, verb *Route, c *eval.Call, handlers []eval.Value
 		}
 		if on.kind.Separator != "" {
 			e.Handler = callable.Handler(s.Scan, e.Site.Path, last, on.kind.Separator)
+			if h := e.Handler; h.Opaque && h.Class != nil && on.kind.AnswersBy != "" && strings.HasSuffix(h.Name, callable.Invoked) {
+				e.Handler = callable.Action(s.Scan, e.Site.Path, h.Class.Qualified, on.kind.AnswersBy)
+			}
 			on.Add(&e)
 		} else {
 			s.Handle(on.Router, e, last, nil)

@@ -28,7 +28,7 @@ func init() {
 
 // Router is the kind of a type that holds routes.
 type Router struct {
-	Paths      string `yaml:"paths" oneof:"braces colons angles tokens constrained subtrees" doc:"how paths are spelled: /{id} (the default), /:id, /<id>, /:id with regular expressions and optional parts, /:id with a constraint in {} or <> after it, or /{id} where a last slash takes all below"`
+	Paths      string `yaml:"paths" oneof:"braces colons angles tokens constrained brackets subtrees" doc:"how paths are spelled: /{id} (the default), /:id, /<id>, /:id with regular expressions and optional parts, /:id with a constraint in {} or <> after it, /{id} with optional parts in [], or /{id} where a last slash takes all below"`
 	Glued      bool   `yaml:"glued" doc:"no slash is put between a prefix and a path"`
 	Middleware string `yaml:"middleware" oneof:"wraps chains falls decides answers" doc:"how middleware lets a request go on: it takes a handler and returns one (the default), calls the next, does not abort, returns true, or returns nothing"`
 	Next       int    `yaml:"next" doc:"for chains, the position from 1 of the parameter that runs the next handler"`
@@ -38,6 +38,8 @@ type Router struct {
 	Under      string `yaml:"under" oneof:"below exact text" doc:"what middleware with a path covers: all below it (the default), that path alone unless it ends in /*, or perhaps all that starts with its text"`
 	Unmounted  string `yaml:"unmounted" oneof:"derived served sole lost" doc:"the routes of one that is not seen to be mounted or served are derived (the default); stated; stated if there is no other such; or a residual"`
 	Separator  string `yaml:"separator" doc:"what parts a class from its method, where a string may name a handler"`
+	AnswersBy  string `yaml:"answers_by" doc:"with a separator, the method that answers for a class which is named alone and cannot be called"`
+	Nests      bool   `yaml:"nests" doc:"while a group is being filled, the routes and groups that are registered on it go into that group"`
 
 	Exempts model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
 	Itself  model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
@@ -50,6 +52,7 @@ type Route struct {
 	Path       model.Arg `yaml:"path" doc:"the path"`
 	Handler    model.Arg `yaml:"handler" doc:"the handler. Of several arguments it is the last, and the others are middleware"`
 	Middleware model.Arg `yaml:"middleware" doc:"the route's own middleware"`
+	Alone      bool      `yaml:"alone" doc:"the call gives a group that holds only this route, so that middleware can be added to it afterwards"`
 }
 
 // Group is the verb "group".
@@ -57,6 +60,7 @@ type Group struct {
 	Path       model.Arg `yaml:"path" doc:"the prefix"`
 	Middleware model.Arg `yaml:"middleware" doc:"the group's middleware"`
 	Fill       model.Arg `yaml:"fill" doc:"the function that is given the group"`
+	Binds      bool      `yaml:"binds" doc:"the group is also that function's this"`
 	Flat       bool      `yaml:"flat" doc:"the group is only a prefix: its routes and middleware go to the router itself, in their order"`
 }
 
@@ -124,8 +128,11 @@ func (r *Router) order() wiring.Order {
 
 // path reads a path, or a list of them.
 func (r *Router) path(v eval.Value) wiring.Path {
-	if r.Paths == "tokens" {
+	switch r.Paths {
+	case "tokens":
 		return wiring.TokenPaths(v)
+	case "brackets":
+		return wiring.BracketPaths(v)
 	}
 	syntax := wiring.Braces
 	if own, ok := map[string]wiring.Syntax{"colons": wiring.Colons, "angles": wiring.Angles, "constrained": wiring.Constrained, "subtrees": subtrees}[r.Paths]; ok {

@@ -156,6 +156,20 @@ func Braces(text string) string {
 	})
 }
 
+// BracketPaths reads what Braces does, and gives a path with optional parts in brackets once without each.
+func BracketPaths(v eval.Value) Path {
+	whole := PathOf(v, Braces)
+	path := Path{Doubt: whole.Doubt}
+	for _, option := range whole.Options {
+		text := ""
+		for part := range strings.SplitSeq(strings.TrimRight(option, "]"), "[") {
+			text += part
+			path.Options = append(path.Options, text)
+		}
+	}
+	return path
+}
+
 // Colons reads :id, :id?, :id(\d+), *rest and a bare star.
 func Colons(text string) string {
 	var out strings.Builder
