@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
@@ -18,17 +19,10 @@ func (r *Route) Takes(method string) bool {
 
 // Like reports whether the route's path matches a text in which a star stands for anything.
 func (r *Route) Like(glob string) bool {
-	literals := strings.Split(glob, "*")
-	rest, ok := strings.CutPrefix(r.Route, literals[0])
-	if len(literals) == 1 {
+	if !strings.Contains(glob, "*") {
 		return r.Route == wiring.Clean(glob)
 	}
-	for _, literal := range literals[1 : len(literals)-1] {
-		var found bool
-		_, rest, found = strings.Cut(rest, literal)
-		ok = ok && found
-	}
-	return ok && strings.HasSuffix(rest, literals[len(literals)-1])
+	return model.Matches(glob, r.Route)
 }
 
 // Public returns the test of whether the settings list a route as public. An entry that is spelled as one of the

@@ -98,16 +98,6 @@ func (n *nestDecorators) inherited(class *ir.Decl, name string) []*eval.Call {
 	return slices.DeleteFunc(n.lineage(class), func(c *eval.Call) bool { return c.Name != name })
 }
 
-// method returns the code that a class has or inherits under a name, or an unknown value.
-func (n *nestDecorators) method(class *ir.Decl, name string) eval.Value {
-	for _, d := range wiring.MethodsOf(n.Scan, class) {
-		if d.Name == name {
-			return eval.Function(d)
-		}
-	}
-	return eval.Value{}
-}
-
 // metadata answers a guard's questions about one handler.
 func (n *nestDecorators) metadata(class, method *ir.Decl) policy.Metadata {
 	return func(key eval.Value, ofHandler, ofClass bool) eval.Value {
@@ -213,7 +203,7 @@ func (a *nestApp) guard(g nestGuard, metadata policy.Metadata) *wiring.Layer {
 		l.Name = v.Decl.Name
 	}
 	l.Effect = a.inheritedEffect(v.Decl, metadata)
-	if fn := a.method(v.Decl, "canActivate"); fn.Kind == eval.Func {
+	if fn := wiring.MethodNamed(a.Scan, v.Decl, "canActivate"); fn.Kind == eval.Func {
 		l.Code = policy.Code{Fn: fn, Style: policy.Decides, Inherits: l.Effect, Metadata: metadata}
 	}
 	if l.Effect != policy.Unknown {
@@ -247,7 +237,7 @@ func (a *nestApp) inheritedEffect(class *ir.Decl, metadata policy.Metadata) poli
 			}
 			v := a.M.Value(base)
 			effect := passportGuard(v)
-			if own := a.method(class, "handleRequest"); effect == policy.Guards && own.Kind == eval.Func {
+			if own := wiring.MethodNamed(a.Scan, class, "handleRequest"); effect == policy.Guards && own.Kind == eval.Func {
 				return a.judge.Judge(policy.Code{Fn: own, Style: policy.Falls, Metadata: metadata}, "", eval.Hole).Effect
 			}
 			if effect == policy.Unknown {
@@ -313,7 +303,7 @@ func (a *nestApp) use(c *eval.Call, perhaps bool) {
 func (a *nestApp) middlewareLayers(at *ir.Node, values []eval.Value, perhaps bool) (layers []*wiring.Layer) {
 	for _, v := range values {
 		if v.Kind == eval.Class {
-			code := policy.Code{Fn: a.method(v.Decl, "use"), Style: policy.Chains, Next: 3}
+			code := policy.Code{Fn: wiring.MethodNamed(a.Scan, v.Decl, "use"), Style: policy.Chains, Next: 3}
 			layers = append(layers, &wiring.Layer{Name: v.Decl.Name, Code: code, Why: "its code is outside the corpus"})
 		} else {
 			layers = append(layers, wiring.ChainedLayers(a.Scan, v, policy.Code{Style: policy.Chains, Next: 3})...)
@@ -329,7 +319,7 @@ func (a *nestApp) middlewareLayers(at *ir.Node, values []eval.Value, perhaps boo
 
 // readConsumer reads the chains of apply, exclude and forRoutes in a module's configure.
 func (a *nestApp) readConsumer(module *ir.Decl) {
-	configure := a.method(module, "configure")
+	configure := wiring.MethodNamed(a.Scan, module, "configure")
 	if configure.Kind != eval.Func {
 		return
 	}

@@ -2,6 +2,7 @@ package modelled
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -109,7 +110,7 @@ func (s *Scan) start(marked []string, found *wiring.Survey) bool {
 	}
 	s.Interpret(host)
 	for _, f := range found.Files {
-		if !f.Lang.Traits().Includes { // such a file would run a second time
+		if !isIncluded(f) { // such a file would run a second time
 			s.M.Run(f)
 			s.Drain()
 		}
@@ -130,7 +131,7 @@ func (s *Scan) usesShared(n *ir.Node) bool {
 
 // alone runs the function around a call that no program reaches.
 func (s *Scan) alone(n *ir.Node, role wiring.Role) {
-	if n.File().Lang.Traits().Includes {
+	if isIncluded(n.File()) {
 		s.included(n)
 		return
 	}
@@ -143,7 +144,10 @@ func (s *Scan) alone(n *ir.Node, role wiring.Role) {
 	}
 }
 
-// included is alone for a language whose files run each time that they are included. A function that takes a router,
+// isIncluded reports whether a file is a script, which runs each time that it is loaded.
+func isIncluded(f *ir.File) bool { return !f.Lang.Traits().Compiled && !f.Lang.Traits().ImportsRun }
+
+// included is alone for such a file. A function that takes a router,
 // and that nothing was seen to call, gets one of its own.
 func (s *Scan) included(n *ir.Node) {
 	if !s.First(eval.Value{Decl: n.In}) {
@@ -221,7 +225,11 @@ func (s *Scan) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	if c.Open { // a list that is not known may give any more
 		args = max(args+1, 2)
 	}
-	if rule := v.Type.Model.Rule(v.Type, c.Name, args); rule != nil {
+	rule := v.Type.Model.Rule(v.Type, c.Name, args)
+	if rule == nil && s.Framework.Language.Traits().FoldsCase {
+		rule = v.Type.Model.Rule(v.Type, strings.ToLower(c.Name), args)
+	}
+	if rule != nil {
 		if v.kind.Nests && s.filling != nil && rule.Gives != model.Self {
 			v = s.filling
 		}

@@ -114,6 +114,16 @@ func MethodsOf(s *Scan, class *ir.Decl) (methods []*ir.Decl) {
 	return methods
 }
 
+// MethodNamed returns the code that a class has or inherits under a name, or an unknown value.
+func MethodNamed(s *Scan, class *ir.Decl, name string) eval.Value {
+	for _, d := range MethodsOf(s, class) {
+		if d.Name == name {
+			return eval.Function(d)
+		}
+	}
+	return eval.Value{}
+}
+
 // Overrides reports whether a method takes the place of one in a supertype.
 func Overrides(method, inherited *ir.Decl) bool {
 	return method.Name == inherited.Name && (!method.File.Lang.Traits().Overloads || len(method.Params) == len(inherited.Params))

@@ -132,12 +132,12 @@ func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 	}
 	var inner []eval.Value
 	s.DependOnBody(v.Decl)
-	eachCall(v.Decl, func(call *ir.Node) {
+	for _, call := range CallsWithin(v.Decl) {
 		if to := policy.Forwarded(call, v.Decl); to != nil {
 			if handler := s.heldBy(v, to); s.isHandler(handler, 0) || handler.From != nil && to != call.Kids[0] {
 				inner = append(inner, handler)
 			}
-			return
+			continue
 		}
 		for _, arg := range call.Args() { // a helper may be left to call it
 			if arg.Kind == ir.Var && policy.IsSuccessor(arg.Variable(), v.Decl) {
@@ -146,7 +146,7 @@ func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 				}
 			}
 		}
-	})
+	}
 	if len(inner) == 0 {
 		return nil, nil
 	}
@@ -157,18 +157,6 @@ func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 // explained withdraws the gap about a call that was given a router.
 func (s *Scan) explained(c *eval.Call) {
 	s.escapes = slices.DeleteFunc(s.escapes, func(loss eval.Loss) bool { return loss.Node == c.Node })
-}
-
-func eachCall(d *ir.Decl, visit func(*ir.Node)) {
-	fault.Bound()
-	d.Body.Walk(func(n *ir.Node) bool {
-		if n.Kind == ir.Call {
-			visit(n)
-		} else if n.Kind == ir.Declared && n.Decl().Kind == ir.Closure && n.Decl().Body != nil {
-			eachCall(n.Decl(), visit)
-		}
-		return true
-	})
 }
 
 func (s *Scan) calleeText(c *eval.Call) string {

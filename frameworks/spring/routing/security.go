@@ -127,10 +127,8 @@ func (a *springApp) readInterceptors(d *ir.Decl) {
 		rule := springRule{layer: wiring.Layer{Site: wiring.At(n), Name: a.Source(n.Args()[0]), Why: "its code is outside the corpus"}}
 		if class := a.Value(n.Args()[0]); class.Decl != nil && class.Decl.Kind == ir.Class {
 			rule.layer.Name, rule.layer.Effect, rule.layer.Why = class.Decl.Name, policy.Passes, ""
-			for _, method := range wiring.MethodsOf(a.Scan, class.Decl) {
-				if method.Name == "preHandle" {
-					rule.layer.Code = policy.Code{Fn: eval.Function(method), Style: policy.Decides}
-				}
+			if fn := wiring.MethodNamed(a.Scan, class.Decl, "preHandle"); fn.Kind == eval.Func {
+				rule.layer.Code = policy.Code{Fn: fn, Style: policy.Decides}
 			}
 		} else if strings.HasPrefix(class.Name, "org.springframework.") && !strings.HasSuffix(class.Name, ".HandlerInterceptor") {
 			rule.layer.Effect, rule.layer.Why = policy.Passes, ""
