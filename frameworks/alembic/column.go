@@ -62,7 +62,7 @@ func (h *host) isNumbered(c *builder.Column, made builder.Made, primary *builder
 func (h *host) constraint(c builder.Made) *builder.Key {
 	rule, known := h.Action("table_part", c.Short(), c.Call).(*builder.Change)
 	switch {
-	case c.Short() == "ExcludeConstraint", c.Short() == "PrimaryKeyConstraint" && len(c.Args) == 0:
+	case h.Tool.Model.Types["table_part"].Inert.Has(c.Short()), c.Short() == "PrimaryKeyConstraint" && len(c.Args) == 0:
 		return nil
 	case !known:
 		h.Unsure("a part of the table is not understood")

@@ -23,7 +23,7 @@ builder:
     - {names: Time, sql: [Time]}
 types:
   op: {is: schema_builder, inert: bulk_insert create_table_comment drop_table_comment create_exclude_constraint}
-  table_part: {is: table_builder}
+  table_part: {is: table_builder, inert: ExcludeConstraint}
 rules:
   # The table is found for all operations alike, since a batch leaves it out.
   - {on: op, call: drop_table, do: change_schema, with: {action: drop_table, optional: .if_exists}}

@@ -2,7 +2,17 @@ name: django
 language: python
 migrations:
   history_table: django_migrations
+types:
+  operation: {is: schema_builder, inert: '*Extension *Collation AlterModelManagers AlterModelTableComment AlterConstraint ValidateConstraint'}
 builder:
+  made:
+    auth: auth_group auth_group_permissions auth_permission auth_user auth_user_groups auth_user_user_permissions
+    admin: django_admin_log
+    contenttypes: django_content_type
+    sessions: django_session
+    sites: django_site
+    redirects: django_redirect
+    flatpages: django_flatpage
   types:
     - {names: AutoField IntegerField, sql: [integer]}
     - {names: BigAutoField BigIntegerField, sql: [bigint]}

@@ -48,7 +48,7 @@ builder:
     - {names: multilinestring, sql: [geography, multilinestring, multilinestring]}
     - {names: multipolygon, sql: [geography, multipolygon, multipolygon]}
 types:
-  schema: {is: schema_builder}
+  schema: {is: schema_builder, inert: default* morphusing* ensure* register* use*}
   blueprint: {is: table_builder, inert: engine innodb charset collation comment}
   key: {is: key_builder}
 rules:

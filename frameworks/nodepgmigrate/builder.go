@@ -30,7 +30,7 @@ var Hooks = model.Hooks{"nodePGMigrate": embedded.Method(func(s *builder.Session
 		return eval.Own(builder.Raw{SQL: c.Arg(0, "")}), true
 	}
 	p := pgCall{s, c, s.M.Get(module, "shorthands"), s.Place(c.Node)}
-	return eval.Value{}, p.onTable() || p.onOther()
+	return eval.Value{}, p.apply()
 })}
 
 // optional reads the options that the call may be given at a position.
@@ -48,7 +48,9 @@ func (p pgCall) quoted(name string) string {
 	return `"` + strings.ReplaceAll(name, ".", `"."`) + `"`
 }
 
-func (p pgCall) onTable() bool {
+// apply reports whether it knew the method.
+func (p pgCall) apply() bool {
+	name := func() string { return p.quoted(p.table()) }
 	switch p.Name {
 	case "createTable":
 		p.createTable(p.table(), p.optional(2))
@@ -63,16 +65,32 @@ func (p pgCall) onTable() bool {
 	case "alterColumn":
 		p.alterColumn(p.table(), p.text(1), p.optional(2))
 	case "addConstraint", "createConstraint":
-		name, _ := p.Arg(1, "").Known()
+		own, _ := p.Arg(1, "").Known()
 		if p.Arg(2, "").Kind == eval.String {
-			p.Alter(p.table(), "ADD "+constraintNamed(name)+p.text(2), p.at)
+			p.Alter(p.table(), "ADD "+constraintNamed(own)+p.text(2), p.at)
 		} else {
-			p.constraints(p.table(), name, p.optional(2))
+			p.constraints(p.table(), own, p.optional(2))
 		}
 	case "createIndex", "addIndex":
 		p.AddKeyUnless(p.optional(2).Is("ifNotExists"), p.table(), p.index())
 	case "dropIndex":
 		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.index().Name), p.at)
+	case "createType", "addType":
+		if values := p.Arg(1, ""); values.Kind != eval.Map {
+			p.Statement("CREATE TYPE "+name()+" AS ENUM ("+p.Literals(p.Texts(values))+")", p.at)
+		}
+	case "addTypeValue":
+		p.Statement("ALTER TYPE "+name()+" ADD VALUE IF NOT EXISTS "+p.Literal(p.Arg(1, "")), p.at)
+	case "renameTypeValue":
+		p.Statement("ALTER TYPE "+name()+" RENAME VALUE "+p.Literal(p.Arg(1, ""))+" TO "+p.Literal(p.Arg(2, "")), p.at)
+	case "renameType":
+		p.Statement("ALTER TYPE "+name()+" RENAME TO "+p.quoted(p.text(1)), p.at)
+	case "dropType", "dropView":
+		p.Statement("DROP "+p.Name[len("drop"):]+" "+ifExists(p.optional(1))+name(), p.at)
+	case "createView", "createMaterializedView":
+		p.Statement("CREATE OR REPLACE VIEW "+name()+" AS "+p.text(2), p.at)
+	case "createSchema":
+		p.Statement("CREATE SCHEMA "+name(), p.at)
 	default:
 		return false
 	}
@@ -95,13 +113,12 @@ func (p pgCall) createTable(name string, o builder.Attributes) {
 
 func (p pgCall) dropColumns(given eval.Value, o builder.Attributes) {
 	var names []string
-	if given.Kind != eval.Map {
-		names = p.Texts(given)
-	}
-	for _, e := range given.Entries() {
-		if given.Kind == eval.Map {
+	if given.Kind == eval.Map { // the columns as addColumns takes them
+		for _, e := range given.Entries() {
 			names = append(names, p.Text(e.Key))
 		}
+	} else {
+		names = p.Texts(given)
 	}
 	p.DropColumns(p.table(), p.Present(p.table(), names, o.Is("ifExists")), o.Is("cascade"), p.at)
 }
@@ -235,29 +252,4 @@ func (p pgCall) constraints(table, name string, o builder.Attributes) {
 		named := constraintNamed(cmp.Or(name, table+"_fk_"+strings.Join(columns, "_")))
 		p.Alter(table, "ADD "+named+`FOREIGN KEY ("`+strings.Join(columns, `", "`)+`")`+p.references(key), p.at)
 	}
-}
-
-func (p pgCall) onOther() bool {
-	name := func() string { return p.quoted(p.table()) }
-	switch p.Name {
-	case "createType", "addType":
-		if values := p.Arg(1, ""); values.Kind != eval.Map {
-			p.Statement("CREATE TYPE "+name()+" AS ENUM ("+p.Literals(p.Texts(values))+")", p.at)
-		}
-	case "addTypeValue":
-		p.Statement("ALTER TYPE "+name()+" ADD VALUE IF NOT EXISTS "+p.Literal(p.Arg(1, "")), p.at)
-	case "renameTypeValue":
-		p.Statement("ALTER TYPE "+name()+" RENAME VALUE "+p.Literal(p.Arg(1, ""))+" TO "+p.Literal(p.Arg(2, "")), p.at)
-	case "renameType":
-		p.Statement("ALTER TYPE "+name()+" RENAME TO "+p.quoted(p.text(1)), p.at)
-	case "dropType", "dropView":
-		p.Statement("DROP "+p.Name[len("drop"):]+" "+ifExists(p.optional(1))+name(), p.at)
-	case "createView", "createMaterializedView":
-		p.Statement("CREATE OR REPLACE VIEW "+name()+" AS "+p.text(2), p.at)
-	case "createSchema":
-		p.Statement("CREATE SCHEMA "+name(), p.at)
-	default:
-		return false
-	}
-	return true
 }

@@ -98,11 +98,6 @@ type Run struct {
 // Exec applies SQL that a migration spells out.
 func (r *Run) Exec(script ddl.Script) { r.session.Apply(script) }
 
-// Emit applies SQL that stands for a framework's call at a place; see ddl.Script.Generated.
-func (r *Run) Emit(sql string, at catalog.Place) {
-	r.Exec(ddl.Script{Text: sql, At: at, Generated: true})
-}
-
 // ExecFile applies the up direction of a SQL file.
 func (r *Run) ExecFile(path string) {
 	text := r.tools.upDirection(string(r.text(path)))

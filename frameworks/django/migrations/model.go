@@ -115,7 +115,7 @@ func (e *editor) concrete(key string) *model {
 	}
 	app, name, _ := strings.Cut(key, ".")
 	m = &model{app: app, name: name, outside: true, fields: []*field{{name: "id", class: "AutoField", primary: true}}}
-	switch tables := contribTables(app); {
+	switch tables := e.Description().Made[app]; {
 	case tables == nil:
 		e.Unsure("the model " + key + " is not in the corpus, so its table and key are guessed")
 	case app == "sessions":

@@ -15,7 +15,7 @@ import (
 func (p *project) run(run *migrate.Run, m *migration) {
 	e := &editor{Session: builder.NewSession(run, catalog.Place{Path: m.file.Path, Line: int(classIn(m.file).Line)}), project: p, app: m.app}
 	e.M, e.at = p.machine, e.Start
-	p.assumeInstalled(run)
+	e.assumeInstalled()
 	operations, set := p.attribute(m, "operations")
 	p.now = e
 	defer func() { p.now = nil }()
@@ -78,8 +78,7 @@ func (e *editor) apply(v eval.Value) {
 		if fn := op.Arg(0, "code"); fn.Kind == eval.Func && !e.stateOnly {
 			e.M.Invoke(fn, eval.Value{}, eval.Own(schemaEditor{}))
 		}
-	case strings.HasSuffix(name, "Extension"), strings.HasSuffix(name, "Collation"),
-		slices.Contains([]string{"AlterModelManagers", "AlterModelTableComment", "AlterConstraint", "ValidateConstraint"}, name):
+	case e.Tool.Model.Types["operation"].Inert.Has(name):
 	default:
 		e.applyToModel(op)
 	}

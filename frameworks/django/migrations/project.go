@@ -105,36 +105,22 @@ func (p *project) settleDialect(plan *migrate.Plan) {
 	}
 }
 
-// contribTables returns the tables of one of Django's own apps.
-func contribTables(app string) []string {
-	switch app {
-	case "auth":
-		return []string{"auth_group", "auth_group_permissions", "auth_permission", "auth_user", "auth_user_groups", "auth_user_user_permissions"}
-	case "admin":
-		return []string{"django_admin_log"}
-	case "contenttypes":
-		return []string{"django_content_type"}
-	case "sessions", "sites", "redirects", "flatpages":
-		return []string{"django_" + strings.TrimSuffix(app, "s")}
-	}
-	return nil
-}
-
 const madeOutside = "the tables of apps outside the corpus, such as Django's own, are not listed"
 
 // assumeInstalled accounts for the tables of Django's own apps.
-func (p *project) assumeInstalled(run *migrate.Run) {
+func (e *editor) assumeInstalled() {
+	made := e.Description().Made
 	var tables []string
 	var at catalog.Place
-	swapped := p.named("AUTH_USER_MODEL", "auth.User").Text != "auth.User"
-	p.eachString(func(n *ir.Node) {
-		if app, ok := strings.CutPrefix(n.Text, "django.contrib."); ok && !p.apps[app] && contribTables(app) != nil {
-			if tables = append(tables, contribTables(app)...); at.Path == "" {
+	swapped := e.named("AUTH_USER_MODEL", "auth.User").Text != "auth.User"
+	e.eachString(func(n *ir.Node) {
+		if app, ok := strings.CutPrefix(n.Text, "django.contrib."); ok && !e.apps[app] && made[app] != nil {
+			if tables = append(tables, made[app]...); at.Path == "" {
 				at = catalog.Place{Path: n.File().Path, Line: int(n.Line)}
 			}
 		}
 	})
-	run.Assume(slices.DeleteFunc(tables, func(table string) bool { return swapped && strings.HasPrefix(table, "auth_user") }), madeOutside, at)
+	e.Assume(slices.DeleteFunc(tables, func(table string) bool { return swapped && strings.HasPrefix(table, "auth_user") }), madeOutside, at)
 }
 
 // schemaEditor is what RunPython hands to its function; it stands for the connection and its cursors too.

@@ -50,17 +50,9 @@ func (f *fluent) with(name string, v eval.Value) *fluent {
 
 func (f *fluent) on(name string) *fluent { return f.with(name, eval.Boolean(true)) }
 
-// arg returns an argument, or the parameter's default.
-func arg(c *eval.Call, position int, name string, fallback eval.Value) eval.Value {
-	if v, given := c.Lookup(position, name); given && v.Kind != eval.Null {
-		return v
-	}
-	return fallback
-}
-
 // optional spells an argument that may be left out, as "".
 func (b *blueprint) optional(c *eval.Call, position int, name string) string {
-	return b.Text(arg(c, position, name, eval.Str("")))
+	return b.Option(builder.Made{Call: c}, position, name)
 }
 
 func (f *fluent) modify(method string, c *eval.Call) eval.Value {

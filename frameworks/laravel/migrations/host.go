@@ -229,7 +229,7 @@ func (g *migration) onBuilder(on schemaBuilder, method string, c *eval.Call) (re
 		return g.listing(method, c)
 	}
 	g.setDefault(method, c.Arg(0, ""))
-	if slices.ContainsFunc([]string{"default", "morphusing", "ensure", "register", "use"}, func(start string) bool { return strings.HasPrefix(method, start) }) {
+	if g.Tool.Model.Types["schema"].Inert.Has(method) {
 		return result
 	}
 	g.Nested(func() {

@@ -68,7 +68,7 @@ func recursesIdly(calls []*eval.Call) bool {
 	hosted := func(v eval.Value) bool { return v.Kind == eval.Hosted }
 	seen := map[*ir.Decl]bool{}
 	for _, c := range slices.Backward(calls) {
-		if hosted(c.Receiver) || slices.ContainsFunc(c.Args, hosted) || Spells(c.Callee.Decl) {
+		if hosted(c.Receiver) || slices.ContainsFunc(c.Args, hosted) || len(Spelt(c.Callee.Decl)) > 0 {
 			return false
 		}
 		if seen[c.Callee.Decl] {

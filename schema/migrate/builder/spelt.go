@@ -66,12 +66,16 @@ func Walk(d *ir.Decl, visit func(*ir.Node)) {
 	}
 }
 
-// Spells reports whether a function, which may be nil, has DDL among its literals.
-func Spells(d *ir.Decl) (found bool) {
+// Spelt returns the literals in a declaration, which may be nil, that hold DDL.
+func Spelt(d *ir.Decl) (literals []*ir.Node) {
 	if d != nil {
-		Walk(d, func(n *ir.Node) { found = found || n.Kind == ir.String && Defines(n.Text) })
+		Walk(d, func(n *ir.Node) {
+			if n.Kind == ir.String && Defines(n.Text) {
+				literals = append(literals, n)
+			}
+		})
 	}
-	return found
+	return literals
 }
 
 // Whole returns the expression that puts together the string which a literal is part of.
@@ -85,23 +89,21 @@ func Whole(literal *ir.Node) *ir.Node {
 // DoubtUnrun doubts the tables named by DDL that a function spells but was not seen to run.
 func (s *Session) DoubtUnrun(d *ir.Decl, reason string) {
 	s.M.Resolver().DependOn(d.File)
-	Walk(d, func(n *ir.Node) {
-		if n.Kind == ir.String && !s.ran[n] && Defines(n.Text) {
+	for _, n := range Spelt(d) {
+		if !s.ran[n] {
 			text := n.Text
 			if whole := s.M.Value(Whole(n)); whole.Kind == eval.String {
 				text = whole.Text
 			}
 			s.DoubtSQL(strings.ReplaceAll(text, eval.Hole, "?"), reason, s.Place(n))
 		}
-	})
+	}
 }
 
 // Samples returns the DDL that a file spells, from which its dialect can be told.
 func Samples(f *ir.File) (samples []string) {
-	Walk(f.Root(), func(n *ir.Node) {
-		if n.Kind == ir.String && Defines(n.Text) {
-			samples = append(samples, n.Text)
-		}
-	})
+	for _, n := range Spelt(f.Root()) {
+		samples = append(samples, n.Text)
+	}
 	return samples
 }

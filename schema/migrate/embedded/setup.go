@@ -68,15 +68,15 @@ func runnerPlans(r *resolve.Resolver, others []*migrate.Plan) (plans []*migrate.
 
 func readSetUp(r *resolve.Resolver, f *ir.File) *setUp {
 	s, m := &setUp{File: f, users: []*ir.File{f}}, eval.New(r, eval.Host{})
-	builder.Walk(f.Root(), func(n *ir.Node) {
-		if n.Kind != ir.String || !builder.Defines(n.Text) || n.Up != nil && n.Up.Kind == ir.Block || undoes(n.In.Symbol().Name) {
-			return
+	for _, n := range builder.Spelt(f.Root()) {
+		if n.Up != nil && n.Up.Kind == ir.Block || undoes(n.In.Symbol().Name) {
+			continue
 		}
 		if tables := builder.Created(m.Value(builder.Whole(n)).Text); len(tables) > 0 {
 			s.literals, s.tables = append(s.literals, n), append(s.tables, tables...)
 			s.addUsers(r, constantOf(n))
 		}
-	})
+	}
 	if len(s.tables) == 0 || !slices.ContainsFunc(s.users, func(f *ir.File) bool { return len(entries(r, f)) > 0 }) {
 		return nil
 	}
