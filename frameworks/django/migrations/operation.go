@@ -126,11 +126,7 @@ func (e *editor) onState(op builder.Made, position int) {
 }
 
 func (e *editor) runSQL(op builder.Made) {
-	statements := []eval.Value{op.Arg(0, "sql")}
-	if statements[0].Kind == eval.List {
-		statements = e.Items(statements[0])
-	}
-	for _, sql := range statements {
+	for _, sql := range e.Several(op.Arg(0, "sql")) {
 		if withParameters := sql.Items(); len(withParameters) > 0 {
 			sql = withParameters[0]
 		}
