@@ -9,3 +9,10 @@ routes:
     - {name: get_current_user_id, asks: true, anywhere: true}
     - {name: wc_rest_check_manager_permissions, asks: true, ability: 1}
   autoload: composer.json
+values:
+  constants:
+    WP_REST_Server::READABLE: GET
+    WP_REST_Server::CREATABLE: POST
+    WP_REST_Server::EDITABLE: POST, PUT, PATCH
+    WP_REST_Server::DELETABLE: DELETE
+    WP_REST_Server::ALLMETHODS: GET, POST, PUT, PATCH, DELETE

@@ -39,7 +39,7 @@ func findRESTRoutes(s *wiring.Scan, marked []string) {
 	w := &restScan{Scan: s}
 	s.Interpret(eval.Host{
 		Wants: func(name string) bool { return ir.LastSegment(name) == restRegister },
-		Call:  w.call, Get: restConstant, Enter: w.enter,
+		Call:  w.call, Enter: w.enter,
 		Lost: func(_ *eval.Machine, loss eval.Loss) {
 			if loss.Reason == eval.OutOfSteps {
 				s.Lost(loss)
@@ -85,13 +85,6 @@ func (w *restScan) enter(m *eval.Machine, c *eval.Call) eval.Choice {
 		return eval.Enter
 	}
 	return eval.Default
-}
-
-func restConstant(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
-	methods, ok := map[string]string{
-		"READABLE": "GET", "CREATABLE": "POST", "EDITABLE": "POST, PUT, PATCH", "DELETABLE": "DELETE", "ALLMETHODS": "GET, POST, PUT, PATCH, DELETE",
-	}[name]
-	return eval.Str(methods), ok && strings.HasSuffix(of.Text, "WP_REST_Server")
 }
 
 func (w *restScan) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
