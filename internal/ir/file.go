@@ -118,6 +118,14 @@ func (f *File) ImportsOf(modules []string) (found []Import) {
 // Region is a range of lines, both ends included.
 type Region struct{ From, To int32 }
 
+// LineCount returns the number of lines in some regions.
+func LineCount(regions []Region) (lines int32) {
+	for _, r := range regions {
+		lines += r.To - r.From + 1
+	}
+	return lines
+}
+
 // Import is a static import clause: PHP's use, Java's and Go's import. Imports that run code
 // (JavaScript, Python) are assignments from a [Load] node instead.
 type Import struct {

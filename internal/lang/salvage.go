@@ -22,12 +22,12 @@ const (
 // salvage narrows down a syntax error that has swallowed much of a file. It blanks the file, and
 // puts back, by halves and then by indentation, whatever still parses. What stays blank is the damage.
 func salvage(f *ir.File, text []byte, lower func([]byte) (*ir.File, error)) *ir.File {
-	if lineCount(f.Damage) < wideDamage || bytes.Contains(text[:min(len(text), 1000)], []byte("@flow")) { // Flow's types are everywhere
+	if ir.LineCount(f.Damage) < wideDamage || bytes.Contains(text[:min(len(text), 1000)], []byte("@flow")) { // Flow's types are everywhere
 		return f
 	}
 	s := &salvager{lower: lower, lines: linesOf(text), tries: min(mostTries, mostBytes/len(text))}
 	s.narrow(s.statements(0, len(s.lines)))
-	if left := s.blanked(); s.best != nil && len(left) > 0 && 2*lineCount(left) < lineCount(f.Damage) {
+	if left := s.blanked(); s.best != nil && len(left) > 0 && 2*ir.LineCount(left) < ir.LineCount(f.Damage) {
 		s.best.Damage = left
 		return s.best
 	}
@@ -179,11 +179,4 @@ func (s *salvager) blanked() (regions []ir.Region) {
 		}
 	}
 	return regions
-}
-
-func lineCount(regions []ir.Region) (lines int32) {
-	for _, r := range regions {
-		lines += r.To - r.From + 1
-	}
-	return lines
 }

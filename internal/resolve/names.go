@@ -19,6 +19,7 @@ type Names struct {
 	Rebinders   model.Words            `yaml:"rebinders" doc:"methods, by their short names, that bind a closure to another object"`
 	Callbacks   map[string]int         `yaml:"callbacks" doc:"functions that take a callable, each with the position of that argument"`
 	Globals     map[string]string      `yaml:"globals" doc:"global variables, each with its class"`
+	Platforms   map[string]model.Words `yaml:"platforms" doc:"packages whose bundler prefers a file such as a.ios.ts to a.ts, each with those suffixes"`
 	Traits      map[string]model.Words `yaml:"traits" doc:"traits, each with all its methods; any other outside trait may hide any method"`
 }
 
@@ -30,7 +31,9 @@ var namesIn = model.Section[Names]("names", "what some of the library's names ar
 var namesOf = model.Derived(func(s *model.Set) map[ir.Lang]*Names {
 	index := map[ir.Lang]*Names{}
 	for _, family := range ir.Families() {
-		index[ir.Lang(family)] = &Names{Callbacks: map[string]int{}, Globals: map[string]string{}, Traits: map[string]model.Words{}}
+		index[ir.Lang(family)] = &Names{
+			Callbacks: map[string]int{}, Globals: map[string]string{}, Platforms: map[string]model.Words{}, Traits: map[string]model.Words{},
+		}
 	}
 	for _, m := range s.Models() {
 		all, some := index[m.Language], namesIn(m)
@@ -45,6 +48,7 @@ var namesOf = model.Derived(func(s *model.Set) map[ir.Lang]*Names {
 		}
 		maps.Copy(all.Callbacks, some.Callbacks)
 		maps.Copy(all.Globals, some.Globals)
+		maps.Copy(all.Platforms, some.Platforms)
 		maps.Copy(all.Traits, some.Traits)
 	}
 	return index

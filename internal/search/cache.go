@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/mattn/go-sqlite3"
+
 	"github.com/sworn-index/sworn/internal/store"
 )
 
@@ -180,28 +181,10 @@ func (c *cache) verify(ctx context.Context, records string) error {
 	return classify(store.VerifyDatabase(ctx, db, records))
 }
 
-// eachRow runs a query, and calls visit after each row has been scanned into some places.
-func eachRow(tx *sql.Tx, query string, args, into []any, visit func() error) error {
-	rows, err := tx.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return fmt.Errorf("%w: %w", store.ErrDamaged, err)
-		}
-		if err := visit(); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
 // eachNumber runs a query for one group_concat of natural numbers. That costs one call into SQLite, where rows cost several each.
 func eachNumber(tx *sql.Tx, query string, args []any, visit func(n uint64)) error {
 	var list sql.RawBytes
-	return eachRow(tx, query, args, []any{&list}, func() error {
+	return store.EachRow(tx, query, args, []any{&list}, func() error {
 		var n uint64
 		for i, c := range list {
 			if c != ',' {

@@ -5,6 +5,8 @@ package search
 import (
 	"database/sql"
 	"encoding/binary"
+
+	"github.com/sworn-index/sworn/internal/store"
 )
 
 // Engine names the full-text module of this build.
@@ -16,7 +18,7 @@ const termsSchema = `CREATE VIRTUAL TABLE terms USING fts4(row, content="", matc
 func eachOccurrence(tx *sql.Tx, term string, visit func(row uint64)) error {
 	var row uint64
 	var count sql.RawBytes
-	return eachRow(tx, `SELECT docid, matchinfo(terms, 'y') FROM terms WHERE terms MATCH ?`, []any{`"` + term + `"`}, []any{&row, &count}, func() error {
+	return store.EachRow(tx, `SELECT docid, matchinfo(terms, 'y') FROM terms WHERE terms MATCH ?`, []any{`"` + term + `"`}, []any{&row, &count}, func() error {
 		for range binary.NativeEndian.Uint32(count) {
 			visit(row)
 		}

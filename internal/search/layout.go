@@ -43,7 +43,7 @@ func loadLayout(tx *sql.Tx, stamp int64, src Source) (*layout, error) {
 	var row stored
 	files := src.Files()
 	states := make(map[uint64]stored, len(files))
-	err := eachRow(tx, `SELECT key, first, entries, cards FROM files ORDER BY first`, nil, []any{&key, &row.first, &row.entries, &row.cards}, func() error {
+	err := store.EachRow(tx, `SELECT key, first, entries, cards FROM files ORDER BY first`, nil, []any{&key, &row.first, &row.entries, &row.cards}, func() error {
 		const mostEntries = 1 << 24
 		if row.first != rows || row.entries < 0 || row.entries > mostEntries {
 			return fmt.Errorf("%w: the text index has a gap", store.ErrDamaged)

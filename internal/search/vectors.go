@@ -10,8 +10,9 @@ import (
 	"sync"
 
 	vec "github.com/asg017/sqlite-vec-go-bindings/cgo"
-	"github.com/sworn-index/sworn/internal/store"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/sworn-index/sworn/internal/store"
 )
 
 // VectorFile is the name of the vectors' file in the store's folder.
@@ -140,7 +141,7 @@ func (x *Index) startProbe(ctx context.Context, model Embedder, text string, lis
 				return err
 			}
 			var key uint64
-			return eachRow(tx, `SELECT rowid FROM signs WHERE bits MATCH vec_quantize_binary(vec_int8(?)) AND k = ?`, []any{p.bytes, neighbours},
+			return store.EachRow(tx, `SELECT rowid FROM signs WHERE bits MATCH vec_quantize_binary(vec_int8(?)) AND k = ?`, []any{p.bytes, neighbours},
 				[]any{&key}, func() error { p.nearest = append(p.nearest, key); return nil })
 		})
 	})
@@ -160,7 +161,7 @@ func (x *Index) similar(l *layout, p *probe, also []candidate) (found []candidat
 		list, _ := json.Marshal(keys) // numbers always encode
 		var key uint64
 		var cosine float64
-		return eachRow(tx, `SELECT content, 1 - vec_distance_cosine(vec_int8(bytes), vec_int8(?)) FROM vectors WHERE content IN (SELECT value FROM json_each(?))`,
+		return store.EachRow(tx, `SELECT content, 1 - vec_distance_cosine(vec_int8(bytes), vec_int8(?)) FROM vectors WHERE content IN (SELECT value FROM json_each(?))`,
 			[]any{p.bytes, string(list)}, []any{&key, &cosine}, func() error {
 				for e := c.first[key]; e > 0; e = c.next[e-1] {
 					found = append(found, candidate{e - 1, cosine})

@@ -102,7 +102,7 @@ func fill(ctx context.Context, c *cache, src Source) error {
 	return c.write(func(tx *sql.Tx) error {
 		var key int64
 		has := map[uint64]bool{}
-		if err := eachRow(tx, `SELECT key FROM files`, nil, []any{&key}, func() error { has[uint64(key)] = true; return nil }); err != nil {
+		if err := store.EachRow(tx, `SELECT key FROM files`, nil, []any{&key}, func() error { has[uint64(key)] = true; return nil }); err != nil {
 			return err
 		}
 		documents := make(chan *document, 16)

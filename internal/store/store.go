@@ -113,6 +113,29 @@ func (r Record) check() error {
 	return nil
 }
 
+// Querier is a database or a transaction.
+type Querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+// EachRow runs a query, and calls visit after each row has been scanned into some places.
+func EachRow(db Querier, query string, args, into []any, visit func() error) error {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
 // Classify marks SQLite's reports of corruption as ErrDamaged.
 func Classify(err error) error {
 	if e := (sqlite3.Error{}); errors.As(err, &e) && (e.Code == sqlite3.ErrCorrupt || e.Code == sqlite3.ErrNotADB) {

@@ -1,4 +1,4 @@
-// Package words splits names into their words. It imports nothing of the project.
+// Package words splits names into their words, and reads lists of words. It imports nothing of the project.
 package words
 
 import (

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"database/sql"
-	"errors"
 	"time"
 
 	"github.com/sworn-index/sworn/internal/store"
@@ -11,18 +10,7 @@ import (
 
 // each runs a query, and calls row after scanning each of its rows into some values.
 func (a *Archive) each(query string, args, into []any, row func()) error {
-	rows, err := a.db.Query(query, args...)
-	if err != nil {
-		return explain("reading", err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return explain("reading", errors.Join(store.ErrDamaged, err))
-		}
-		row()
-	}
-	return explain("reading", rows.Err())
+	return explain("reading", store.EachRow(a.db, query, args, into, func() error { row(); return nil }))
 }
 
 func (a *Archive) revisions(order string) (all []Revision, err error) {

@@ -114,6 +114,14 @@ func (n Node) Child(i int) Node {
 	return Node{}
 }
 
+// LastChild returns the last of Children.
+func (n Node) LastChild() (last Node) {
+	for child := range n.Children() {
+		last = child
+	}
+	return last
+}
+
 // Field returns the first child in that field.
 func (n Node) Field(role string) Node {
 	for child := range n.All() {

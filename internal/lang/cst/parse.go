@@ -98,3 +98,12 @@ const (
 	extra  = C.CST_EXTRA
 	broken = C.CST_BROKEN
 )
+
+// Fill overwrites code that the grammar must not see. It keeps the line breaks, so that every place stays where it is.
+func Fill(code []byte, with byte) {
+	for i, c := range code {
+		if c != '\n' {
+			code[i] = with
+		}
+	}
+}

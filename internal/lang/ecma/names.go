@@ -1,6 +1,7 @@
 package ecma
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/ecma/syntax"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // space tells the name space of values from that of types.
@@ -211,38 +213,11 @@ func sloppilyHoisted(r *resolve.Resolver, from *ir.Node, name string) (resolve.V
 	return r.Join(options...), options != nil
 }
 
-// isPlatformName lists the globals of browsers, Node and test runners that projects also use as names of their own.
-func isPlatformName(name string) bool {
-	switch name {
-	case "setTimeout", "clearTimeout", "setInterval", "clearInterval", "setImmediate", "queueMicrotask", "requestAnimationFrame",
-		"fetch", "alert", "confirm", "prompt", "open", "close", "print", "atob", "btoa", "escape", "unescape", "parseInt", "parseFloat",
-		"isNaN", "isFinite", "encodeURIComponent", "decodeURIComponent", "structuredClone", "getComputedStyle", "require", "module",
-		"process", "console", "window", "document", "navigator", "location", "Window", "Document", "Navigator", "Error", "Date",
-		"RegExp", "Function", "Number", "Boolean", "Symbol", "Proxy", "URL", "URLSearchParams", "Request", "Response", "Headers",
-		"FormData", "File", "Blob", "Buffer", "Event", "CustomEvent", "Image", "Node", "Element", "HTMLElement", "Text", "Comment",
-		"Range", "Notification", "Worker", "WebSocket", "TypeError", "RangeError", "SyntaxError", "AbortController", "ImportMeta",
-		"NodeJS", "JSX", "describe", "it", "test", "expect", "before", "after", "beforeEach", "afterEach", "beforeAll", "afterAll":
-		return true
-	default:
-		return false
-	}
-}
+//go:embed names.txt
+var nameLists string
 
-// common lists methods of the platform and of the most used libraries.
-func common(name string) bool {
-	switch name {
-	case "get", "set", "has", "add", "delete", "clear", "keys", "values", "entries", "forEach", "map", "filter", "find", "some",
-		"every", "reduce", "push", "pop", "shift", "slice", "splice", "concat", "join", "sort", "reverse", "includes", "indexOf",
-		"split", "replace", "match", "test", "exec", "trim", "search", "toString", "toJSON", "valueOf", "then", "catch", "finally",
-		"call", "apply", "bind", "on", "once", "off", "emit", "addListener", "removeListener", "addEventListener", "removeEventListener",
-		"next", "send", "end", "write", "read", "pipe", "open", "close", "destroy", "start", "stop", "abort", "cancel", "connect",
-		"log", "info", "warn", "error", "debug", "json", "text", "status", "use", "post", "put", "patch", "all", "run", "query",
-		"create", "update", "remove", "save", "insert", "append", "parse", "format", "render", "resolve", "reject", "focus", "blur",
-		"click", "select", "subscribe", "unsubscribe", "dispatch", "dispose", "reset", "equal", "equals", "contains", "clone", "load",
-		"preventDefault", "stopPropagation", "getAttribute", "setAttribute", "appendChild", "querySelector", "getItem", "setItem",
-		"translate", "rotate", "scale", "moveTo", "lineTo", "fill", "stroke", "restore", "scrollTo", "toggle", "play", "pause":
-		return true
-	default:
-		return false
-	}
-}
+// isPlatformName reports whether a name is a global of browsers, Node or test runners that projects also use for their own.
+var isPlatformName = words.List(nameLists, "platform names")
+
+// common reports whether the platform or the most used libraries have a method of this name.
+var common = words.List(nameLists, "common methods")

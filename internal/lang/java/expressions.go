@@ -188,7 +188,7 @@ func (l *lowerer) creation(n cst.Node) *ir.Node {
 }
 
 func (l *lowerer) reference(n cst.Node) *ir.Node {
-	of, name := n.Child(0), lastChild(n)
+	of, name := n.Child(0), n.LastChild()
 	if !n.Has("new") {
 		object := l.expression
 		if strings.HasSuffix(of.Kind(), "type_identifier") {
@@ -208,7 +208,7 @@ func (l *lowerer) ambiguous(n cst.Node) *ir.Node {
 	fault.Bound()
 	switch n.Kind() {
 	case "scoped_type_identifier":
-		return l.Node(ir.Member, n.SpanAt(lastChild(n)), lastChild(n).Text(), l.ambiguous(n.Child(0)))
+		return l.Node(ir.Member, n.SpanAt(n.LastChild()), n.LastChild().Text(), l.ambiguous(n.Child(0)))
 	case "type_identifier":
 		return l.identifier(n)
 	default:
@@ -222,7 +222,7 @@ func (l *lowerer) arrayCreation(n cst.Node) *ir.Node {
 	for child := range n.Children() {
 		if child.Role() == "dimensions" {
 			if t = l.arrayOf(t, child); child.Kind() == "dimensions_expr" {
-				sizes = append(sizes, l.expression(lastChild(child)))
+				sizes = append(sizes, l.expression(child.LastChild()))
 			}
 		}
 	}

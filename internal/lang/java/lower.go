@@ -112,13 +112,6 @@ func appendEach(to []*ir.Node, n cst.Node, lower func(cst.Node) *ir.Node) []*ir.
 	return to
 }
 
-func lastChild(n cst.Node) (last cst.Node) {
-	for child := range n.Children() {
-		last = child
-	}
-	return last
-}
-
 // local declares a variable in the current scope, and returns the node that names it.
 func (l *lowerer) local(name cst.Node, declared *ir.Node) *ir.Node {
 	v := l.fresh(name.Text())

@@ -3,6 +3,9 @@ package java
 import (
 	"bytes"
 	"slices"
+
+	"github.com/sworn-index/sworn/internal/lang/cst"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // masker swaps the syntax that the grammar lacks for syntax of the same length that it has.
@@ -53,11 +56,7 @@ func (m *masker) isWord(i int) bool { return m.at(i) != "" && wordByte(m.at(i)[0
 
 func (m *masker) blank(from, to int) {
 	for _, t := range m.tokens[from:min(to, len(m.tokens))] {
-		for i := range len(t.text) {
-			if m.code[t.pos+i] != '\n' {
-				m.code[t.pos+i] = ' '
-			}
-		}
+		cst.Fill(m.code[t.pos:t.pos+len(t.text)], ' ')
 	}
 }
 
@@ -137,9 +136,7 @@ func (m *masker) varargsAnnotation(i int) {
 	}
 }
 
-func wordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+func wordByte(c byte) bool { return c == '$' || words.IsByte(c) }
 
 func tokenize(text []byte) (tokens []token) {
 	source := string(text)

@@ -76,7 +76,7 @@ func (l *lowerer) match(n cst.Node, subject *ir.Node, pattern cst.Node, bound *[
 		targets := l.components(pattern, bound)
 		return l.Make(ir.Is, n, "", subject, l.Copy(targets.TypeArguments()[0]), targets)
 	}
-	return l.Make(ir.Is, n, "", subject, l.typeOf(pattern.Child(0)), l.patternVariable(lastChild(pattern), nil, bound))
+	return l.Make(ir.Is, n, "", subject, l.typeOf(pattern.Child(0)), l.patternVariable(pattern.LastChild(), nil, bound))
 }
 
 func (l *lowerer) components(pattern cst.Node, bound *[]*ir.Variable) *ir.Node {
@@ -86,7 +86,7 @@ func (l *lowerer) components(pattern cst.Node, bound *[]*ir.Variable) *ir.Node {
 		case n.Kind() == "record_pattern":
 			return l.components(n, bound)
 		case n.Child(1).Exists():
-			return l.patternVariable(lastChild(n), l.typeOf(n.Child(0)), bound)
+			return l.patternVariable(n.LastChild(), l.typeOf(n.Child(0)), bound)
 		default:
 			return l.Make(ir.Empty, n, "")
 		}
@@ -107,7 +107,7 @@ func (l *lowerer) switchOn(n cst.Node, arrow func(cst.Node) *ir.Node) *ir.Node {
 			l.bind(bound)
 		}
 		if arm.Kind() == "switch_rule" {
-			return l.Make(ir.Case, arm, "", tests, arrow(lastChild(arm)))
+			return l.Make(ir.Case, arm, "", tests, arrow(arm.LastChild()))
 		}
 		return l.Make(ir.Case, arm, "", tests, l.Each(ir.Block, arm, "", l.statement)).With(ir.FallsThrough)
 	})...)
@@ -120,7 +120,7 @@ func (l *lowerer) caseTests(arm cst.Node, subject *ir.Node) (list *ir.Node, boun
 		if label.Kind() != "switch_label" {
 			continue
 		}
-		isDefault = isDefault || label.Has("default") || lastChild(label).Text() == "default"
+		isDefault = isDefault || label.Has("default") || label.LastChild().Text() == "default"
 		for n := range label.Children() {
 			switch last := len(tests) - 1; {
 			case n.Kind() == "pattern":

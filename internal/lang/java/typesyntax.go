@@ -29,13 +29,13 @@ func (l *lowerer) typeOf(n cst.Node) *ir.Node {
 	case "array_type":
 		return l.arrayOf(l.typeOf(n.Field("element")), n.Field("dimensions"))
 	case "annotated_type":
-		return l.typeOf(lastChild(n))
+		return l.typeOf(n.LastChild())
 	case "wildcard":
 		switch {
 		case n.Has("super"):
-			return l.Make(ir.TypeOp, n, opSuper, l.typeOf(lastChild(n)))
+			return l.Make(ir.TypeOp, n, opSuper, l.typeOf(n.LastChild()))
 		case n.Has("extends"):
-			return l.Make(ir.TypeOp, n, opExtends, l.typeOf(lastChild(n)))
+			return l.Make(ir.TypeOp, n, opExtends, l.typeOf(n.LastChild()))
 		}
 		return l.Make(ir.TypeOp, n, opExtends)
 	default:
@@ -56,7 +56,7 @@ func (l *lowerer) typeName(n cst.Node) *ir.Node {
 	case "generic_type":
 		return l.typeName(n.Child(0))
 	case "scoped_type_identifier", "scoped_identifier", "field_access":
-		name := lastChild(n)
+		name := n.LastChild()
 		return l.Node(ir.Member, n.SpanAt(name), name.Text(), l.typeName(n.Child(0))).With(ir.ClassName | ir.Static)
 	}
 	first, rest, dotted := strings.Cut(n.Text(), ".") // masking makes one word of a qualified record pattern

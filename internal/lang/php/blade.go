@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/lang/cst"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // blade returns PHP that holds a template's expressions at their own lines, and the equally
@@ -13,7 +16,7 @@ func blade(text []byte) (code, source []byte) {
 	source = slices.Concat([]byte(openTag), text, []byte("\n;"))
 	code = slices.Clone(source)
 	t := template{text: text, code: code[len(openTag) : len(openTag)+len(text)]}
-	blankOut(t.code)
+	cst.Fill(t.code, ' ')
 	for i := 0; i < len(text); {
 		i = t.step(i)
 	}
@@ -45,7 +48,7 @@ func (t *template) step(i int) int {
 		return t.keep(i, "<?php", "?>")
 	case startsWith(rest, "<?="):
 		return t.keep(i, "<?=", "?>")
-	case rest[0] == '@' && (i == 0 || !isWordByte(t.text[i-1])):
+	case rest[0] == '@' && (i == 0 || !words.IsByte(t.text[i-1])):
 		return t.directive(i)
 	case startsWith(rest, "<x-"), startsWith(rest, "<x:"), startsWith(rest, "<livewire:"):
 		t.inComponent = true

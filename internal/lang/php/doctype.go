@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // opClassString is the type operator of class-string<T>: the class itself, and no instance of it.
@@ -122,7 +123,7 @@ func (p *typeParser) primary() *ir.Node {
 
 func (p *typeParser) word() (word string) {
 	end := 0
-	for end < len(p.rest) && (isWordByte(p.rest[end]) || strings.IndexByte(`\-$`, p.rest[end]) >= 0) {
+	for end < len(p.rest) && (words.IsByte(p.rest[end]) || strings.IndexByte(`\-$`, p.rest[end]) >= 0) {
 		end++
 	}
 	word, p.rest = p.rest[:end], p.rest[end:]

@@ -1,6 +1,10 @@
 package php
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sworn-index/sworn/internal/lang/cst"
+)
 
 // The grammar ends a heredoc only at a label before one of ";,)" or a line's end, and takes some of its text for a comment.
 
@@ -15,10 +19,10 @@ func asQuoted(heredoc []byte) {
 		return // it never ends
 	}
 	if bytes.IndexByte(heredoc[:first], '\'') >= 0 {
-		blankOut(heredoc[first:last])
+		cst.Fill(heredoc[first:last], ' ')
 	}
-	blankOut(heredoc[:first])
-	blankOut(heredoc[last:])
+	cst.Fill(heredoc[:first], ' ')
+	cst.Fill(heredoc[last:], ' ')
 	heredoc[0], heredoc[len(heredoc)-1] = '"', '"'
 	// Each quote of the text would end the string early. The scan goes on from it, and then it goes.
 	for quote := pastString(heredoc, 0) - 1; quote < len(heredoc)-1; {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
 const openTag = "<?php "
@@ -70,16 +71,8 @@ func (m *masks) next(i int, texts ...string) int {
 func (m *masks) blank(first, last int, text string) {
 	if first <= last && last < len(m.tokens) {
 		span := m.code[m.tokens[first].pos:m.tokens[last].end]
-		blankOut(span)
+		cst.Fill(span, ' ')
 		copy(span, text)
-	}
-}
-
-func blankOut(text []byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = ' '
-		}
 	}
 }
 
@@ -107,7 +100,7 @@ func (m *masks) swap(i int) {
 	case text == "insteadof":
 		m.blank(i+2, m.next(i, ";")-1, "") // only the trait that wins matters
 	case text == "__halt_compiler":
-		blankOut(m.code[m.tokens[i].pos:])
+		cst.Fill(m.code[m.tokens[i].pos:], ' ')
 	case (text == "readonly" || text == "final" || isVisibility(text)) && !isModifier(m.text(i-1)):
 		m.modifiers(i)
 	}
@@ -184,7 +177,7 @@ func (m *masks) cutConstants(body int) {
 			at.Line = m.tokens[first].line - int32(bytes.Count(m.code[at.Pos:m.tokens[first].pos], []byte("\n")))
 			enum := m.tokens[body].pos + m.offset
 			m.constants[enum] = append(m.constants[enum], at)
-			blankOut(m.code[at.Pos:at.End])
+			cst.Fill(m.code[at.Pos:at.End], ' ')
 		}
 		first = m.tokens[last].partner + 1
 	}

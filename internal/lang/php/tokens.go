@@ -3,6 +3,8 @@ package php
 import (
 	"bytes"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // token is a word, variable, string or sign of PHP code.
@@ -14,10 +16,8 @@ type token struct {
 	partner int
 }
 
-func isWordByte(c byte) bool { return c == '_' || c >= 0x80 || c-'0' < 10 || c|0x20-'a' < 26 }
-
 func wordLength[T string | []byte](text T) (n int) {
-	for n < len(text) && isWordByte(text[n]) {
+	for n < len(text) && words.IsByte(text[n]) {
 		n++
 	}
 	return n
@@ -74,8 +74,8 @@ func scan(code []byte, i int) (text string, end int) {
 	case c == '$':
 		end = i + 1 + wordLength(rest[1:])
 		return string(code[i:end]), end
-	case isWordByte(c) || c == '\\':
-		for end = i; end < len(code) && (isWordByte(code[end]) || code[end] == '\\'); {
+	case words.IsByte(c) || c == '\\':
+		for end = i; end < len(code) && (words.IsByte(code[end]) || code[end] == '\\'); {
 			end++
 		}
 		return strings.ToLower(string(code[i:end])), end

@@ -144,14 +144,5 @@ func makesDataClass(r *resolve.Resolver, decorator string) bool {
 
 // knownToKeep reports whether a decorator of the standard library, or one that a model lists, leaves a function callable under its name.
 func knownToKeep(r *resolve.Resolver, decorator string) bool {
-	switch decorator {
-	case "staticmethod", "classmethod", "property", "abc.abstractmethod", "abc.abstractproperty", "atexit.register", "enum.unique",
-		"functools.wraps", "functools.lru_cache", "functools.cache", "functools.cached_property", "functools.total_ordering",
-		"contextlib.contextmanager", "contextlib.asynccontextmanager", "types.coroutine", "reprlib.recursive_repr", "warnings.deprecated",
-		"typing.overload", "typing.final", "typing.override", "typing.runtime_checkable", "typing.no_type_check", "typing.deprecated",
-		"typing.dataclass_transform", "unittest.mock.patch", "unittest.mock.patch.object", "unittest.mock.patch.dict":
-		return true
-	default:
-		return makesDataClass(r, decorator) || r.Names(ir.Python).Keeps.Has(decorator)
-	}
+	return isStandardKeeper(decorator) || makesDataClass(r, decorator) || r.Names(ir.Python).Keeps.Has(decorator)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // masker swaps syntax that the grammar lacks or misreads for text of the same length.
@@ -46,7 +47,7 @@ func (m *masker) token(i int) int {
 		return i
 	case c == '"' || c == '\'':
 		return m.quoted(i, false, 0)
-	case isWordByte(c):
+	case words.IsByte(c):
 		return m.word(i)
 	case c == '\\':
 		return i + 1 + len(m.text[i+1:]) - len(bytes.TrimPrefix(bytes.TrimPrefix(m.text[i+1:], []byte("\r")), []byte("\n")))
@@ -98,7 +99,7 @@ func (m *masker) word(start int) int {
 	}
 	if m.words++; m.words == 1 {
 		m.first = string(m.text[start:end])
-		if rest := bytes.TrimLeft(m.text[end:], " \t"); m.first == "type" && len(rest) > 0 && !isWordByte(rest[0]) {
+		if rest := bytes.TrimLeft(m.text[end:], " \t"); m.first == "type" && len(rest) > 0 && !words.IsByte(rest[0]) {
 			m.put(start, '_')
 			m.first = ""
 		}
@@ -107,7 +108,7 @@ func (m *masker) word(start int) int {
 }
 
 func (m *masker) wordEnd(i int) int {
-	for i < len(m.text) && isWordByte(m.text[i]) {
+	for i < len(m.text) && words.IsByte(m.text[i]) {
 		i++
 	}
 	return i
@@ -161,7 +162,7 @@ func (m *masker) field(i, nesting int) int {
 			depth = max(depth-1, 0)
 		case c == '"' || c == '\'':
 			i = m.quoted(i, false, nesting+1) - 1
-		case isWordByte(c):
+		case words.IsByte(c):
 			end := m.wordEnd(i)
 			if end < len(m.text) && (m.text[end] == '"' || m.text[end] == '\'') && end-i <= 2 {
 				end = m.prefixed(i, end, nesting+1)
@@ -171,5 +172,3 @@ func (m *masker) field(i, nesting int) int {
 	}
 	return i
 }
-
-func isWordByte(c byte) bool { return c == '_' || c >= 0x80 || (c|0x20)-'a' < 26 || c-'0' < 10 }

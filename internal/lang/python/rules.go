@@ -113,16 +113,4 @@ func refine(r *resolve.Resolver, before resolve.Value, def *ir.Def) (resolve.Val
 }
 
 // common reports whether the built-in types or the most used libraries have a method of this name.
-func common(name string) bool {
-	switch name {
-	case "get", "set", "add", "put", "post", "patch", "delete", "all", "first", "last", "count", "filter", "exclude", "create", "update",
-		"save", "items", "keys", "values", "append", "extend", "insert", "remove", "pop", "clear", "copy", "sort", "index", "setdefault",
-		"discard", "join", "split", "strip", "lower", "upper", "replace", "format", "encode", "decode", "startswith", "endswith", "find",
-		"read", "readline", "write", "open", "close", "flush", "seek", "tell", "send", "recv", "connect", "start", "stop", "run", "wait",
-		"cancel", "result", "execute", "commit", "query", "load", "loads", "dump", "dumps", "parse", "render", "match", "search", "group",
-		"debug", "info", "warning", "error", "exception", "log", "json", "exists", "next", "reset", "validate", "request", "acquire", "release":
-		return true
-	default:
-		return strings.HasPrefix(name, "__")
-	}
-}
+func common(name string) bool { return isCommonMethod(name) || strings.HasPrefix(name, "__") }

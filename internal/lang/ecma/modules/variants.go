@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 )
 
@@ -39,16 +40,19 @@ func (s *search) isReplaced(file string) bool {
 	return false
 }
 
-// hasPlatformVariant reports whether a bundler may take a file such as a.ios.ts for a.ts: React Native's, or
+// hasPlatformVariant reports whether a bundler may take a file such as a.ios.ts for a.ts: one that a model lists, or
 // whichever moduleSuffixes is there to match, where no compiler binds the import.
 func (s *search) hasPlatformVariant(file string) bool {
 	var platforms []string
 	if !s.typed {
 		platforms = s.config.option("moduleSuffixes").texts()
 	}
-	if s.dependsOn("react-native") || s.dependsOn("expo") {
-		platforms = append(platforms, ".native", ".ios", ".android", ".web")
+	for library, suffixes := range s.program.Names(ir.TypeScript).Platforms {
+		if s.dependsOn(library) {
+			platforms = append(platforms, suffixes...)
+		}
 	}
+	platforms = slices.Compact(slices.Sorted(slices.Values(platforms))) // the files are looked for in a fixed order
 	stem := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d")
 	if suffix := path.Ext(stem); slices.Contains(platforms, suffix) && !strings.Contains(path.Base(s.specifier), suffix) {
 		stem = strings.TrimSuffix(stem, suffix)

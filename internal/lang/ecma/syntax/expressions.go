@@ -192,7 +192,7 @@ func (l *lowerer) link(n cst.Node) *ir.Node {
 		l.stray = l.operand(n, n)
 		hole := &l.stray
 		for isOperator(n) && len((*hole).Kids) > 0 && (*hole).Kind != ir.Is {
-			hole, n = &(*hole).Kids[len((*hole).Kids)-1], lastChild(n)
+			hole, n = &(*hole).Kids[len((*hole).Kids)-1], n.LastChild()
 		}
 		head := *hole
 		if l.hole = hole; head == l.stray {
@@ -206,13 +206,6 @@ func (l *lowerer) link(n cst.Node) *ir.Node {
 
 func isOperator(n cst.Node) bool {
 	return n.Kind() == "await_expression" || n.Kind() == "unary_expression" || n.Kind() == "binary_expression"
-}
-
-func lastChild(n cst.Node) (last cst.Node) {
-	for child := range n.Children() {
-		last = child
-	}
-	return last
 }
 
 func optional(n cst.Node) ir.NodeFlags {

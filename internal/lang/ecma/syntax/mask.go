@@ -9,7 +9,9 @@ import (
 
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/cst"
 )
 
@@ -55,19 +57,11 @@ var masks = sync.OnceValue(func() []mask {
 	}
 })
 
-func blank(b []byte) { fill(b, ' ') }
+func blank(b []byte) { cst.Fill(b, ' ') }
 
 func semicolon(b []byte) { b[0] = ';' }
 
-func identifier(b []byte) { fill(b, '_') }
-
-func fill(b []byte, with byte) {
-	for i := range b {
-		if b[i] != '\n' {
-			b[i] = with
-		}
-	}
-}
+func identifier(b []byte) { cst.Fill(b, '_') }
 
 // apply returns code with the mask applied, or nil if it does not match.
 func (m mask) apply(code []byte) []byte {
@@ -97,7 +91,7 @@ func parse(text []byte, markup bool) (*cst.Tree, error) {
 		if err != nil {
 			return false
 		}
-		if kept = damagedLines(tree) <= damagedLines(best); kept {
+		if kept = ir.LineCount(tree.Damage()) <= ir.LineCount(best.Damage()); kept {
 			best, tree = tree, best
 		}
 		tree.Close()
@@ -158,11 +152,4 @@ func maskAmpersands(text []byte) (masked []byte) {
 	}
 	visit(tree.Root())
 	return masked
-}
-
-func damagedLines(tree *cst.Tree) (lines int32) {
-	for _, region := range tree.Damage() {
-		lines += region.To - region.From + 1
-	}
-	return lines
 }

@@ -68,7 +68,7 @@ func (l *lowerer) typeOf(n cst.Node) *ir.Node {
 func (l *lowerer) typeName(n cst.Node) *ir.Node {
 	switch text := n.Text(); n.Kind() {
 	case "nested_type_identifier", "member_expression":
-		name := lastChild(n)
+		name := n.LastChild()
 		return l.Make(ir.Member, n, name.Text(), l.expression(n.Child(0))).With(ir.ClassName)
 	case "predefined_type":
 		return l.Make(ir.Name, n, text).With(ir.ClassName)
