@@ -70,10 +70,7 @@ func (c *call) sumUp(rest, bearing int, other bool) string {
 	if other {
 		files = "other file"
 	}
-	if rest > 1 {
-		files += "s"
-	}
-	summary := fmt.Sprintf("%d %s changed since %s", rest, files, c.env.Index.Name())
+	summary := fmt.Sprintf("%s changed since %s", ops.Counted(rest, files), c.env.Index.Name())
 	switch {
 	case c.need == ops.Live:
 		return summary + "; this answer was read from the disk"

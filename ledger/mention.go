@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 // Mention is a name that stands where no edge can be resolved from: in a string, in
@@ -26,13 +27,11 @@ func mentionKey(word string) key.Key { return key.Of("mention", word) }
 
 func unparsedKey(word string) key.Key { return key.Of("unparsed", word) }
 
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80 }
-
-// words yields the identifiers in a text.
-func words(text string) iter.Seq[string] {
+// identifiers yields the identifiers in a text.
+func identifiers(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for start, i := 0, 0; i <= len(text); i++ {
-			if i < len(text) && isWordByte(text[i]) {
+			if i < len(text) && words.IsByte(text[i]) {
 				continue
 			}
 			if word := text[start:i]; len(word) > 1 && len(word) <= 100 && word[0]-'0' >= 10 && !yield(word) {
@@ -51,7 +50,7 @@ func HasWord(text []byte, name string) bool {
 			break
 		}
 		from += i
-		if end := from + len(name); (from == 0 || !isWordByte(text[from-1])) && (end == len(text) || !isWordByte(text[end])) {
+		if end := from + len(name); (from == 0 || !words.IsByte(text[from-1])) && (end == len(text) || !words.IsByte(text[end])) {
 			return true
 		}
 	}
@@ -73,7 +72,7 @@ func eachNameString(code *ir.File, visit func(*ir.Node)) {
 func MentionKeys(keys []key.Key, path string, text []byte, code *ir.File) []key.Key {
 	seen := map[string]bool{}
 	add := func(text string, keyOf func(string) key.Key) {
-		for word := range words(text) {
+		for word := range identifiers(text) {
 			if !seen[word] {
 				seen[word], keys = true, append(keys, keyOf(word))
 			}

@@ -1,11 +1,13 @@
 package java
 
 import (
+	_ "embed"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 var rules = &resolve.Rules{
@@ -108,16 +110,8 @@ func importedMembers(r *resolve.Resolver, f *ir.File, im ir.Import) (found []res
 	return found
 }
 
-// common lists methods that many classes of the JDK and of the most used libraries have.
-func common(name string) bool {
-	switch name {
-	case "get", "set", "add", "put", "remove", "size", "isEmpty", "contains", "iterator", "next", "hasNext", "stream", "map", "filter",
-		"forEach", "apply", "accept", "test", "run", "call", "close", "read", "write", "flush", "append", "length", "build", "builder",
-		"of", "from", "parse", "format", "valueOf", "values", "name", "value", "getName", "getValue", "getKey", "getType", "getId",
-		"getMessage", "compare", "compareTo", "clear", "clone", "execute", "start", "stop", "create", "save", "delete", "update",
-		"find", "count", "info", "warn", "error", "debug", "log", "toArray", "toList", "collect":
-		return true
-	default:
-		return false
-	}
-}
+//go:embed names.txt
+var nameLists string
+
+// common reports whether many classes of the JDK and of the most used libraries have a method of this name.
+var common = words.List(nameLists, "common methods")

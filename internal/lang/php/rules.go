@@ -1,6 +1,7 @@
 package php
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/key"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/words"
 )
 
 var rules = &resolve.Rules{
@@ -123,18 +125,10 @@ func importEdges(r *resolve.Resolver, f *ir.File, out *resolve.Emitter) {
 	}
 }
 
-// common lists methods of PHP's own classes and of the most used libraries.
-func common(name string) bool {
-	switch strings.ToLower(name) {
-	case "get", "set", "has", "add", "put", "all", "first", "last", "find", "count", "map", "filter", "each", "where", "query",
-		"save", "update", "delete", "create", "make", "remove", "push", "pop", "merge", "keys", "values", "contains", "exists",
-		"select", "insert", "join", "with", "load", "fill", "toarray", "tostring", "format", "render", "send", "run", "handle",
-		"execute", "prepare", "fetch", "close", "open", "read", "write", "start", "next", "current", "key", "valid", "rewind",
-		"getname", "getid", "getvalue", "gettype", "getmessage", "getcode", "getpath", "getbody", "getcontent", "getattribute",
-		"setattribute", "name", "value", "id", "user", "log", "info", "error", "warning", "debug", "json", "validate", "clear",
-		"flush", "sort", "search", "replace", "append", "copy", "parse", "check", "reset", "refresh", "restore", "__construct":
-		return true
-	default:
-		return false
-	}
-}
+//go:embed names.txt
+var nameLists string
+
+var isCommonMethod = words.List(nameLists, "common methods")
+
+// common reports whether PHP's own classes or the most used libraries have a method of this name.
+func common(name string) bool { return isCommonMethod(strings.ToLower(name)) }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/ledger"
 )
 
@@ -98,12 +99,10 @@ func (c *Component) check(own *Subject) (detail string, err error) {
 const rebuild = "run `sworn index --full`"
 
 func guard(try func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it crashed: %v", cause)
-		}
-	}()
-	return try()
+	if crash := fault.Catch(func() { err = try() }); crash != nil {
+		return fmt.Errorf("it crashed: %w", crash)
+	}
+	return err
 }
 
 // Miniature writes the miniature project under an empty folder, and indexes it there. The caller closes it.
