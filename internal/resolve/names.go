@@ -17,6 +17,7 @@ type Names struct {
 	Holders     model.Words            `yaml:"holders" doc:"objects whose attributes may be the corpus's own"`
 	OwnObjects  model.Words            `yaml:"own_objects" doc:"inherited attributes that always hold an object of the library"`
 	Rebinders   model.Words            `yaml:"rebinders" doc:"methods, by their short names, that bind a closure to another object"`
+	EntryFields model.Words            `yaml:"entry_fields" doc:"fields of a package.json that give one platform other files, as browser does"`
 	Callbacks   map[string]int         `yaml:"callbacks" doc:"functions that take a callable, each with the position of that argument"`
 	Globals     map[string]string      `yaml:"globals" doc:"global variables, each with its class"`
 	Platforms   map[string]model.Words `yaml:"platforms" doc:"packages whose bundler prefers a file such as a.ios.ts to a.ts, each with those suffixes"`
@@ -43,6 +44,7 @@ var namesOf = model.Derived(func(s *model.Set) map[ir.Lang]*Names {
 		for to, from := range map[*model.Words]model.Words{
 			&all.Keeps: some.Keeps, &all.DataClasses: some.DataClasses, &all.Enums: some.Enums, &all.Wrappers: some.Wrappers,
 			&all.Proxies: some.Proxies, &all.Holders: some.Holders, &all.OwnObjects: some.OwnObjects, &all.Rebinders: some.Rebinders,
+			&all.EntryFields: some.EntryFields,
 		} {
 			*to = append(*to, from...)
 		}

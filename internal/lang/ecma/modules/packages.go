@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/resolve"
-	"go.yaml.in/yaml/v3"
 )
 
 // pkg is a folder with a package.json.
@@ -216,7 +217,8 @@ func (s *search) versioned(p *pkg) *graph.Doubt {
 // main resolves a package by its older fields, among which tools choose differently.
 func (s *search) main(p *pkg) Module {
 	var found, taken []Module
-	for _, field := range [...]string{"main", "module", "source", "types", "typings", "browser", "react-native"} {
+	platforms := s.platformFields()
+	for _, field := range append([]string{"main", "module", "source", "types", "typings"}, platforms...) {
 		name := p.json.get(field).text
 		if field == "main" && name == "" && s.file(path.Join(p.folder, "index")) != "" {
 			name = "index"
@@ -225,7 +227,7 @@ func (s *search) main(p *pkg) Module {
 			continue
 		}
 		if m := s.target(p, name); m.Path != "" {
-			if m.Doubt == nil && (field == "browser" || field == "react-native") {
+			if m.Doubt == nil && slices.Contains(platforms, field) {
 				m.Doubt = byPlatform
 			}
 			if found = append(found, m); field != "source" {

@@ -22,7 +22,12 @@ func (s *search) rivalled(file string) *graph.Doubt {
 	}
 }
 
-// isReplaced reports whether a package's "browser" or "react-native" table names the file or the specifier.
+// platformFields lists the fields of a package.json that give one platform other files.
+func (s *search) platformFields() []string {
+	return append([]string{"browser"}, s.program.Names(ir.TypeScript).EntryFields...)
+}
+
+// isReplaced reports whether a package's table for some platform names the file or the specifier.
 func (s *search) isReplaced(file string) bool {
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	owner := (&search{program: s.program, request: request{folder: path.Dir(file)}}).ownPackage()
@@ -30,7 +35,11 @@ func (s *search) isReplaced(file string) bool {
 		if p == nil {
 			continue
 		}
-		for _, e := range slices.Concat(p.json.get("browser").entries, p.json.get("react-native").entries) {
+		var replacements []entry
+		for _, field := range s.platformFields() {
+			replacements = append(replacements, p.json.get(field).entries...)
+		}
+		for _, e := range replacements {
 			at := path.Join(p.folder, e.name)
 			if e.name == s.specifier && !isRelative(e.name) || slices.Contains([]string{at, stem(at), at + "/index"}, stem(file)) {
 				return true
