@@ -1,14 +1,17 @@
 package corpus
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Schema is the [schema] section: where the database's definition lies, when that cannot be worked out.
 type Schema struct {
 	Dialect  string   `toml:"dialect"`  // postgres, mysql, mariadb or sqlite
+	Version  string   `toml:"version"`  // the server's: "15", "10.11"
 	Sources  []string `toml:"sources"`  // the only folders and files to read
 	Baseline string   `toml:"baseline"` // a SQL file that runs before the migrations
 }
@@ -16,6 +19,9 @@ type Schema struct {
 func (s *Schema) validate() error {
 	if !slices.Contains([]string{"", "postgres", "postgresql", "mysql", "mariadb", "sqlite"}, s.Dialect) {
 		return badValue("schema.dialect", "must be postgres, mysql, mariadb or sqlite, not %q", s.Dialect)
+	}
+	if strings.Trim(s.Version, "0123456789.") != "" || slices.Contains(strings.Split(cmp.Or(s.Version, "1"), "."), "") {
+		return badValue("schema.version", `must be numbers with dots between, as in "15" or "10.11", not %q`, s.Version)
 	}
 	for i, source := range s.Sources {
 		if !filepath.IsLocal(source) {

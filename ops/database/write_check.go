@@ -15,6 +15,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/drivers"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -119,7 +120,7 @@ var WriteCheck = ops.Define(ops.Spec[WriteCheckArgs, WriteCheckResult]{
 	Run:  writeCheck,
 	Gate: func(_ *WriteCheckArgs, r *WriteCheckResult) bool { return r.Verdict != VerdictOK },
 	Waiver: func(e *ops.Env, _, path string) string {
-		return e.Corpus.Settings.WriteCheck.Reason(string(check.UnreadCode), "", "", path)
+		return e.Corpus.Settings.WriteCheck.Reason(string(proof.UnreadCode), "", "", path)
 	},
 })
 
@@ -166,7 +167,7 @@ func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 // Doubt gives each gap a finding, and only then makes the verdict, so that none can be ok past something unread.
 func (r *WriteCheckResult) Doubt(gaps []ops.Gap) {
 	for _, g := range gaps {
-		f := &Finding{Code: string(check.UnreadCode), Severity: string(check.Unsure), Message: g.Detail, Suggestions: []string{}, Waived: g.Waived}
+		f := &Finding{Code: string(proof.UnreadCode), Severity: string(proof.Unsure), Message: g.Detail, Suggestions: []string{}, Waived: g.Waived}
 		if len(g.Sites) > 1 {
 			f.Message += " (" + ops.Counted(len(g.Sites), "place") + ")"
 		}
@@ -223,7 +224,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 		w.noSchema("")
 		return
 	}
-	found := make([][]*check.Finding, len(sources))
+	found := make([][]*proof.Finding, len(sources))
 	verdicts := map[string]bool{}
 	for i, s := range sources {
 		sql := drivers.Of(w.Index.Program().Models).Plain(args.SQL)
@@ -234,15 +235,15 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 		if found[i], after = check.Script(s.Catalog, sql); after != s.Catalog {
 			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
 		}
-		has := func(severity check.Severity) bool {
-			return slices.ContainsFunc(found[i], func(f *check.Finding) bool { return f.Severity == severity })
+		has := func(severity proof.Severity) bool {
+			return slices.ContainsFunc(found[i], func(f *proof.Finding) bool { return f.Severity == severity })
 		}
-		verdicts[verdictOf(has(check.Error), has(check.Unsure))] = true
+		verdicts[verdictOf(has(proof.Error), has(proof.Unsure))] = true
 	}
 	for i, s := range sources {
 		for _, f := range found[i] {
-			if len(verdicts) > 1 && f.Severity == check.Error {
-				f.Severity, f.Doubt = check.Unsure, graph.Possible.Because("it holds for the schema in "+s.Path+", and another may be meant")
+			if len(verdicts) > 1 && f.Severity == proof.Error {
+				f.Severity, f.Doubt = proof.Unsure, graph.Possible.Because("it holds for the schema in "+s.Path+", and another may be meant")
 			}
 		}
 		w.report(s, found[i])
@@ -289,14 +290,14 @@ func (w *writeChecker) noSchema(path string) {
 	cause := noSchemaFound(w.Env)
 	w.NoteAside(func() { w.NoteCount(answer.Unsupported, 1, nil, cause) })
 	if path == "" {
-		w.result.Counts[string(check.Unsure)]++
+		w.result.Counts[string(proof.Unsure)]++
 		return
 	}
-	w.report(nil, []*check.Finding{{Code: check.NoSchema, Severity: check.Unsure, Message: cause, At: catalog.Place{Path: path, Line: 1}}})
+	w.report(nil, []*proof.Finding{{Code: proof.NoSchema, Severity: proof.Unsure, Message: cause, At: catalog.Place{Path: path, Line: 1}}})
 }
 
 // report adds the findings about a source, which is nil if each has a place of its own.
-func (w *writeChecker) report(s *schema.Source, found []*check.Finding) {
+func (w *writeChecker) report(s *schema.Source, found []*proof.Finding) {
 	if s != nil && !slices.Contains(w.result.Sources, s.Path) {
 		w.result.Sources = append(w.result.Sources, s.Path)
 		if s.Guessed {
@@ -321,7 +322,7 @@ func (w *writeChecker) report(s *schema.Source, found []*check.Finding) {
 }
 
 // locate names the function that breaks, and the routes that reach it.
-func (w *writeChecker) locate(fact *Finding, f *check.Finding) {
+func (w *writeChecker) locate(fact *Finding, f *proof.Finding) {
 	fact.In = f.Use.Where(w.Graph())
 	var routes []string
 	for _, entry := range w.entries.Reaching(f.Use.In, f.Use.Line) {

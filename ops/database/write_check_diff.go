@@ -10,8 +10,8 @@ import (
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
-	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 // diff tries the migrations that were added since a git ref, as on a database that has run all the others.
@@ -104,15 +104,15 @@ func (w *writeChecker) untried(c gitref.Change, tried []*schema.Source) {
 }
 
 func (w *writeChecker) notTried(file string, line int, why string) {
-	w.report(nil, []*check.Finding{{
-		Code: check.NotTried, Severity: check.Unsure, At: catalog.Place{Path: file, Line: line},
+	w.report(nil, []*proof.Finding{{
+		Code: proof.NotTried, Severity: proof.Unsure, At: catalog.Place{Path: file, Line: line},
 		Message: why + ", so it was not tried; check its SQL with sql or migration, or waive not_tried for this path",
 	}})
 }
 
 func (w *writeChecker) edited(file, how string) {
-	w.report(nil, []*check.Finding{{
-		Code: check.MigrationEdited, Severity: check.Unsure, At: catalog.Place{Path: file, Line: 1},
+	w.report(nil, []*proof.Finding{{
+		Code: proof.MigrationEdited, Severity: proof.Unsure, At: catalog.Place{Path: file, Line: 1},
 		Message: "the file was " + how + ", and a database that has already run it will not follow; add a new migration instead",
 	}})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/usage"
 )
 
@@ -90,8 +91,8 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 		return answer.Errorf(answer.StaleIndex, "%v", err)
 	}
 	for _, file := range outcome.Unread {
-		m.Findings = append(m.Findings, &check.Finding{
-			Code: check.NotUnderstood, Severity: check.Unsure, At: catalog.Place{Path: file, Line: 1},
+		m.Findings = append(m.Findings, &proof.Finding{
+			Code: proof.NotUnderstood, Severity: proof.Unsure, At: catalog.Place{Path: file, Line: 1},
 			Message: "the file is no migration of " + s.Path + " in the up direction, and was not tried",
 		})
 	}
@@ -105,7 +106,7 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 }
 
 // breaks finds the code that a change of the schema breaks. What migrations themselves use is history.
-func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, tried []string) (found []*check.Finding) {
+func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, tried []string) (found []*proof.Finding) {
 	var dynamicSites []answer.Site
 	var names []string
 	for _, harm := range check.Harms(before, after) {
@@ -115,7 +116,7 @@ func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, 
 				continue
 			}
 			for _, f := range harm.Breaks(&u) {
-				if found = append(found, f); f.Code == check.DynamicSQL {
+				if found = append(found, f); f.Code == proof.DynamicSQL {
 					dynamicSites = append(dynamicSites, answer.Site{Path: u.Path, Line: u.Line})
 				}
 			}

@@ -34,6 +34,9 @@ type Catalog struct {
 	Dialect Dialect `json:"dialect"`
 	// MariaDB is set when the server is known to be that, and not MySQL.
 	MariaDB bool `json:"mariadb,omitempty"`
+	// MySQL is set when it is known not to be MariaDB. With neither, it may be either.
+	MySQL   bool    `json:"mysql,omitempty"`
+	Version Version `json:"version,omitempty"`
 	// Tables holds the tables and views, in the order in which they were made.
 	Tables []*Table    `json:"tables"`
 	Types  []*UserType `json:"types,omitempty"`

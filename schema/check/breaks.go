@@ -7,6 +7,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 	"github.com/sworn-index/sworn/schema/usage"
 )
@@ -70,24 +71,24 @@ func isComputed(c *catalog.Column) bool {
 func (h *Harm) Grave() bool { return h.now == nil || len(h.gone)+len(h.required)+len(h.computed) > 0 }
 
 // Breaks returns the findings about one use of the table, or of a table that could be it.
-func (h *Harm) Breaks(u *usage.Use) (found []*Finding) {
-	add := func(code Code, column, format string, args ...any) *Finding {
-		f := &Finding{
-			Code: code, Severity: Error, Message: fmt.Sprintf(format, args...), Table: h.Table.String(), Column: column,
+func (h *Harm) Breaks(u *usage.Use) (found []*proof.Finding) {
+	add := func(code proof.Code, column, format string, args ...any) *proof.Finding {
+		f := &proof.Finding{
+			Code: code, Severity: proof.Error, Message: fmt.Sprintf(format, args...), Table: h.Table.String(), Column: column,
 			At: catalog.Place{Path: u.Path, Line: u.Line}, Use: u,
 		}
-		found = append(found, f.doubt(u.Doubt))
+		found = append(found, f.Weaken(u.Doubt))
 		return f
 	}
 	switch {
 	case u.Access == usage.DDL:
 	case u.Dynamic():
 		if h.now == nil || slices.ContainsFunc(h.gone, u.MayTouch) || len(h.required) > 0 && mayInsert(u) || u.Access == usage.Write && slices.ContainsFunc(h.computed, u.MayTouch) {
-			add(DynamicSQL, "", "SQL whose table is not known could use what %s loses, or lack what it now needs", h.Table).doubt(unproven)
+			add(proof.DynamicSQL, "", "SQL whose table is not known could use what %s loses, or lack what it now needs", h.Table).Weaken(unproven)
 		}
 	case h.now == nil:
 		fate := h.after.TableFate(h.Table.Name)
-		add(BreaksTableUse, "", "it uses %s, which is %s", h.Table, spell(fate)).Suggestions = successor(fate)
+		add(proof.BreaksTableUse, "", "it uses %s, which is %s", h.Table, spell(fate)).Suggestions = successor(fate)
 	default:
 		h.columns(u, add)
 		h.inserts(u, add)
@@ -95,7 +96,7 @@ func (h *Harm) Breaks(u *usage.Use) (found []*Finding) {
 	return found
 }
 
-type adder func(code Code, column, format string, args ...any) *Finding
+type adder func(code proof.Code, column, format string, args ...any) *proof.Finding
 
 func spell(fate *catalog.Fate) string {
 	if fate == nil {
@@ -118,16 +119,16 @@ func (h *Harm) columns(u *usage.Use, add adder) {
 		fate, gone := h.after.ColumnFate(h.now, name), slices.Contains(h.gone, name)
 		switch {
 		case i < 0 && u.Open && (gone || u.Access == usage.Write):
-			add(DynamicSQL, name, "it uses %s, and its unknown pieces could name %s", h.Table, name).doubt(unproven)
+			add(proof.DynamicSQL, name, "it uses %s, and its unknown pieces could name %s", h.Table, name).Weaken(unproven)
 		case i < 0, !gone && !touches[i].Written, gone && touches[i].Implied && !u.All:
 		case !gone:
-			add(BreaksColumnUse, name, "it writes %s.%s, which is now generated", h.Table, name)
+			add(proof.BreaksColumnUse, name, "it writes %s.%s, which is now generated", h.Table, name)
 		case touches[i].Implied:
-			add(ChangesStar, name, "it reads every column of %s, and %s is %s", h.Table, name, spell(fate)).Severity = Warning
+			add(proof.ChangesStar, name, "it reads every column of %s, and %s is %s", h.Table, name, spell(fate)).Severity = proof.Warning
 		default:
-			f := add(BreaksColumnUse, name, "it uses %s.%s, which is %s", h.Table, name, spell(fate))
+			f := add(proof.BreaksColumnUse, name, "it uses %s.%s, which is %s", h.Table, name, spell(fate))
 			if f.Suggestions = successor(fate); touches[i].Unsure {
-				f.doubt(unproven)
+				f.Weaken(unproven)
 			}
 		}
 	}
@@ -147,7 +148,7 @@ func (h *Harm) inserts(u *usage.Use, add adder) {
 		if row.Values > 0 && !row.Open {
 			columns, _ := (&checker{dialect: h.after.Dialect}).insertColumns(&statement.Statement{}, h.now)
 			if row.Values > len(columns) || row.Values < len(columns) && h.after.Dialect != catalog.Postgres {
-				add(BreaksInsert, "", "it inserts %d values without a column list, and %s now takes %d", row.Values, h.Table, len(columns))
+				add(proof.BreaksInsert, "", "it inserts %d values without a column list, and %s now takes %d", row.Values, h.Table, len(columns))
 				continue
 			}
 			for _, c := range columns[:row.Values] {
@@ -159,9 +160,9 @@ func (h *Harm) inserts(u *usage.Use, add adder) {
 				continue
 			}
 			if row.Open {
-				add(BreaksInsert, name, "it may insert into %s without %s, which now needs a value", h.Table, name).doubt(unproven)
+				add(proof.BreaksInsert, name, "it may insert into %s without %s, which now needs a value", h.Table, name).Weaken(unproven)
 			} else {
-				add(BreaksInsert, name, "it inserts into %s without %s, which now needs a value", h.Table, name)
+				add(proof.BreaksInsert, name, "it inserts into %s without %s, which now needs a value", h.Table, name)
 			}
 		}
 	}

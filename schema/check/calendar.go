@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 const clockPattern = `(\d{1,2}):(\d{1,2})(?::(\d{1,2})(?:\.\d*)?)?`
@@ -71,7 +73,7 @@ func postgresTime(class string, v constant) *misfit {
 		return untold("%s is in a form that sworn does not read", v)
 	}
 	if !valid {
-		return wrong(WrongType, "%s is not valid for it", v)
+		return wrong(proof.WrongType, "%s is not valid for it", v)
 	}
 	return nil
 }
@@ -96,7 +98,7 @@ func hasStrangeWord(s, starts string) bool {
 }
 
 func mysqlTime(base string, v constant, mariaDB bool) *misfit {
-	invalid := wrong(WrongType, "%s is not valid for it", v)
+	invalid := wrong(proof.WrongType, "%s is not valid for it", v)
 	date := fields(mysqlDigits, v.text)
 	if date == nil && v.kind == text {
 		date = fields(mysqlMoment, v.text)
@@ -138,9 +140,9 @@ func mysqlDate(base string, f []int, invalid *misfit, mariaDB bool) *misfit {
 	case f[1] > 12 || f[2] > 31 || f[3] > 23 || f[4] > 59 || f[5] > 59 || !zero && !isDate(f):
 		return invalid
 	case base == "timestamp" && stamp != 0 && (zero || stamp < 19691231 || stamp > 20380120):
-		return wrong(OutOfRange, "it holds only the times from 1970 to January 2038")
+		return wrong(proof.OutOfRange, "it holds only the times from 1970 to January 2038")
 	case zero && !mariaDB:
-		return &misfit{severity: Unsure, code: ServerDependent, problem: "MySQL refuses a date with a zero part, and MariaDB takes it"}
+		return &misfit{severity: proof.Unsure, code: proof.ServerDependent, problem: "MySQL refuses a date with a zero part, and MariaDB takes it"}
 	default:
 		return nil
 	}

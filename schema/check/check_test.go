@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -37,9 +38,9 @@ func judge(c *catalog.Catalog, sql string) (verdict string, said []string) {
 	verdict = "accept"
 	for _, f := range found {
 		said = append(said, string(f.Code)+": "+f.Message)
-		if f.Severity == check.Error {
+		if f.Severity == proof.Error {
 			verdict = "reject"
-		} else if f.Severity == check.Unsure && verdict == "accept" {
+		} else if f.Severity == proof.Unsure && verdict == "accept" {
 			verdict = "unknown"
 		}
 	}
@@ -93,20 +94,20 @@ func TestTypesThroughManySubqueries(t *testing.T) {
 
 func TestFindings(t *testing.T) {
 	c := catalogOf(t, catalog.Postgres)
-	for sql, want := range map[string][]check.Code{
-		"INSERT INTO t (team_id, n, s, c) VALUES (?, :n, %s, %(c)s)":                      {check.ForeignKey},
-		"INSERT INTO team (name) SELECT s FROM t":                                         {check.MaybeNull, check.UniqueKey},
-		"UPDATE t SET n = $1":                                                             {check.MissingWhere},
-		"DELETE FROM team WHERE id = 1":                                                   {check.ForeignKey},
-		"ALTER TABLE t RENAME n TO k; UPDATE t SET n = 1 WHERE true":                      {check.UnknownColumn},
-		"ALTER TABLE t DROP s, ALTER c TYPE char(1), ALTER lo TYPE bigint":                {check.DropsColumn, check.ChangesType},
+	for sql, want := range map[string][]proof.Code{
+		"INSERT INTO t (team_id, n, s, c) VALUES (?, :n, %s, %(c)s)":                      {proof.ForeignKey},
+		"INSERT INTO team (name) SELECT s FROM t":                                         {proof.MaybeNull, proof.UniqueKey},
+		"UPDATE t SET n = $1":                                                             {proof.MissingWhere},
+		"DELETE FROM team WHERE id = 1":                                                   {proof.ForeignKey},
+		"ALTER TABLE t RENAME n TO k; UPDATE t SET n = 1 WHERE true":                      {proof.UnknownColumn},
+		"ALTER TABLE t DROP s, ALTER c TYPE char(1), ALTER lo TYPE bigint":                {proof.DropsColumn, proof.ChangesType},
 		"CREATE TABLE scratch (a int); ALTER TABLE scratch ADD b int; DROP TABLE scratch": nil,
-		check.Plan(c, statement.Insert, "PAIR", []string{"B"}):                            {check.MissingColumn, check.UniqueKey},
-		check.Plan(c, statement.Update, "t", []string{"twice"}):                           {check.GeneratedColumn},
+		check.Plan(c, statement.Insert, "PAIR", []string{"B"}):                            {proof.MissingColumn, proof.UniqueKey},
+		check.Plan(c, statement.Update, "t", []string{"twice"}):                           {proof.GeneratedColumn},
 		check.Plan(c, statement.Delete, "t", nil):                                         nil,
 	} {
 		found, _ := check.Script(c, sql)
-		var got []check.Code
+		var got []proof.Code
 		for _, f := range found {
 			got = append(got, f.Code)
 		}

@@ -1,3 +1,8 @@
+// Package check judges writes and migrations against a catalog, by the rules of its dialect.
+//
+// It imports the other packages of schema. Nothing is executed. A finding is an error only when
+// the database would refuse the statement whatever rows it holds; what cannot be told is a
+// finding too, so that the verdict is never ok by default.
 package check
 
 import (
@@ -6,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -14,7 +20,7 @@ import (
 type checker struct {
 	catalog *catalog.Catalog
 	dialect catalog.Dialect
-	found   findings
+	found   proof.Findings
 	// tables holds the table that each source names, and shapes the columns of each source.
 	tables map[*statement.Source]*catalog.Table
 	shapes map[*statement.Source]*shape
@@ -25,7 +31,7 @@ type checker struct {
 }
 
 // Statement judges one query or write.
-func Statement(c *catalog.Catalog, s sqltext.Statement) []*Finding {
+func Statement(c *catalog.Catalog, s sqltext.Statement) []*proof.Finding {
 	k := &checker{
 		catalog: c, dialect: c.Dialect, types: map[*statement.Expr]catalog.Type{},
 		tables: map[*statement.Source]*catalog.Table{}, shapes: map[*statement.Source]*shape{}, fields: map[*statement.Expr]*field{},
@@ -34,11 +40,11 @@ func Statement(c *catalog.Catalog, s sqltext.Statement) []*Finding {
 	switch {
 	case !k.wellFormed(s, p):
 	case p == nil || p.Fragment || p.Verb.Defines():
-		k.unsure(NotUnderstood, "%.60q is no query or write that can be checked", s.Text)
+		k.unsure(proof.NotUnderstood, "%.60q is no query or write that can be checked", s.Text)
 	case p.Fault != "":
-		k.unsure(NotUnderstood, "the statement could not be read: %s", p.Fault)
+		k.unsure(proof.NotUnderstood, "the statement could not be read: %s", p.Fault)
 	case p.Holes:
-		k.unsure(DynamicSQL, "the statement has gaps that a template fills in")
+		k.unsure(proof.DynamicSQL, "the statement has gaps that a template fills in")
 	default:
 		k.parsed(p)
 	}
@@ -70,24 +76,24 @@ func (k *checker) parsed(p *statement.Parsed) {
 }
 
 // report adds a finding about a table or one of its columns; either may be nil.
-func (k *checker) report(severity Severity, code Code, t *catalog.Table, c *catalog.Column, format string, args ...any) *Finding {
-	f := &Finding{Code: code, Severity: severity, Message: fmt.Sprintf(format, args...)}
+func (k *checker) report(severity proof.Severity, code proof.Code, t *catalog.Table, c *catalog.Column, format string, args ...any) *proof.Finding {
+	f := &proof.Finding{Code: code, Severity: severity, Message: fmt.Sprintf(format, args...)}
 	if t != nil {
 		f.Table, f.At = t.String(), t.At
-		f.doubt(schemaDoubt(t.Doubt))
+		f.Weaken(proof.SchemaDoubt(t.Doubt))
 	}
 	if c != nil {
 		f.Column, f.At = c.Name, c.At
 	}
-	return k.found.add(f)
+	return k.found.Add(f)
 }
 
-func (k *checker) fail(code Code, t *catalog.Table, c *catalog.Column, format string, args ...any) *Finding {
-	return k.report(Error, code, t, c, format, args...)
+func (k *checker) fail(code proof.Code, t *catalog.Table, c *catalog.Column, format string, args ...any) *proof.Finding {
+	return k.report(proof.Error, code, t, c, format, args...)
 }
 
-func (k *checker) unsure(code Code, format string, args ...any) {
-	k.report(Unsure, code, nil, nil, format, args...)
+func (k *checker) unsure(code proof.Code, format string, args ...any) {
+	k.report(proof.Unsure, code, nil, nil, format, args...)
 }
 
 func (k *checker) fold(n statement.Name) string { return k.dialect.Fold(n.Text, n.Quote != 0) }

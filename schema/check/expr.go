@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -19,7 +20,7 @@ func (k *checker) expr(e *statement.Expr) {
 		}
 	case statement.Call:
 		if _, known := builtIn(k.dialect, e.Text); !known && !k.defines(e) {
-			k.unsure(UnknownFunction, "%s() is not built into %s, and no migration is seen to define it; an extension or the program may", e.Text, k.dialect.Title())
+			k.unsure(proof.UnknownFunction, "%s() is not built into %s, and no migration is seen to define it; an extension or the program may", e.Text, k.dialect.Title())
 		}
 	case statement.Cast:
 		if k.dialect == catalog.Postgres {
@@ -50,11 +51,11 @@ func (k *checker) width(e *statement.Expr) int {
 
 func (k *checker) operator(e *statement.Expr) {
 	if k.dialect == catalog.Postgres && dividesByZero(e) {
-		k.fail(InvalidExpression, nil, nil, "division by zero")
+		k.fail(proof.InvalidExpression, nil, nil, "division by zero")
 	}
 	if e.Text == "IN" && e.Args[1].Kind == statement.Subquery || isComparison(e.Text) {
 		if left, right := k.width(e.Args[0]), k.width(e.Args[1]); left >= 0 && right >= 0 && left != right {
-			k.fail(ValueCount, nil, nil, "%s compares %d columns with %d", e.Text, left, right)
+			k.fail(proof.ValueCount, nil, nil, "%s compares %d columns with %d", e.Text, left, right)
 		}
 	}
 	if k.dialect == catalog.Postgres {
@@ -74,24 +75,24 @@ func (k *checker) clauses(s *statement.Statement) {
 	}
 	for _, value := range plain {
 		if value != nil && k.width(value) > 1 && value.Kind == statement.Subquery {
-			k.fail(ValueCount, nil, nil, "a subquery that stands for a value gives %d columns", k.width(value))
+			k.fail(proof.ValueCount, nil, nil, "a subquery that stands for a value gives %d columns", k.width(value))
 		}
 		if value != nil && k.dialect == catalog.MySQL && s.Or != "IGNORE" && dividesByZero(value) {
-			k.fail(InvalidExpression, nil, nil, "division by zero")
+			k.fail(proof.InvalidExpression, nil, nil, "division by zero")
 		}
 		if own := find(value, func(e *statement.Expr) bool { return k.column(e) != nil && k.column(e).source == s.Target }); own != nil &&
 			s.Verb == statement.Insert && k.dialect != catalog.MySQL {
-			k.fail(UnknownColumn, k.tables[s.Target], nil, "VALUES cannot read the column %s; a string needs single quotes", own.Name.Text)
+			k.fail(proof.UnknownColumn, k.tables[s.Target], nil, "VALUES cannot read the column %s; a string needs single quotes", own.Name.Text)
 		}
 	}
 	for _, e := range append(plain, s.Where) {
 		if call := find(e, isAggregate); call != nil && s.Scope.Outer == nil {
-			k.fail(InvalidExpression, nil, nil, "the aggregate %s() cannot stand in WHERE, SET or VALUES", call.Text)
+			k.fail(proof.InvalidExpression, nil, nil, "the aggregate %s() cannot stand in WHERE, SET or VALUES", call.Text)
 		}
 	}
 	for _, next := range s.Unions {
 		if a, b := k.results(s), k.results(next); !a.open && !b.open && len(a.fields) != len(b.fields) {
-			k.fail(ValueCount, nil, nil, "queries of %d and %d columns are combined", len(a.fields), len(b.fields))
+			k.fail(proof.ValueCount, nil, nil, "queries of %d and %d columns are combined", len(a.fields), len(b.fields))
 		}
 	}
 	for i, source := range s.From {
@@ -112,7 +113,7 @@ func (k *checker) joined(s *statement.Statement, source *statement.Source, index
 	if k.dialect != catalog.SQLite && label.Text != "" && slices.ContainsFunc(before, func(other *statement.Source) bool {
 		return k.fold(other.Label()) == k.fold(label) && other.Schema == source.Schema
 	}) {
-		k.fail(AmbiguousColumn, k.tables[source], nil, "%s is named twice; give one an alias", label.Text)
+		k.fail(proof.AmbiguousColumn, k.tables[source], nil, "%s is named twice; give one an alias", label.Text)
 	}
 	for _, name := range source.Using {
 		for _, side := range [][]*statement.Source{before, {source}} {
@@ -160,7 +161,7 @@ func (k *checker) grouping(s *statement.Statement) {
 				return e.Kind == statement.Column && (e.Name.Is(item.Expr.Name) || e.Name.Is(item.Alias) || slices.Contains(f.table.PrimaryKey, k.fold(e.Name)))
 			}) != nil
 		}) {
-			k.fail(InvalidExpression, f.table, f.column, "%s must be in GROUP BY, or inside an aggregate", f.name)
+			k.fail(proof.InvalidExpression, f.table, f.column, "%s must be in GROUP BY, or inside an aggregate", f.name)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -34,12 +35,12 @@ func listed(names []string) string { return "(" + strings.Join(names, ", ") + ")
 func (w *write) keys(row []cell) {
 	for _, key := range w.table.ForeignKeys {
 		if gives(row, key.Columns) {
-			w.report(Warning, ForeignKey, w.table, nil, "%s %s must match a row of %s %s", w.table, listed(key.Columns), key.Table, listed(key.References)).At = key.At
+			w.report(proof.Warning, proof.ForeignKey, w.table, nil, "%s %s must match a row of %s %s", w.table, listed(key.Columns), key.Table, listed(key.References)).At = key.At
 		}
 	}
 	for _, key := range uniqueKeys(w.table) {
 		if gives(row, key.Columns) && !resolves(w.in) {
-			w.report(Warning, UniqueKey, w.table, nil, "%s %s must be unique", w.table, listed(key.Columns)).At = key.At
+			w.report(proof.Warning, proof.UniqueKey, w.table, nil, "%s %s must be unique", w.table, listed(key.Columns)).At = key.At
 		}
 	}
 	for _, r := range w.catalog.Referrers(w.table) {
@@ -59,7 +60,7 @@ func (k *checker) referrer(t *catalog.Table, r catalog.Referrer, action string) 
 	if action != "" && action != "restrict" {
 		outcome = "they change with it (" + action + ")"
 	}
-	k.report(Warning, ForeignKey, t, nil, "rows of %s refer to %s by %s: %s", r.Table, t, listed(r.Key.Columns), outcome).At = r.Key.At
+	k.report(proof.Warning, proof.ForeignKey, t, nil, "rows of %s refer to %s by %s: %s", r.Table, t, listed(r.Key.Columns), outcome).At = r.Key.At
 }
 
 // duplicates finds two rows of one insert with the same key.
@@ -80,7 +81,7 @@ func (k *checker) duplicates(s *statement.Statement, t *catalog.Table, rows [][]
 			}
 			if spelt := listed(values); len(values) == len(key.Columns) && key.Where == "" {
 				if seen[spelt] {
-					k.fail(DuplicateKey, t, nil, "two rows give %s %s the value %s", t, listed(key.Columns), spelt).At = key.At
+					k.fail(proof.DuplicateKey, t, nil, "two rows give %s %s the value %s", t, listed(key.Columns), spelt).At = key.At
 				}
 				seen[spelt] = true
 			}
@@ -117,11 +118,11 @@ func (k *checker) conflict(t *catalog.Table, c *statement.Conflict) {
 	switch {
 	case c.Duplicate || found || t.View != nil:
 	case c.Constraint.Text != "":
-		k.fail(NoConflictKey, t, nil, "%s has no unique constraint named %s", t, c.Constraint.Text).Suggestions = have
+		k.fail(proof.NoConflictKey, t, nil, "%s has no unique constraint named %s", t, c.Constraint.Text).Suggestions = have
 	case len(wanted) > 0:
-		k.fail(NoConflictKey, t, nil, "no unique key of %s matches ON CONFLICT %s", t, listed(wanted)).Suggestions = have
+		k.fail(proof.NoConflictKey, t, nil, "no unique key of %s matches ON CONFLICT %s", t, listed(wanted)).Suggestions = have
 	case len(c.Set) > 0 && k.dialect == catalog.Postgres:
-		k.fail(NoConflictKey, t, nil, "ON CONFLICT DO UPDATE must name a unique key of %s", t).Suggestions = have
+		k.fail(proof.NoConflictKey, t, nil, "ON CONFLICT DO UPDATE must name a unique key of %s", t).Suggestions = have
 	}
 }
 
@@ -133,7 +134,7 @@ func (k *checker) target(source *statement.Source, t *catalog.Table, p *statemen
 	}
 	if (verb == statement.Update || verb == statement.Delete) && s.Where == nil && !s.Limited &&
 		!slices.ContainsFunc(s.From, func(from *statement.Source) bool { return from.On != nil || from.Using != nil }) {
-		k.report(Warning, MissingWhere, t, nil, "without a WHERE, the %s reaches every row of %s", strings.ToUpper(string(verb)), t)
+		k.report(proof.Warning, proof.MissingWhere, t, nil, "without a WHERE, the %s reaches every row of %s", strings.ToUpper(string(verb)), t)
 	}
 	for _, r := range k.catalog.Referrers(t) {
 		emptied := slices.ContainsFunc(p.Sources, func(other *statement.Source) bool { return k.tables[other] == r.Table })
@@ -141,16 +142,16 @@ func (k *checker) target(source *statement.Source, t *catalog.Table, p *statemen
 		case verb == statement.Delete:
 			k.referrer(t, r, r.Key.OnDelete)
 		case verb == statement.Truncate && s.Cascade:
-			k.report(Warning, EmptiesTable, r.Table, nil, "CASCADE empties %s too", r.Table)
+			k.report(proof.Warning, proof.EmptiesTable, r.Table, nil, "CASCADE empties %s too", r.Table)
 		case verb == statement.Truncate && !emptied:
-			k.fail(ForeignKey, t, nil, "%s cannot be truncated, since %s refers to it", t, r.Table).At = r.Key.At
+			k.fail(proof.ForeignKey, t, nil, "%s cannot be truncated, since %s refers to it", t, r.Table).At = r.Key.At
 		}
 	}
 	if verb == statement.Truncate {
-		k.report(Warning, EmptiesTable, t, nil, "every row of %s is removed", t)
+		k.report(proof.Warning, proof.EmptiesTable, t, nil, "every row of %s is removed", t)
 	}
 	if k.dialect == catalog.MySQL && !k.catalog.MariaDB && verb != statement.Insert && k.readsOwnTarget(s, t, p) {
-		k.report(Warning, ServerDependent, t, nil, "MySQL, unlike MariaDB, refuses a subquery on %s while it is being changed", t)
+		k.report(proof.Warning, proof.ServerDependent, t, nil, "MySQL, unlike MariaDB, refuses a subquery on %s while it is being changed", t)
 	}
 }
 
@@ -163,13 +164,13 @@ func (k *checker) readsOwnTarget(s *statement.Statement, t *catalog.Table, p *st
 func (k *checker) view(t *catalog.Table, verb statement.Verb) {
 	switch triggers := t.Intercepts(string(verb)); {
 	case len(triggers) > 0:
-		k.report(Unsure, NotUnderstood, t, nil, "the trigger %s decides what a write to the view %s does", triggers[0].Name, t)
+		k.report(proof.Unsure, proof.NotUnderstood, t, nil, "the trigger %s decides what a write to the view %s does", triggers[0].Name, t)
 	case t.View.Materialized || verb == statement.Truncate || k.dialect == catalog.SQLite:
-		k.fail(NotWritable, t, nil, "%s is a view that cannot be written", t)
+		k.fail(proof.NotWritable, t, nil, "%s is a view that cannot be written", t)
 	case t.View.Simple:
 	case k.dialect == catalog.Postgres:
-		k.fail(NotWritable, t, nil, "the view %s is not of one table's rows, and has no INSTEAD OF trigger", t)
+		k.fail(proof.NotWritable, t, nil, "the view %s is not of one table's rows, and has no INSTEAD OF trigger", t)
 	default:
-		k.report(Unsure, NotWritable, t, nil, "the view %s is not of one table's rows, and may not be writable", t)
+		k.report(proof.Unsure, proof.NotWritable, t, nil, "the view %s is not of one table's rows, and may not be writable", t)
 	}
 }

@@ -1,23 +1,25 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // Migration judges the statements of migrations as they are tried.
 type Migration struct {
-	Findings []*Finding
+	Findings []*proof.Finding
 	// made holds the tables that the migrations themselves made, which have no rows to lose.
 	made map[catalog.Name]bool
 }
 
 // Script judges SQL of any kind, and returns the catalog that it would leave: c itself, if it has no DDL.
-func Script(c *catalog.Catalog, script string) (found []*Finding, after *catalog.Catalog) {
+func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *catalog.Catalog) {
 	var m Migration
 	var session *ddl.Session
 	after, statements := c, 0
@@ -27,6 +29,7 @@ func Script(c *catalog.Catalog, script string) (found []*Finding, after *catalog
 			continue
 		case !first.Is("create", "alter", "drop", "rename", "comment", "do", "set", "pragma"):
 			m.Findings = append(m.Findings, Statement(after, s)...)
+			m.Findings = append(m.Findings, judge(&proof.Trial{Text: s.Text, Tokens: s.Tokens, Before: after, After: after})...)
 		case session == nil:
 			after = c.Clone()
 			session = ddl.NewSession(after)
@@ -38,7 +41,7 @@ func Script(c *catalog.Catalog, script string) (found []*Finding, after *catalog
 		statements++
 	}
 	if statements == 0 {
-		m.Findings = append(m.Findings, &Finding{Code: NotUnderstood, Severity: Unsure, Message: "the SQL has no statement to check"})
+		m.Findings = append(m.Findings, &proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "the SQL has no statement to check"})
 	}
 	return m.Findings, after
 }
@@ -49,32 +52,37 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 	case e.Refusal != nil:
 		m.add(refused(c, e.Refusal), e.At)
 	case e.Doubt != nil:
-		m.add(&Finding{Code: NotUnderstood, Severity: Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
-	case e.Data && len(e.Changes) == 0:
-		m.data(e, c)
+		m.add(&proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
+	default:
+		for _, f := range judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated}) {
+			m.add(f, e.At)
+		}
+		if e.Data && len(e.Changes) == 0 {
+			m.data(e, c)
+		}
 	}
 	if e.WithRows != nil {
-		m.add(&Finding{Code: DependsOnRows, Severity: Warning, Message: e.WithRows.Message + ", unless the table is empty"}, e.At)
+		m.add(&proof.Finding{Code: proof.DependsOnRows, Severity: proof.Warning, Message: e.WithRows.Message + ", unless the table is empty"}, e.At)
 	}
 	for _, change := range e.Changes {
 		m.change(change, c)
 	}
 }
 
-func (m *Migration) add(f *Finding, at catalog.Place) {
+func (m *Migration) add(f *proof.Finding, at catalog.Place) {
 	f.At = at
 	m.Findings = append(m.Findings, f)
 }
 
-func refused(c *catalog.Catalog, r *ddl.Refusal) *Finding {
-	f := &Finding{Code: Code(r.Code), Severity: Error, Message: r.Message, Table: r.Table.String(), Column: r.Column}
+func refused(c *catalog.Catalog, r *ddl.Refusal) *proof.Finding {
+	f := &proof.Finding{Code: proof.Code(r.Code), Severity: proof.Error, Message: r.Message, Table: r.Table.String(), Column: r.Column}
 	switch t := c.Table(r.Table); {
 	case r.Code == ddl.UnknownTable && t == nil && f.Table != "":
 		return unknownTable(c, r.Table)
 	case r.Code == ddl.UnknownColumn && t != nil && r.Column != "":
 		return unknownColumn(c, t, r.Column)
 	case t != nil:
-		return f.doubt(schemaDoubt(t.Doubt))
+		return f.Weaken(proof.SchemaDoubt(t.Doubt))
 	default:
 		return f
 	}
@@ -84,13 +92,13 @@ func refused(c *catalog.Catalog, r *ddl.Refusal) *Finding {
 func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
 	for s := range sqltext.Split(c.Dialect, e.Text) {
 		for _, f := range Statement(c, s) {
-			if f.Code == MissingWhere && s.Tokens[0].Is("delete") {
-				f.Code = EmptiesTable
+			if f.Code == proof.MissingWhere && s.Tokens[0].Is("delete") {
+				f.Code = proof.EmptiesTable
 			}
-			if f.filtered && f.Severity == Error {
-				f.Severity, f.Message = Unsure, f.Message+", unless the query gives no row"
+			if f.Filtered && f.Severity == proof.Error {
+				f.Severity, f.Message = proof.Unsure, f.Message+", unless the query gives no row"
 			}
-			if f.Severity != Warning || f.Code == EmptiesTable {
+			if f.Severity != proof.Warning || f.Code == proof.EmptiesTable {
 				m.add(f, e.At)
 			}
 		}
@@ -99,8 +107,8 @@ func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
 
 func (m *Migration) change(change catalog.Change, c *catalog.Catalog) {
 	table, column := change.Table, change.Table.String()+"."+change.Column
-	warn := func(code Code, format string, args ...any) {
-		m.add(&Finding{Code: code, Severity: Warning, Message: fmt.Sprintf(format, args...), Table: table.String(), Column: change.Column}, change.At)
+	warn := func(code proof.Code, format string, args ...any) {
+		m.add(&proof.Finding{Code: code, Severity: proof.Warning, Message: fmt.Sprintf(format, args...), Table: table.String(), Column: change.Column}, change.At)
 	}
 	if m.made == nil {
 		m.made = map[catalog.Name]bool{}
@@ -112,21 +120,21 @@ func (m *Migration) change(change catalog.Change, c *catalog.Catalog) {
 		m.made[change.NewTable], m.made[table] = m.made[table], false
 	case m.made[table]:
 	case action == catalog.DropTable:
-		warn(DropsTable, "%s is dropped, with all that it holds", table)
+		warn(proof.DropsTable, "%s is dropped, with all that it holds", table)
 	case action == catalog.DropColumn:
-		warn(DropsColumn, "%s is dropped, with its values", column)
+		warn(proof.DropsColumn, "%s is dropped, with its values", column)
 	case action == catalog.TruncateTable:
-		warn(EmptiesTable, "every row of %s is removed", table)
+		warn(proof.EmptiesTable, "every row of %s is removed", table)
 	case action == catalog.RetypeColumn && change.Before != nil && change.After != nil && !widens(change.Before.Type, change.After.Type):
-		warn(ChangesType, "%s changes from %s to %s, which its values may not fit", column, change.Before.Type.Spelling, change.After.Type.Spelling)
+		warn(proof.ChangesType, "%s changes from %s to %s, which its values may not fit", column, change.Before.Type.Spelling, change.After.Type.Spelling)
 	case action == catalog.AddColumn && change.After != nil && change.After.Required() && c.Dialect != catalog.MySQL:
-		warn(DependsOnRows, "%s.%s is added as NOT NULL without a default, which fails unless the table is empty", table, change.After.Name)
+		warn(proof.DependsOnRows, "%s.%s is added as NOT NULL without a default, which fails unless the table is empty", table, change.After.Name)
 	case action == catalog.SetNotNull:
-		warn(DependsOnRows, "%s becomes NOT NULL, which fails if a row holds NULL", column)
+		warn(proof.DependsOnRows, "%s becomes NOT NULL, which fails if a row holds NULL", column)
 	case action == catalog.AddUnique:
-		warn(DependsOnRows, "%s %s becomes unique, which fails if two rows agree", table, listed(change.Columns))
+		warn(proof.DependsOnRows, "%s %s becomes unique, which fails if two rows agree", table, listed(change.Columns))
 	case action == catalog.AddForeignKey, action == catalog.AddCheck:
-		warn(DependsOnRows, "the new constraint on %s %s fails if a row breaks it", table, listed(change.Columns))
+		warn(proof.DependsOnRows, "the new constraint on %s %s fails if a row breaks it", table, listed(change.Columns))
 	}
 }
 

@@ -10,22 +10,23 @@ import (
 
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 // misfit is why a value does not, or may not, fit a type.
 type misfit struct {
-	severity    Severity
-	code        Code
+	severity    proof.Severity
+	code        proof.Code
 	problem     string
 	suggestions []string
 }
 
-func wrong(code Code, format string, args ...any) *misfit {
-	return &misfit{severity: Error, code: code, problem: fmt.Sprintf(format, args...)}
+func wrong(code proof.Code, format string, args ...any) *misfit {
+	return &misfit{severity: proof.Error, code: code, problem: fmt.Sprintf(format, args...)}
 }
 
 func untold(format string, args ...any) *misfit {
-	return &misfit{severity: Unsure, code: NotUnderstood, problem: fmt.Sprintf(format, args...)}
+	return &misfit{severity: proof.Unsure, code: proof.NotUnderstood, problem: fmt.Sprintf(format, args...)}
 }
 
 func isJSON(s string) bool { return json.Valid([]byte(s)) }
@@ -33,7 +34,7 @@ func isJSON(s string) bool { return json.Valid([]byte(s)) }
 // lengthMisfit checks a number of characters; 0 sets no limit. Trailing blanks are cut off without an error.
 func lengthMisfit(most int, v constant) *misfit {
 	if n := utf8.RuneCountInString(strings.TrimRight(v.text, " ")); most > 0 && n > most {
-		return wrong(TooLong, "%s has %d characters", v, n)
+		return wrong(proof.TooLong, "%s has %d characters", v, n)
 	}
 	return nil
 }
@@ -42,7 +43,7 @@ func enumMisfit(values []string, v constant, fits bool) *misfit {
 	if fits {
 		return nil
 	}
-	m := wrong(BadEnumValue, "%s is not one of %s", v, strings.Join(values, ", "))
+	m := wrong(proof.BadEnumValue, "%s is not one of %s", v, strings.Join(values, ", "))
 	if m.suggestions = suggest.Nearest(v.text, values); len(m.suggestions) == 0 {
 		m.suggestions = values
 	}
@@ -75,7 +76,7 @@ func rangeMisfit(t catalog.Type, v constant) *misfit {
 		fits = fits && !math.IsInf(approximate, 0)
 	}
 	if !fits {
-		return wrong(OutOfRange, "%s is out of its range", v)
+		return wrong(proof.OutOfRange, "%s is out of its range", v)
 	}
 	return nil
 }
@@ -97,7 +98,7 @@ func sqliteMisfit(table *catalog.Table, c *catalog.Column, v constant) *misfit {
 		fits = v.kind == bytes
 	}
 	if !fits {
-		return wrong(WrongType, "%s cannot be stored as that", v)
+		return wrong(proof.WrongType, "%s cannot be stored as that", v)
 	}
 	return nil
 }

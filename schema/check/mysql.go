@@ -8,6 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 // mysqlMisfit checks a constant by the rules of strict mode.
@@ -38,7 +39,7 @@ func mysqlMisfit(t catalog.Type, v constant, mariaDB bool) *misfit {
 		return mysqlChoice(t, v)
 	case t.Base == "json":
 		if !isJSON(v.text) {
-			return wrong(WrongType, "%s is not JSON", v)
+			return wrong(proof.WrongType, "%s is not JSON", v)
 		}
 		return nil
 	case t.Base == "bit":
@@ -78,7 +79,7 @@ func mysqlBytes(t catalog.Type, v constant) *misfit {
 		v.text = strings.TrimRight(v.text, " ")
 	}
 	if most > 0 && len(v.text) > most {
-		return wrong(TooLong, "%s has %d bytes", v, len(v.text))
+		return wrong(proof.TooLong, "%s has %d bytes", v, len(v.text))
 	}
 	return nil
 }
@@ -87,7 +88,7 @@ func mysqlBits(t catalog.Type, v constant) *misfit {
 	bits := cmp.Or(int(integerBits(t.Base)), max(t.Length, 1))
 	switch n := v.number(); {
 	case v.kind == number && n != nil && (n.Sign() < 0 || n.Num().BitLen() > bits), v.kind == text && len(v.text)*8 > bits+2:
-		return wrong(TooLong, "%s needs more than %d bits", v, bits)
+		return wrong(proof.TooLong, "%s needs more than %d bits", v, bits)
 	case v.kind == bytes && len(v.text) > (bits+7)/8:
 		return untold("the binary literal may not fit")
 	default:
@@ -97,7 +98,7 @@ func mysqlBits(t catalog.Type, v constant) *misfit {
 
 func mysqlNumber(t catalog.Type, v constant) *misfit {
 	if v.kind == text && decimal(v.text) == nil {
-		return wrong(WrongType, "%s is not a number", v)
+		return wrong(proof.WrongType, "%s is not a number", v)
 	}
 	if t.Base == "decimal" && t.Precision == 0 {
 		t.Precision = 10

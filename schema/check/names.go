@@ -7,6 +7,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -34,13 +35,13 @@ func (k *checker) source(s *statement.Source) {
 	t := k.catalog.Table(name)
 	switch k.tables[s] = t; {
 	case isSystemTable(name) && t == nil:
-		k.unsure(UncertainSchema, "%s belongs to the database itself, and its columns are not known", name)
+		k.unsure(proof.UncertainSchema, "%s belongs to the database itself, and its columns are not known", name)
 	case t == nil:
-		k.found.add(unknownTable(k.catalog, name))
+		k.found.Add(unknownTable(k.catalog, name))
 	case t.Doubt != nil:
-		k.report(Unsure, UncertainSchema, t, nil, "%s may not be as its migrations were read: %s", t, t.Doubt.Reason).At = t.Doubt.At
+		k.report(proof.Unsure, proof.UncertainSchema, t, nil, "%s may not be as its migrations were read: %s", t, t.Doubt.Reason).At = t.Doubt.At
 	case t.Virtual && s.Verb.Writes():
-		k.report(Unsure, UncertainSchema, t, nil, "a module or another server decides what %s accepts", t)
+		k.report(proof.Unsure, proof.UncertainSchema, t, nil, "a module or another server decides what %s accepts", t)
 	}
 }
 
@@ -49,8 +50,8 @@ func isSystemTable(n catalog.Name) bool {
 		slices.Contains([]string{"information_schema", "pg_catalog", "performance_schema", "mysql"}, strings.ToLower(n.Schema))
 }
 
-func unknownTable(c *catalog.Catalog, name catalog.Name) *Finding {
-	f := &Finding{Code: UnknownTable, Severity: Error, Table: c.Canonical(name).String(), Suggestions: suggest.Nearest(name.Name, c.Names())}
+func unknownTable(c *catalog.Catalog, name catalog.Name) *proof.Finding {
+	f := &proof.Finding{Code: proof.UnknownTable, Severity: proof.Error, Table: c.Canonical(name).String(), Suggestions: suggest.Nearest(name.Name, c.Names())}
 	f.Message = "there is no table " + f.Table
 	switch fate, alike := c.TableFate(name), c.Find(name.Name); {
 	case len(alike) > 0:
@@ -62,7 +63,7 @@ func unknownTable(c *catalog.Catalog, name catalog.Name) *Finding {
 	case len(f.Suggestions) > 0:
 		f.At = c.Find(f.Suggestions[0])[0].At
 	}
-	return f.doubt(schemaDoubt(c.MayHave(name)))
+	return f.Weaken(proof.SchemaDoubt(c.MayHave(name)))
 }
 
 func exactly(d catalog.Dialect, n catalog.Name) string {
@@ -70,9 +71,9 @@ func exactly(d catalog.Dialect, n catalog.Name) string {
 	return n.String()
 }
 
-func unknownColumn(c *catalog.Catalog, t *catalog.Table, name string) *Finding {
-	f := &Finding{
-		Code: UnknownColumn, Severity: Error, Message: t.String() + " has no column " + name, Table: t.String(), Column: name, At: t.At,
+func unknownColumn(c *catalog.Catalog, t *catalog.Table, name string) *proof.Finding {
+	f := &proof.Finding{
+		Code: proof.UnknownColumn, Severity: proof.Error, Message: t.String() + " has no column " + name, Table: t.String(), Column: name, At: t.At,
 		Suggestions: suggest.Nearest(name, t.ColumnNames()),
 	}
 	switch fate := c.ColumnFate(t, name); {
@@ -83,7 +84,7 @@ func unknownColumn(c *catalog.Catalog, t *catalog.Table, name string) *Finding {
 			f.Suggestions = []string{fate.Now}
 		}
 	}
-	return f.doubt(schemaDoubt(t.Doubt))
+	return f.Weaken(proof.SchemaDoubt(t.Doubt))
 }
 
 func (k *checker) shapeOf(s *statement.Source) *shape {
@@ -180,13 +181,13 @@ func (k *checker) qualifier(e *statement.Expr) *statement.Source {
 	switch {
 	case e.Assigned && k.dialect == catalog.Postgres:
 		if f := k.fieldIn(e.Scope.Sources[0], k.fold(e.Table)); f == nil {
-			k.fail(UnknownColumn, k.tables[e.Scope.Sources[0]], nil, "PostgreSQL takes no table name before a column in SET").Suggestions = []string{e.Name.Text}
+			k.fail(proof.UnknownColumn, k.tables[e.Scope.Sources[0]], nil, "PostgreSQL takes no table name before a column in SET").Suggestions = []string{e.Name.Text}
 		}
 		return nil
 	case source != nil && (source.Mirror != nil || k.dialect.SameTable(k.fold(source.Label()), k.fold(e.Table))):
 		return source
 	}
-	k.fail(UnknownTable, nil, nil, "the statement has no table or alias %s at that point", e.Table.Text)
+	k.fail(proof.UnknownTable, nil, nil, "the statement has no table or alias %s at that point", e.Table.Text)
 	return nil
 }
 
@@ -240,7 +241,7 @@ func (k *checker) among(sources []*statement.Source, name string, qualified bool
 			found = f
 		case !k.joinsOn(source, name):
 			first, second := found.source.Label().Text, source.Label().Text
-			k.fail(AmbiguousColumn, found.table, found.column, "both %s and %s have a column %s", first, second, name).Suggestions = []string{first + "." + name, second + "." + name}
+			k.fail(proof.AmbiguousColumn, found.table, found.column, "both %s and %s have a column %s", first, second, name).Suggestions = []string{first + "." + name, second + "." + name}
 		}
 	}
 	return found, open
@@ -264,8 +265,8 @@ func (k *checker) noSuchColumn(scope *statement.Scope, name string) {
 		}
 	}
 	if blamed == nil {
-		k.fail(UnknownColumn, nil, nil, "no column %s is in view at that point; a string needs single quotes", name).Suggestions = suggest.Nearest(name, names)
-	} else if f := k.found.add(unknownColumn(k.catalog, blamed, name)); len(f.Suggestions) == 0 {
+		k.fail(proof.UnknownColumn, nil, nil, "no column %s is in view at that point; a string needs single quotes", name).Suggestions = suggest.Nearest(name, names)
+	} else if f := k.found.Add(unknownColumn(k.catalog, blamed, name)); len(f.Suggestions) == 0 {
 		f.Suggestions = suggest.Nearest(name, names)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -26,11 +27,11 @@ func (k *checker) postgresAssignment(to catalog.Type, e *statement.Expr, v const
 	case want == "number" && v.kind == number:
 		return rangeMisfit(to, v)
 	case e.Kind == statement.Binary && want != "" && want != "text":
-		return wrong(WrongType, "X'..' and B'..' are bit strings in PostgreSQL")
+		return wrong(proof.WrongType, "X'..' and B'..' are bit strings in PostgreSQL")
 	case want == "" || have == "" || want == "text" || alike(from, to) || want == "time" && (have == "moment" || have == "interval"):
 		return nil
 	default:
-		return wrong(WrongType, "the value is %s, which is not converted without a cast", from.Spelling)
+		return wrong(proof.WrongType, "the value is %s, which is not converted without a cast", from.Spelling)
 	}
 }
 
@@ -40,10 +41,10 @@ func alike(a, b catalog.Type) bool {
 
 func (k *checker) postgresArray(to catalog.Type, e *statement.Expr) *misfit {
 	if to.Array = false; len(e.Args) == 0 {
-		return wrong(WrongType, "an empty ARRAY[] needs a cast")
+		return wrong(proof.WrongType, "an empty ARRAY[] needs a cast")
 	}
 	if have := k.firstType(e.Args); classOf(to) != "text" && classOf(to) != "" && classOf(have) != "" && classOf(have) != classOf(to) {
-		return wrong(WrongType, "the array's elements are %s", have.Spelling)
+		return wrong(proof.WrongType, "the array's elements are %s", have.Spelling)
 	}
 	for _, element := range e.Args {
 		if element.Kind == statement.String || element.Kind == statement.Number {
@@ -89,7 +90,7 @@ func postgresLiteral(t catalog.Type, s string) *misfit {
 		return untold("sworn does not know which literals the type takes")
 	}
 	if !valid {
-		return wrong(WrongType, "%s is not valid for it", v)
+		return wrong(proof.WrongType, "%s is not valid for it", v)
 	}
 	return nil
 }
@@ -117,7 +118,7 @@ func inetMisfit(v constant) *misfit {
 	case strings.Trim(v.text, "0123456789./") == "" && v.text != "" && strings.Count(v.text, ".") < 3, strings.Contains(v.text, ".0") && !strings.Contains(v.text, ".0."):
 		return untold("%s is no whole address, and may not be taken for one", v)
 	default:
-		return wrong(WrongType, "%s is not an address", v)
+		return wrong(proof.WrongType, "%s is not an address", v)
 	}
 }
 
@@ -127,7 +128,7 @@ func postgresArrayLiteral(t catalog.Type, s string) *misfit {
 		_, s, _ = strings.Cut(s, "=")
 	}
 	if !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
-		return wrong(WrongType, "%s is no array; write '{a,b}' or ARRAY['a', 'b']", constant{text, s})
+		return wrong(proof.WrongType, "%s is no array; write '{a,b}' or ARRAY['a', 'b']", constant{text, s})
 	}
 	if t.Array = false; classOf(t) == "text" && t.Length == 0 || strings.Trim(s, "{} ") == "" {
 		return nil
@@ -181,7 +182,7 @@ func (k *checker) postgresOperator(e *statement.Expr) {
 		}
 	case e.Text == "LIKE" || e.Text == "ILIKE":
 		if t := k.typeOf(left); !slices.Contains([]string{"", "text", "bytea"}, classOf(t)) {
-			k.fail(WrongType, nil, nil, "%s takes text, not %s", e.Text, t.Spelling)
+			k.fail(proof.WrongType, nil, nil, "%s takes text, not %s", e.Text, t.Spelling)
 		}
 	case strings.Contains("+ * /", e.Text) || e.Text == "-" && classOf(k.typeOf(left)) != "json":
 		k.calculable(e)
@@ -192,14 +193,14 @@ func (k *checker) calculable(e *statement.Expr) {
 	a, b := k.typeOf(e.Args[0]), k.typeOf(e.Args[1])
 	for _, t := range []catalog.Type{a, b} {
 		if slices.Contains([]string{"text", "boolean", "uuid", "enum"}, classOf(t)) {
-			k.fail(WrongType, nil, nil, "there is no operator %s for %s", e.Text, t.Spelling)
+			k.fail(proof.WrongType, nil, nil, "there is no operator %s for %s", e.Text, t.Spelling)
 		}
 	}
 	switch {
 	case classOf(a) == "number" && e.Text != "*":
 		k.literalFor(ofClass("number"), e.Args[1], nil)
 	case strings.HasPrefix(a.Base, "timestamp w") && classOf(b) == "number":
-		k.fail(WrongType, nil, nil, "a number cannot be added to a timestamp; use an interval")
+		k.fail(proof.WrongType, nil, nil, "a number cannot be added to a timestamp; use an interval")
 	}
 }
 
@@ -216,7 +217,7 @@ func (k *checker) comparable(operator string, left, right *statement.Expr) {
 	if of == nil {
 		of = &field{}
 	}
-	k.fail(WrongType, of.table, of.column, "there is no operator %s between %s and %s", operator, a.Spelling, b.Spelling)
+	k.fail(proof.WrongType, of.table, of.column, "there is no operator %s between %s and %s", operator, a.Spelling, b.Spelling)
 }
 
 // condition checks that an expression, which may be nil, is a boolean.
@@ -226,6 +227,6 @@ func (k *checker) condition(e *statement.Expr) {
 	}
 	k.literalFor(ofClass("boolean"), e, nil)
 	if t := k.typeOf(e); classOf(t) != "" && classOf(t) != "boolean" {
-		k.fail(WrongType, nil, nil, "a condition must be a boolean, not %s", t.Spelling)
+		k.fail(proof.WrongType, nil, nil, "a condition must be a boolean, not %s", t.Spelling)
 	}
 }

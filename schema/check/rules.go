@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -51,7 +52,7 @@ func (w *write) generated(values map[string]constant) {
 		if v := w.constant(e, values); v.kind >= text {
 			w.value(c, e, v)
 		} else if v.kind == open && w.dialect == catalog.MySQL && classOf(c.Type) == "number" && w.multipliesMoment(e) {
-			w.report(Unsure, NotUnderstood, w.table, c, "%s.%s takes a date for a number, which may be out of range", w.table, c.Name)
+			w.report(proof.Unsure, proof.NotUnderstood, w.table, c, "%s.%s takes a date for a number, which may be out of range", w.table, c.Name)
 		}
 	}
 }
@@ -98,8 +99,8 @@ func (w *write) check(rule catalog.Check, c *catalog.Column, values map[string]c
 	}
 	switch {
 	case outcome.kind == boolean && outcome.text == "false":
-		w.constraint(CheckViolated, c, "the row of %s fails CHECK (%s)", w.table, rule.Expression)
+		w.constraint(proof.CheckViolated, c, "the row of %s fails CHECK (%s)", w.table, rule.Expression)
 	case outcome.kind == open && settled:
-		w.report(Unsure, NotUnderstood, w.table, c, "CHECK (%s) of %s could not be worked out", rule.Expression, w.table).At = rule.At
+		w.report(proof.Unsure, proof.NotUnderstood, w.table, c, "CHECK (%s) of %s could not be worked out", rule.Expression, w.table).At = rule.At
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -24,11 +25,11 @@ func (k *checker) wellFormed(s sqltext.Statement, p *statement.Parsed) bool {
 		}
 		var asked bool
 		if problem, asked = ddl.Malformed(k.dialect, text); !asked && !isPlainInsert(p) {
-			k.unsure(NotUnderstood, "the statement is too long for its syntax to be checked")
+			k.unsure(proof.NotUnderstood, "the statement is too long for its syntax to be checked")
 		}
 	}
 	if problem != "" {
-		k.fail(SyntaxError, nil, nil, "%s cannot parse the statement: %s", k.dialect.Title(), problem)
+		k.fail(proof.SyntaxError, nil, nil, "%s cannot parse the statement: %s", k.dialect.Title(), problem)
 	}
 	return problem == ""
 }
@@ -99,7 +100,7 @@ func (k *checker) variantProblem(p *statement.Parsed) string {
 	var only string
 	switch {
 	case p.Verb != statement.Select && len(p.Items) > 0 && !k.catalog.MariaDB:
-		k.unsure(ServerDependent, "only MariaDB has RETURNING; if that is the server, set schema.dialect in sworn.toml")
+		k.unsure(proof.ServerDependent, "only MariaDB has RETURNING; if that is the server, set schema.dialect in sworn.toml")
 	case p.Verb != statement.Select && len(p.With) > 0:
 		only = "WITH before a write"
 	case slices.ContainsFunc(p.From, func(s *statement.Source) bool { return s.Mirror != nil }):
@@ -110,7 +111,7 @@ func (k *checker) variantProblem(p *statement.Parsed) string {
 	if only != "" && k.catalog.MariaDB {
 		return "MariaDB 10 does not have " + only
 	} else if only != "" {
-		k.report(Warning, ServerDependent, nil, nil, "MySQL 8 has %s, and MariaDB 10 does not", only)
+		k.report(proof.Warning, proof.ServerDependent, nil, nil, "MySQL 8 has %s, and MariaDB 10 does not", only)
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -69,9 +70,9 @@ func (k *checker) insertColumns(s *statement.Statement, t *catalog.Table) (colum
 		case c == nil && k.dialect == catalog.SQLite && k.fieldIn(s.Target, name.Text) != nil:
 		case c == nil:
 			ok = false
-			k.found.add(unknownColumn(k.catalog, t, k.fold(name)))
+			k.found.Add(unknownColumn(k.catalog, t, k.fold(name)))
 		case k.dialect != catalog.SQLite && slices.Contains(columns, c):
-			k.fail(RepeatedColumn, t, c, "the column %s is given twice", c.Name)
+			k.fail(proof.RepeatedColumn, t, c, "the column %s is given twice", c.Name)
 		}
 		columns = append(columns, c)
 	}
@@ -94,7 +95,7 @@ func (k *checker) rows(s *statement.Statement, width int) [][]*statement.Expr {
 	for _, query := range queries {
 		results := k.results(query.Bare())
 		if results.open {
-			k.unsure(NotUnderstood, "the number of columns that the query gives is not known")
+			k.unsure(proof.NotUnderstood, "the number of columns that the query gives is not known")
 			return [][]*statement.Expr{make([]*statement.Expr, width)}
 		}
 		row := make([]*statement.Expr, len(results.fields))
@@ -121,9 +122,9 @@ func (k *checker) counts(s *statement.Statement, t *catalog.Table, columns int, 
 	fewer := !s.Listed && len(values) < columns && (k.dialect == catalog.Postgres || k.dialect == catalog.MySQL && len(values) == 0)
 	switch {
 	case row > 0 && row < len(s.Rows) && len(values) != len(s.Rows[0]):
-		k.fail(ValueCount, t, nil, "row %d has %d values, and the first has %d", row+1, len(values), len(s.Rows[0]))
+		k.fail(proof.ValueCount, t, nil, "row %d has %d values, and the first has %d", row+1, len(values), len(s.Rows[0]))
 	case len(values) != columns && !fewer:
-		k.fail(ValueCount, t, nil, "%d values are given for %d columns of %s", len(values), columns, t)
+		k.fail(proof.ValueCount, t, nil, "%d values are given for %d columns of %s", len(values), columns, t)
 	default:
 		return true
 	}
@@ -137,7 +138,7 @@ func (k *checker) assign(s *statement.Statement, set []statement.Assignment) {
 	for _, a := range set {
 		if a.Whole != nil {
 			if n := k.width(a.Whole); n >= 0 && n != a.Width {
-				k.fail(ValueCount, k.tables[s.Target], nil, "%d values are given for %d columns", n, a.Width)
+				k.fail(proof.ValueCount, k.tables[s.Target], nil, "%d values are given for %d columns", n, a.Width)
 			}
 		}
 		f := k.resolve(a.Column)
@@ -148,7 +149,7 @@ func (k *checker) assign(s *statement.Statement, set []statement.Assignment) {
 			tables = append(tables, f.table)
 		}
 		if i := slices.IndexFunc(rows[f.table], func(c cell) bool { return c.column == f.column }); i >= 0 && k.dialect == catalog.Postgres {
-			k.fail(RepeatedColumn, f.table, f.column, "the column %s is assigned twice", f.name)
+			k.fail(proof.RepeatedColumn, f.table, f.column, "the column %s is assigned twice", f.name)
 		} else if i >= 0 {
 			rows[f.table] = slices.Delete(rows[f.table], i, i+1)
 		}
@@ -174,7 +175,7 @@ func (k *checker) through(s *statement.Statement, t *catalog.Table, verb stateme
 		row = slices.Clone(row)
 		for i, c := range row {
 			if c.column.Base == nil || base.Column(c.column.Base.Column) == nil {
-				k.fail(NotWritable, t, c.column, "%s.%s is computed by the view", t, c.column.Name)
+				k.fail(proof.NotWritable, t, c.column, "%s.%s is computed by the view", t, c.column.Name)
 				return nil, nil
 			}
 			row[i].column = base.Column(c.column.Base.Column)
@@ -205,20 +206,20 @@ func (w *write) needs(c *catalog.Column) bool {
 
 func (w *write) omitted(c *catalog.Column) {
 	if w.needs(c) {
-		w.constraint(MissingColumn, c, "%s.%s is NOT NULL and has no default, so it needs a value", w.table, c.Name)
+		w.constraint(proof.MissingColumn, c, "%s.%s is NOT NULL and has no default, so it needs a value", w.table, c.Name)
 	}
 }
 
 // constraint reports a breach that a trigger may mend, and that IGNORE turns into a warning.
-func (w *write) constraint(code Code, c *catalog.Column, format string, args ...any) {
+func (w *write) constraint(code proof.Code, c *catalog.Column, format string, args ...any) {
 	switch filled, unread := w.triggered(c); {
 	case filled:
 	case w.in.Or == "IGNORE":
-		w.report(Warning, code, w.table, c, format+"; IGNORE hides the error", args...)
+		w.report(proof.Warning, code, w.table, c, format+"; IGNORE hides the error", args...)
 	case unread != "":
-		w.report(Unsure, code, w.table, c, format+", unless the trigger %s sees to it", append(args, unread)...)
+		w.report(proof.Unsure, code, w.table, c, format+", unless the trigger %s sees to it", append(args, unread)...)
 	default:
-		w.fail(code, w.table, c, format, args...).filtered = isFiltered(w.in.Query)
+		w.fail(code, w.table, c, format, args...).Filtered = isFiltered(w.in.Query)
 	}
 }
 
@@ -263,13 +264,13 @@ func (w *write) cell(given cell) {
 	case value.Kind == statement.Default:
 		w.omitted(c)
 	case c.Generated != "" && (v.kind != null || w.dialect != catalog.MySQL):
-		severity := Error
+		severity := proof.Error
 		if w.dialect == catalog.MySQL && w.in.Or == "IGNORE" {
-			severity = Unsure // MariaDB lets it pass
+			severity = proof.Unsure // MariaDB lets it pass
 		}
-		w.report(severity, GeneratedColumn, w.table, c, "%s.%s is generated, and takes no value", w.table, c.Name)
+		w.report(severity, proof.GeneratedColumn, w.table, c, "%s.%s is generated, and takes no value", w.table, c.Name)
 	case c.Identity == catalog.IdentityAlways && (w.in.Overriding == "" || w.verb == statement.Update):
-		w.fail(GeneratedColumn, w.table, c, "%s.%s is GENERATED ALWAYS AS IDENTITY: leave it out, or insert with OVERRIDING SYSTEM VALUE", w.table, c.Name)
+		w.fail(proof.GeneratedColumn, w.table, c, "%s.%s is GENERATED ALWAYS AS IDENTITY: leave it out, or insert with OVERRIDING SYSTEM VALUE", w.table, c.Name)
 	case v.kind == null:
 		w.null(c)
 	default:
@@ -283,16 +284,16 @@ func (w *write) null(c *catalog.Column) {
 	case w.dialect == catalog.SQLite && w.in.Or == "REPLACE" && c.Default != "":
 	case w.dialect == catalog.MySQL && c.Type.Base == "timestamp":
 		if !w.catalog.MariaDB {
-			w.report(Unsure, ServerDependent, w.table, c, "MySQL refuses NULL for %s.%s, and MariaDB stores the time", w.table, c.Name)
+			w.report(proof.Unsure, proof.ServerDependent, w.table, c, "MySQL refuses NULL for %s.%s, and MariaDB stores the time", w.table, c.Name)
 		}
 	default:
-		w.constraint(NullValue, c, "%s.%s is NOT NULL", w.table, c.Name)
+		w.constraint(proof.NullValue, c, "%s.%s is NOT NULL", w.table, c.Name)
 	}
 }
 
 func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	if f := w.column(e); f != nil && f.column.Nullable() && !c.Nullable() && c.Identity == "" {
-		w.report(Warning, MaybeNull, w.table, c, "%s.%s is NOT NULL, and %s.%s may hold NULL", w.table, c.Name, f.table, f.column.Name)
+		w.report(proof.Warning, proof.MaybeNull, w.table, c, "%s.%s is NOT NULL, and %s.%s may hold NULL", w.table, c.Name, f.table, f.column.Name)
 	}
 	var m *misfit
 	switch w.dialect {
@@ -308,7 +309,7 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	}
 	severity := m.severity
 	if w.dialect == catalog.MySQL && w.in.Or == "IGNORE" {
-		severity = Warning
+		severity = proof.Warning
 	}
 	w.report(severity, m.code, w.table, c, "%s.%s is %s: %s", w.table, c.Name, c.Type.Spelling, m.problem).Suggestions = m.suggestions
 }

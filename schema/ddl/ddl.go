@@ -32,6 +32,11 @@ type Effect struct {
 	Text    string
 	At      catalog.Place
 	Changes []catalog.Change
+	// Tokens, Setting and Before are set unless the session is trusting. Before is the catalog that the statement met,
+	// and nil if it defines nothing.
+	Tokens  sqltext.Cursor
+	Setting Setting
+	Before  *catalog.Catalog
 	// Generated is that of its script.
 	Generated bool
 	// Refusal is set when the database would refuse the statement, whatever rows it holds.
@@ -93,9 +98,10 @@ type Session struct {
 
 // connection is the state that is lost on reconnecting.
 type connection struct {
-	temporary  []*catalog.Table
-	searchPath []string
-	variables  map[string]value
+	temporary   []*catalog.Table
+	searchPath  []string
+	variables   map[string]value
+	transaction *Transaction
 	// uncommitted holds the tables changed since BEGIN.
 	uncommitted []string
 	// uncheckedKeys is MySQL's foreign_key_checks = 0; legacyRename is SQLite's legacy_alter_table.

@@ -28,8 +28,10 @@ func (r *run) perform(in cursor) {
 		r.dynamic(r.evaluate(in.Until("into", "using")), all)
 	case verb.Is("begin", "start"):
 		r.uncommitted = []string{}
+		r.Begin("BEGIN opens one", "move the statement out of BEGIN and COMMIT")
 	case verb.Is("commit", "end"):
 		r.uncommitted = nil
+		r.Commit()
 	case verb.Is("rollback") && len(r.uncommitted) > 0 && r.d != catalog.MySQL:
 		r.unclear, r.touched = "changes to the schema are rolled back", slices.Clone(r.uncommitted)
 	case verb.Is("import"):

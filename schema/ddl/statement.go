@@ -50,7 +50,9 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated}
 	in := cursor(statement.Tokens)
 	defines := in.At(0).Is("create", "alter", "drop", "rename", "truncate") || in.At(0).Is("select") && r.d == catalog.Postgres && in.Has("into") && !r.nested
-	var before *catalog.Catalog
+	if !s.Trusting {
+		r.effect.Tokens, r.effect.Setting = in, r.setting()
+	}
 	switch {
 	case statement.Client:
 		r.include(statement.Text)
@@ -66,17 +68,17 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 	case !r.wellFormed(statement, defines) && !s.Trusting:
 	case defines:
 		if !s.Trusting {
-			before = r.c.Clone()
+			r.effect.Before = r.c.Clone()
 		}
 		r.define(in)
 	default:
 		r.perform(in)
 	}
-	r.finish(before)
+	r.finish()
 }
 
 // finish undoes a refused statement, or doubts what an uncertain one touched, and reports it.
-func (r *run) finish(before *catalog.Catalog) {
+func (r *run) finish() {
 	e := &r.effect
 	doubt := catalog.Doubt{At: e.At, Tables: r.touched}
 	switch {
@@ -89,8 +91,8 @@ func (r *run) finish(before *catalog.Catalog) {
 	case e.Refusal != nil && r.unsure != "":
 		doubt.Reason, e.Refusal = r.unsure, nil
 	case e.Refusal != nil && !r.Trusting:
-		if e.Changes = nil; before != nil {
-			*r.c = *before
+		if e.Changes = nil; e.Before != nil {
+			*r.c = *e.Before
 		}
 	case e.Refusal != nil:
 		doubt.Reason = fmt.Sprintf("%s would refuse this statement: %s", r.d.Title(), e.Refusal.Message)

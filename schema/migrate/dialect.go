@@ -20,6 +20,7 @@ func (c clue) dialect() catalog.Dialect { return catalog.DialectNamed(c.word) }
 // settleDialect gives a plan its dialect. The kinds of evidence are heard from the strongest
 // down, and each narrows the choice that those before it left.
 func settleDialect(r *resolve.Resolver, p *Plan, settings corpus.Schema) {
+	p.MySQL, p.Version = settings.Dialect == "mysql", catalog.Version(settings.Version)
 	if p.Dialect != "" && settings.Dialect == "" {
 		return
 	}

@@ -58,6 +58,8 @@ type Plan struct {
 	// Find works it out, from the project and from Samples of the SQL, before any step runs.
 	Dialect  catalog.Dialect
 	MariaDB  bool
+	MySQL    bool
+	Version  catalog.Version
 	Evidence string
 	Samples  []string
 	// Candidates, if set, are the dialects that it can be for, the likeliest first.

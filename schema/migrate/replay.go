@@ -14,7 +14,7 @@ import (
 
 func (p *Plan) start(r *resolve.Resolver, text func(string) []byte) *Run {
 	c := catalog.New(p.Dialect)
-	c.MariaDB = p.MariaDB
+	c.MariaDB, c.MySQL, c.Version = p.MariaDB, p.MySQL, p.Version
 	tools := ToolsOf(r.Models)
 	for _, t := range tools.All {
 		if t.HistoryTable != "" {

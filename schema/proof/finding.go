@@ -1,21 +1,16 @@
-// Package check judges writes and migrations against a catalog, by the rules of its dialect.
-//
-// It imports the other packages of schema. Nothing is executed. A finding is an error only when
-// the database would refuse the statement whatever rows it holds; what cannot be told is a
-// finding too, so that the verdict is never ok by default.
-package check
+package proof
 
 import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/usage"
 )
 
-// Code names a kind of finding. Codes are stable, and docs/write-check.md lists them.
-// A migration's refusals have the codes of package ddl.
-type Code string
+// Code names a kind of finding. Codes are stable, and docs/write-check.md lists them. Package ddl has those of definitions.
+type Code = ddl.Code
 
 // The codes of what a database refuses.
 const (
@@ -97,17 +92,18 @@ type Finding struct {
 	Doubt *graph.Doubt
 	// Use is the code that breaks.
 	Use *usage.Use
-	// filtered is set when it holds for each row of a query that may give none.
-	filtered bool
+	// Filtered is set when it holds for each row of a query that may give none.
+	Filtered bool
 }
 
-// findings gathers findings, each once.
-type findings []*Finding
+// Findings gathers findings, each once.
+type Findings []*Finding
 
 // mostFindings bounds those of one statement.
 const mostFindings = 500
 
-func (all *findings) add(f *Finding) *Finding {
+// Add adds a finding, unless it is there already, and returns it.
+func (all *Findings) Add(f *Finding) *Finding {
 	if len(*all) < mostFindings && !slices.ContainsFunc(*all, func(have *Finding) bool { return have.Message == f.Message && have.At == f.At }) ||
 		len(*all) >= mostFindings && !slices.ContainsFunc(*all, func(have *Finding) bool { return have.Severity == f.Severity }) {
 		*all = append(*all, f)
@@ -115,15 +111,16 @@ func (all *findings) add(f *Finding) *Finding {
 	return f
 }
 
-// doubt turns an error into what cannot be told.
-func (f *Finding) doubt(d *graph.Doubt) *Finding {
+// Weaken turns an error into what cannot be told.
+func (f *Finding) Weaken(d *graph.Doubt) *Finding {
 	if f.Doubt = f.Doubt.Weaker(d); d != nil && f.Severity == Error {
 		f.Severity = Unsure
 	}
 	return f
 }
 
-func schemaDoubt(d *catalog.Doubt) *graph.Doubt {
+// SchemaDoubt returns the doubt of a finding about a table that may not be as it was read.
+func SchemaDoubt(d *catalog.Doubt) *graph.Doubt {
 	if d == nil {
 		return nil
 	}

@@ -1,0 +1,16 @@
+package check
+
+import (
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/proof"
+)
+
+// judges holds each dialect's rules.
+var judges = map[catalog.Dialect]proof.Judge{}
+
+func judge(t *proof.Trial) proof.Findings {
+	if judges[t.Before.Dialect] == nil {
+		return nil
+	}
+	return t.Run(judges[t.Before.Dialect])
+}

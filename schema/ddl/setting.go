@@ -1,0 +1,54 @@
+package ddl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sworn-index/sworn/schema/catalog"
+)
+
+// Setting is the state of the connection that a statement runs on.
+type Setting struct {
+	Temporary  []*catalog.Table
+	SearchPath []string
+	// Outside names the tables that something other than the migrations makes.
+	Outside []string
+	// Transaction is nil outside a transaction block.
+	Transaction *Transaction
+	// Nested is set inside a block or a routine, whose variables may look like columns.
+	Nested bool
+	// Unsure says why the statement may not run, if it may not.
+	Unsure string
+}
+
+// Transaction is a transaction block.
+type Transaction struct {
+	// Why says what opened it, and Remedy how to keep a statement out of it.
+	Why, Remedy string
+	// Earlier holds the statements that have run in it.
+	Earlier []string
+}
+
+// Begin opens a transaction, as a migration tool does round a migration. An open one goes on.
+func (s *Session) Begin(why, remedy string) {
+	s.transaction = cmp.Or(s.transaction, &Transaction{Why: why, Remedy: remedy})
+}
+
+// Commit ends the transaction, and returns it; or nil if none was open.
+func (s *Session) Commit() *Transaction {
+	open := s.transaction
+	s.transaction = nil
+	return open
+}
+
+func (r *run) setting() Setting {
+	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Nested: r.nested, Unsure: r.unsure}
+	for _, t := range r.temporary {
+		s.Temporary = append(s.Temporary, t.Clone())
+	}
+	if open := r.transaction; open != nil {
+		s.Transaction = &Transaction{open.Why, open.Remedy, slices.Clip(open.Earlier)}
+		open.Earlier = append(open.Earlier, r.effect.Text)
+	}
+	return s
+}
