@@ -1,0 +1,59 @@
+package frameworks
+
+import (
+	"github.com/sworn-index/sworn/frameworks/alembic"
+	"github.com/sworn-index/sworn/frameworks/alice"
+	djangomigrations "github.com/sworn-index/sworn/frameworks/django/migrations"
+	"github.com/sworn-index/sworn/frameworks/django/models"
+	djangorouting "github.com/sworn-index/sworn/frameworks/django/routing"
+	"github.com/sworn-index/sworn/frameworks/express"
+	"github.com/sworn-index/sworn/frameworks/fastapi"
+	"github.com/sworn-index/sworn/frameworks/flask"
+	"github.com/sworn-index/sworn/frameworks/gorilla"
+	"github.com/sworn-index/sworn/frameworks/gorm"
+	"github.com/sworn-index/sworn/frameworks/laravel/container"
+	"github.com/sworn-index/sworn/frameworks/laravel/eloquent"
+	laravelmigrations "github.com/sworn-index/sworn/frameworks/laravel/migrations"
+	laravelrouting "github.com/sworn-index/sworn/frameworks/laravel/routing"
+	"github.com/sworn-index/sworn/frameworks/lombok"
+	"github.com/sworn-index/sworn/frameworks/mybatis"
+	"github.com/sworn-index/sworn/frameworks/nestjs"
+	"github.com/sworn-index/sworn/frameworks/nethttp"
+	"github.com/sworn-index/sworn/frameworks/nextjs"
+	"github.com/sworn-index/sworn/frameworks/nodepgmigrate"
+	"github.com/sworn-index/sworn/frameworks/pinia"
+	"github.com/sworn-index/sworn/frameworks/prisma"
+	"github.com/sworn-index/sworn/frameworks/pytest"
+	"github.com/sworn-index/sworn/frameworks/slim"
+	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
+	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
+	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
+	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
+	"github.com/sworn-index/sworn/internal/lang/ecma"
+	"github.com/sworn-index/sworn/internal/lang/java"
+	"github.com/sworn-index/sworn/internal/links"
+	"github.com/sworn-index/sworn/routes/wiring"
+)
+
+// parts lists the Go code of the libraries. Each engine takes the values of its own types.
+var parts = []any{
+	// What libraries tell the resolver. The first that answers counts.
+	links.Engine,
+	container.Library,
+	pytest.Fixtures,
+	pinia.Stores,
+	ecma.Packages(SourceCode, "*/*.d.ts"),
+	// Routes.
+	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
+	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
+	// Migrations.
+	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, mybatis.Mappers,
+	// ORMs.
+	models.Library, models.Hooks, models.Results,
+	eloquent.Library, eloquent.Hooks, eloquent.Results,
+	gorm.Library, gorm.Hooks,
+	prisma.Library, prisma.Hooks,
+	sqlalchemy.Library, sqlalchemy.Hooks,
+}
+
+func init() { java.Register(lombok.Processor) }
