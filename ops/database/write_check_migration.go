@@ -101,7 +101,7 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 		tried = append(tried, f.Path)
 	}
 	w.result.Migrations = append(w.result.Migrations, tried...)
-	w.report(s, append(m.Findings, w.breaks(s, outcome.Before, outcome.After, tried)...))
+	w.report(s, slices.Concat(outcome.Findings, m.Findings, w.breaks(s, outcome.Before, outcome.After, tried)))
 	return nil
 }
 

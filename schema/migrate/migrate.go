@@ -2,7 +2,7 @@
 // their tool's own order, each source into a catalog of its own.
 //
 // It reads SQL files itself; a Reader adds a tool whose migrations are code. What it knows of a
-// tool comes from the tool's model. It imports schema/catalog, ddl and sqltext,
+// tool comes from the tool's model. It imports schema/catalog, ddl, proof and sqltext,
 // and learns about files only through the Resolver that it is
 // handed. It never applies the down direction, and never merges two sources.
 package migrate
@@ -18,6 +18,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 // Reader finds the migrations of tools of one kind.
@@ -76,6 +77,8 @@ type Plan struct {
 	Aside []*Plan
 	// Steps are in the order in which the tool runs them. A SQL file that is a step here is no source of its own.
 	Steps []Step
+	// Conflicts, if set, returns the faults that the history would have if it held only the files that has picks.
+	Conflicts func(has func(file string) bool) []Conflict
 }
 
 // Step is one migration. Several may lie in one file.
@@ -95,6 +98,8 @@ type Run struct {
 	tools   *Tools
 	session *ddl.Session
 	text    func(path string) []byte
+	// findings are what the tool's own rules say of the steps on trial.
+	findings proof.Findings
 }
 
 // Exec applies SQL that a migration spells out.

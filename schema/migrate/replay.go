@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 func (p *Plan) start(r *resolve.Resolver, text func(string) []byte) *Run {
@@ -106,6 +107,8 @@ type Outcome struct {
 	// A refused statement changes nothing, and those after it are still tried.
 	Before, After *catalog.Catalog
 	Effects       []ddl.Effect
+	// Findings are what the tool's own rules say of the files.
+	Findings []*proof.Finding
 	// Unread lists the files that are neither steps of the source nor SQL, or are of the down direction.
 	Unread []string
 }
@@ -134,12 +137,15 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 			}
 		}
 	}
+	ran := map[string]bool{}
 	for _, step := range p.arrange(run.tools, trial, tried, out) {
 		if run.session.Trusting = !tried(step); tried(step) && out.Before == nil {
 			out.Before, run.session.Unordered = run.Catalog.Clone(), false
 		}
+		ran[step.Path] = ran[step.Path] || run.OnTrial()
 		run.take(step)
 	}
+	out.Findings = append(p.conflicts(ran, trial.Last), run.findings...)
 	if out.Before == nil {
 		out.Before = run.Catalog.Clone()
 	}

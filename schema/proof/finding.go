@@ -34,6 +34,16 @@ const (
 	InvalidExpression Code = "invalid_expression"
 )
 
+// The codes of what a migration tool refuses, or does not do.
+const (
+	// ToolRefuses is a migration that the tool cannot read, or cannot carry out on this server.
+	ToolRefuses Code = "tool_refuses"
+	// HistoryConflict is one version twice, two heads, a missing parent, or a new migration among those that have run.
+	HistoryConflict Code = "history_conflict"
+	// NeverApplied is a file or a statement that the tool passes over, or whose transaction is never committed.
+	NeverApplied Code = "never_applied"
+)
+
 // The codes of what cannot be told.
 const (
 	NoSchema        Code = "no_schema"
