@@ -40,9 +40,13 @@ type Catalog struct {
 	// Tables holds the tables and views, in the order in which they were made.
 	Tables []*Table    `json:"tables"`
 	Types  []*UserType `json:"types,omitempty"`
-	// Functions and Extensions name those that the migrations have made and installed.
-	Functions  []Name   `json:"functions,omitempty"`
-	Extensions []string `json:"extensions,omitempty"`
+	// These hold the other objects that the migrations have made. Schemas leaves out the default one.
+	Functions  []*Function  `json:"functions,omitempty"`
+	Sequences  []*Sequence  `json:"sequences,omitempty"`
+	Extensions []*Extension `json:"extensions,omitempty"`
+	Casts      []*Cast      `json:"casts,omitempty"`
+	Schemas    []string     `json:"schemas,omitempty"`
+	Objects    []Object     `json:"objects,omitempty"`
 	// Bookkeeping names the tables in which migration tools note what they have run. The database may have any of them.
 	Bookkeeping []string `json:"bookkeeping,omitempty"`
 	// History holds the renames and drops, oldest first.
@@ -60,7 +64,8 @@ func (c *Catalog) Clone() *Catalog {
 	out.Tables = cloneAll(c.Tables, (*Table).Clone)
 	out.Types = cloneAll(c.Types, func(t *UserType) *UserType { clone := *t; return &clone })
 	out.History, out.Doubts = slices.Clone(c.History), slices.Clone(c.Doubts)
-	out.Functions, out.Extensions = slices.Clone(c.Functions), slices.Clone(c.Extensions)
+	out.Functions, out.Extensions = cloneAll(c.Functions, copyOf), cloneAll(c.Extensions, copyOf)
+	out.Sequences, out.Casts, out.Schemas = cloneAll(c.Sequences, copyOf), cloneAll(c.Casts, copyOf), slices.Clone(c.Schemas)
 	return &out
 }
 

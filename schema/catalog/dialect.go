@@ -108,6 +108,9 @@ type Name struct {
 	Name   string `json:"name"`
 }
 
+// In reports whether the name lies in a schema.
+func (n Name) In(schema string) bool { return n.Schema == schema }
+
 // String returns the name as answers give it: qualified only outside the default schema.
 func (n Name) String() string {
 	if n.Schema == "" {

@@ -19,13 +19,25 @@ type Table struct {
 	Indexes  []*Index  `json:"indexes,omitempty"`
 	Checks   []Check   `json:"checks,omitempty"`
 	Triggers []Trigger `json:"triggers,omitempty"`
+	// RowSecurity is set when PostgreSQL applies the Policies, and ForcedSecurity when it does so for the owner too.
+	Policies       []*Policy `json:"policies,omitempty"`
+	RowSecurity    bool      `json:"row_security,omitempty"`
+	ForcedSecurity bool      `json:"forced_security,omitempty"`
 	// View is nil for a base table.
 	View *View `json:"view,omitempty"`
+	// Deferred names the primary key and the unique constraints that are DEFERRABLE. It is replaced, never written to.
+	Deferred []string `json:"deferred,omitempty"`
 	// Inherits names its parents, whose columns are among its own. Partition is set when it is a partition of the one.
 	Inherits  []Name `json:"inherits,omitempty"`
 	Partition bool   `json:"partition,omitempty"`
 	// Partitioned is set when its rows are kept in partitions.
 	Partitioned bool `json:"partitioned,omitempty"`
+	// PartitionBy is "range", "list" or "hash", and PartitionKey holds its columns as an index does. Bound is a partition's FOR VALUES or DEFAULT.
+	PartitionBy  string   `json:"partition_by,omitempty"`
+	PartitionKey []string `json:"partition_key,omitempty"`
+	Bound        string   `json:"bound,omitempty"`
+	// Unlogged is set on a table that PostgreSQL keeps out of its log.
+	Unlogged bool `json:"unlogged,omitempty"`
 	// Strict and WithoutRowID are SQLite's table options. Virtual is set when a module or a foreign server keeps the rows.
 	Strict       bool `json:"strict,omitempty"`
 	WithoutRowID bool `json:"without_rowid,omitempty"`
@@ -135,6 +147,11 @@ type Index struct {
 	Constraint bool `json:"constraint,omitempty"`
 	// Implicit is set when MySQL made it for a foreign key.
 	Implicit bool `json:"implicit,omitempty"`
+	// Method is PostgreSQL's USING; it is empty for a B-tree. Include holds the columns that are kept beside the key.
+	Method  string   `json:"method,omitempty"`
+	Include []string `json:"include,omitempty"`
+	// Classes holds the operator class that is named for each of Columns, or is empty when none is.
+	Classes []string `json:"classes,omitempty"`
 	// Where is the condition of a partial index.
 	Where string `json:"where,omitempty"`
 	At    Place  `json:"at"`
@@ -158,6 +175,11 @@ type Trigger struct {
 	Timing string `json:"timing"`
 	// Events holds "insert", "update", "delete" or "truncate".
 	Events []string `json:"events"`
+	// Columns are those of UPDATE OF, and When is the condition under which a PostgreSQL trigger runs.
+	Columns []string `json:"columns,omitempty"`
+	When    string   `json:"when,omitempty"`
+	// Statement is set when it runs once for a statement, and not for each row.
+	Statement bool `json:"statement,omitempty"`
 	// Function is what a PostgreSQL trigger calls.
 	Function string `json:"function,omitempty"`
 	// Body is the code that runs, if it is known.
@@ -222,6 +244,7 @@ func (t *Table) Clone() *Table {
 	out := *t
 	out.Columns, out.ForeignKeys, out.Indexes = cloneAll(t.Columns, copyOf), cloneAll(t.ForeignKeys, copyOf), cloneAll(t.Indexes, copyOf)
 	out.Checks, out.Triggers = slices.Clone(t.Checks), slices.Clone(t.Triggers)
+	out.Policies = cloneAll(t.Policies, copyOf)
 	if t.View != nil {
 		out.View = copyOf(t.View)
 	}

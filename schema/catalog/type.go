@@ -36,8 +36,10 @@ type Domain struct {
 // UserType is a type that a migration made. Columns hold a copy of Type, which is kept up to date.
 type UserType struct {
 	Name
-	Type Type  `json:"type"`
-	At   Place `json:"at"`
+	Type Type `json:"type"`
+	// Fields are those of a composite type. The list is replaced, never written to.
+	Fields []Parameter `json:"fields,omitempty"`
+	At     Place       `json:"at"`
 }
 
 // Affinity returns the storage class that SQLite prefers for the type: "integer", "text", "blob", "real" or "numeric".

@@ -51,7 +51,8 @@ var extensionFunctions = sync.OnceValue(func() map[string][]string {
 // defines reports whether the migrations make the function that is called, or install it with an extension.
 func (k *checker) defines(call *statement.Expr) bool {
 	name := k.catalog.Canonical(catalog.Name{Schema: k.fold(call.Table), Name: call.Text})
-	return slices.Contains(k.catalog.Functions, name) || name.Schema == "" && slices.ContainsFunc(k.catalog.Extensions, func(extension string) bool {
+	return slices.ContainsFunc(k.catalog.FunctionsNamed(name), func(f *catalog.Function) bool { return !f.Unsure }) || name.Schema == "" && slices.ContainsFunc(k.catalog.Extensions, func(e *catalog.Extension) bool {
+		extension := e.String()
 		return slices.Contains(extensionFunctions()[extension], name.Name)
 	})
 }

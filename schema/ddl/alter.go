@@ -38,6 +38,10 @@ func (r *run) alterTable(in cursor) {
 	name := r.name(&in)
 	in.Take("*")
 	// Dumps give sequences an owner by ALTER TABLE, and PostgreSQL renames indexes and sequences by it.
+	if s := r.sequence(name); s != nil && r.d == catalog.Postgres {
+		r.alterSequence(s, in)
+		return
+	}
 	if r.find(name) == nil && r.d == catalog.Postgres && (in.Starts("owner") || in.Starts("rename", "to") && r.isIndexOrSequence(name)) {
 		r.renameIndex(r.indexOwner(name), name.Name, in.At(2).Name(r.d))
 		return
@@ -102,7 +106,18 @@ func (a *alteration) act(in cursor) {
 	case verb.Is("set") && in.Take("schema"):
 		a.renameTable(a.t, a.c.Canonical(catalog.Name{Schema: a.word(&in), Name: a.t.Name.Name}))
 	case verb.Is("attach", "detach") && in.Take("partition"):
-		a.adopt(a.table(a.name(&in), false), a.t, verb.Is("attach"), true)
+		child := a.table(a.name(&in), false)
+		if a.adopt(child, a.t, verb.Is("attach"), true); child != nil {
+			if child.Bound = ""; child.Partition {
+				child.Bound = in.String()
+			}
+		}
+	case verb.Is("enable", "disable") && in.Starts("row", "level"):
+		a.t.RowSecurity = verb.Is("enable")
+	case verb.Is("force", "no") && in.Has("security"):
+		a.t.ForcedSecurity = verb.Is("force")
+	case verb.Is("set") && in.At(0).Is("logged", "unlogged"):
+		a.t.Unlogged = in.Starts("unlogged")
 	case verb.Is("inherit"), verb.Is("no") && in.Take("inherit"):
 		a.adopt(a.t, a.table(a.name(&in), false), verb.Is("inherit"), false)
 	case verb.Is("disable") && in.Starts("trigger"):
@@ -181,6 +196,7 @@ func (a *alteration) settle() {
 		a.checkKeys(a.t, lost)
 	}
 	a.adoptReferrers(a.t)
+	a.numberRows(a.t)
 	a.checkTable(a.t)
 }
 
@@ -229,6 +245,7 @@ func (a *alteration) dropConstraint(in cursor) {
 	if !kind.Is("primary") {
 		name = a.word(&in)
 	}
+	t.Deferred = without(t.Deferred, is(name))
 	key, i, at := a.foreignKey(t, name), t.Index(name), a.checkIndex(t, name)
 	switch {
 	case kind.Is("partition"):

@@ -114,6 +114,9 @@ func (a *alteration) checkRetyped(c *catalog.Column, to catalog.Type) {
 	if generated := a.generatedFrom(a.t, c); a.d == catalog.Postgres && len(generated) > 0 {
 		a.refuseOn(a.t, DependentObject, "the generated column %s uses the column %s", generated[0].Name, c.Name)
 	}
+	for _, d := range a.readers(a.t, c.Name) {
+		a.hold(d, "%s uses the column %s; drop that first, and make it again afterwards", d.what, c.Name)
+	}
 	if !a.checksKeys() {
 		return
 	}
@@ -184,6 +187,7 @@ func (a *alteration) columnChange(c *catalog.Column, in cursor) func(*catalog.Co
 		}
 		return func(c *catalog.Column) { c.Identity = identity }
 	case in.Take("drop", "identity") && isIdentity:
+		a.c.Sequences = without(a.c.Sequences, is(a.ownedBy(catalog.ColumnRef{Table: a.t.Name, Column: c.Name})))
 		return func(c *catalog.Column) { c.Identity = "" }
 	case in.Take("drop", "expression"):
 		return func(c *catalog.Column) { c.Generated = "" }

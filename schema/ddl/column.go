@@ -63,6 +63,7 @@ func (r *run) inlineConstraint(d *definition, in *cursor) bool {
 	default:
 		return named
 	}
+	k.deferred = in.Starts("deferrable") || in.Starts("initially", "deferred")
 	d.constraints = append(d.constraints, k)
 	return true
 }

@@ -35,9 +35,13 @@ type constraint struct {
 	implicit bool
 	// usingIndex is the index that PostgreSQL is to make it from.
 	usingIndex string
-	expression cursor
-	key        catalog.ForeignKey
-	at         catalog.Place
+	// method, include and classes are as in a catalog.Index.
+	method           string
+	include, classes []string
+	deferred         bool
+	expression       cursor
+	key              catalog.ForeignKey
+	at               catalog.Place
 }
 
 // startsConstraint tells a table's constraint from a column that is named like one.
@@ -85,8 +89,13 @@ func (r *run) constraint(in *cursor) *constraint {
 	default:
 		r.stumble(*in)
 	}
-	in.Until("constraint", "primary", "unique", "foreign", "check")
+	k.deferred = isDeferred(in.Until("constraint", "primary", "unique", "foreign", "check"))
 	return k
+}
+
+// isDeferred reports whether what follows a constraint lets its check wait for the end of the transaction.
+func isDeferred(in cursor) bool {
+	return in.Has("deferred", "deferrable") && !in.At(in.Find("deferrable")-1).Is("not")
 }
 
 // keyParts reads an index's name, if it has one here, and its columns.
@@ -100,7 +109,7 @@ func (r *run) keyParts(k *constraint, in *cursor) {
 	if !in.At(0).Is("(", "using", "nulls") {
 		k.name = r.word(in)
 	}
-	in.Until("(")
+	k.method = r.method(in.Until("("))
 	r.indexed(k, in)
 }
 
@@ -111,8 +120,18 @@ func (r *run) indexed(k *constraint, in *cursor) {
 		r.stumble(*in)
 	}
 	k.columns = nil
-	for _, item := range list.List() {
+	if in.Take("include") {
+		k.include = r.words(in)
+	}
+	for i, item := range list.List() {
 		item = item.Until("asc", "desc", "collate", "nulls", "with")
+		if rest := item; r.d == catalog.Postgres {
+			readName(r.d, &rest)
+			rest.Group()
+			if class, named := readName(r.d, &rest); named && len(rest) == 0 {
+				k.classes = append(append(k.classes, make([]string, i-len(k.classes))...), class.Name)
+			}
+		}
 		prefixed := r.d == catalog.MySQL && item.At(1).Is("(") && item.At(2).Kind == sqltext.Number
 		switch {
 		case isName(r.d, item.At(0)) && (len(item) == 1 || item[1].IsName() && !item[1].Is("is", "in", "like", "and", "or") || prefixed):
@@ -186,6 +205,9 @@ func (r *run) addKey(t *catalog.Table, k *constraint) {
 		}
 		k.name, k.columns, t.Indexes = cmp.Or(k.name, old.Name), old.Columns, without(t.Indexes, is(old))
 	}
+	if k.deferred && r.d == catalog.Postgres {
+		t.Deferred = append(slices.Clip(t.Deferred), r.nameFor(t, k))
+	}
 	if r.checkLengths(t, k); k.kind == primary {
 		r.addPrimaryKey(t, k)
 		return
@@ -193,6 +215,7 @@ func (r *run) addKey(t *catalog.Table, k *constraint) {
 	r.dropImplicit(t, k.columns) // which frees its name
 	r.addIndex(t, &catalog.Index{
 		Name: cmp.Or(k.name, r.nameFor(t, k)), Columns: k.columns, Unique: k.kind == unique, Constraint: k.kind != index, Implicit: k.implicit, At: k.at,
+		Method: k.method, Include: k.include, Classes: k.classes,
 	})
 }
 

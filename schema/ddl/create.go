@@ -46,6 +46,7 @@ func (r *run) createTable(in, modifiers cursor) {
 		return
 	}
 	t.Virtual = modifiers.Has("virtual", "foreign")
+	t.Unlogged = modifiers.Has("unlogged")
 	var elements cursor
 	switch {
 	case modifiers.Has("virtual"):
@@ -53,6 +54,8 @@ func (r *run) createTable(in, modifiers cursor) {
 	case in.Take("partition", "of"):
 		r.inherit(t, r.table(r.name(&in), false), true)
 		elements, _ = in.Group()
+		bound := in
+		t.Bound = bound.Until("partition", "tablespace", "using").String()
 	case in.Starts("like"):
 		elements, in = in, nil
 	case in.Starts("(") && !in.At(1).Is("select", "with"):
@@ -71,6 +74,7 @@ func (r *run) createTable(in, modifiers cursor) {
 		return c.Table == t.Name && c.Action != catalog.CreateTable && c.Action != catalog.DropTable
 	})
 	r.adoptReferrers(t)
+	r.numberRows(t)
 	r.checkTable(t)
 }
 
@@ -84,7 +88,12 @@ func (r *run) tableOptions(t *catalog.Table, in cursor) cursor {
 				r.inherit(t, r.table(r.name(&parent), false), false)
 			}
 		case in.Take("partition", "by"):
-			t.Partitioned = r.d == catalog.Postgres
+			if t.Partitioned = r.d == catalog.Postgres; t.Partitioned {
+				var key constraint
+				t.PartitionBy = strings.ToLower(in.Next().Text)
+				r.indexed(&key, &in)
+				t.PartitionKey = key.columns
+			}
 		case in.Take("strict"):
 			t.Strict = true
 		case in.Take("without", "rowid"):

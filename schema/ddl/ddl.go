@@ -91,8 +91,6 @@ type Session struct {
 	Include func(from, name string) (Script, bool)
 
 	routines map[string]*routine
-	// schemas holds those that were made here. Others may hold tables that we know nothing of.
-	schemas []string
 	connection
 }
 

@@ -64,6 +64,7 @@ func (r *run) dropDependents(t *catalog.Table) {
 	for _, view := range r.views(t, "") {
 		r.dropView(view, t.String())
 	}
+	r.release(t, "")
 }
 
 // dropView deals with a view that reads something which is going.
@@ -117,7 +118,7 @@ func (a *alteration) checkDroppedFromSQLite(c *catalog.Column) {
 
 // indexes reports whether an index reads a column.
 func (r *run) indexes(t *catalog.Table, i *catalog.Index, column string) bool {
-	return slices.Contains(r.mentioned(t, i.Where), column) || slices.ContainsFunc(i.Columns, func(part string) bool {
+	return slices.Contains(i.Include, column) || slices.Contains(r.mentioned(t, i.Where), column) || slices.ContainsFunc(i.Columns, func(part string) bool {
 		return part == column || strings.HasPrefix(part, "(") && slices.Contains(r.mentioned(t, part), column)
 	})
 }
@@ -150,6 +151,7 @@ func (r *run) dropColumn(t *catalog.Table, c *catalog.Column, at catalog.Place) 
 	r.unindex(t, name)
 	t.Checks = without(t.Checks, func(k catalog.Check) bool { return k.Column == name || slices.Contains(k.Columns, name) })
 	t.Columns = without(t.Columns, is(c))
+	r.release(t, name)
 	r.record(t, catalog.Change{Action: catalog.DropColumn, Column: name, Before: c, At: at})
 }
 
@@ -197,41 +199,4 @@ func (r *run) truncate(in cursor) {
 			}
 		}
 	}
-}
-
-func (r *run) dropSchemas(in cursor) {
-	for _, item := range in.List() {
-		schema := r.c.Canonical(catalog.Name{Schema: r.word(&item)}).Schema
-		tables := without(r.c.Tables, func(t *catalog.Table) bool { return t.Schema != schema })
-		if len(tables) > 0 && !r.cascade {
-			r.refuseOn(tables[0], DependentObject, "the schema still holds the table %s", tables[0])
-		}
-		r.dropTogether(tables)
-		for _, user := range without(r.c.Types, func(t *catalog.UserType) bool { return t.Schema != schema }) {
-			r.dropType(user)
-		}
-	}
-}
-
-// dropSequences takes away the defaults that draw on them, if CASCADE allows.
-func (r *run) dropSequences(in cursor) {
-	for _, item := range in.List() {
-		name := r.word(&item)
-		for _, t := range r.c.Tables {
-			for _, c := range without(t.Columns, func(c *catalog.Column) bool { return !drawsOn(t, c, name) }) {
-				if !r.cascade {
-					r.refuseOn(t, DependentObject, "the default of %s.%s depends on the sequence %s", t, c.Name, name)
-				}
-				r.amend(t, c, r.effect.At, func() { setDefault("")(c) })
-			}
-		}
-	}
-}
-
-func drawsOn(t *catalog.Table, c *catalog.Column, sequence string) bool {
-	if c.Identity == catalog.Serial {
-		return shortened(t.Name.Name, c.Name, "seq") == sequence
-	}
-	text := strings.ReplaceAll(c.Default, `"`, "")
-	return strings.Contains(text, "'"+sequence+"'") && strings.Contains(text, "nextval") || strings.Contains(text, "."+sequence+"'")
 }

@@ -19,7 +19,7 @@ func (r *run) createIndex(in, modifiers cursor) {
 	if t == nil {
 		return
 	}
-	in.Until("(")
+	k.method = r.method(in.Until("("))
 	r.indexed(k, &in)
 	k.columns, k.prefixed = r.columns(t, k.columns), k.prefixed || modifiers.Has("fulltext")
 	if old := t.Index(k.name); old != nil && modifiers.Has("replace") {
@@ -35,7 +35,18 @@ func (r *run) createIndex(in, modifiers cursor) {
 	r.checkLengths(t, k)
 	in.Until("where")
 	in.Next()
-	r.addIndex(t, &catalog.Index{Name: r.nameFor(t, k), Columns: k.columns, Unique: modifiers.Has("unique"), Where: in.String(), At: r.effect.At})
+	r.addIndex(t, &catalog.Index{
+		Name: r.nameFor(t, k), Columns: k.columns, Unique: modifiers.Has("unique"), Where: in.String(),
+		Method: k.method, Include: k.include, Classes: k.classes, At: r.effect.At,
+	})
+}
+
+// method reads PostgreSQL's USING, which is empty for a B-tree.
+func (r *run) method(in cursor) string {
+	if r.d != catalog.Postgres || !in.Take("using") || in.At(0).Name(r.d) == "btree" {
+		return ""
+	}
+	return in.At(0).Name(r.d)
 }
 
 func (r *run) dropIndexes(in cursor, optional bool) {
@@ -83,7 +94,10 @@ func (r *run) alterIndex(in cursor) {
 	if !in.Take("rename", "to") {
 		return
 	}
-	// PostgreSQL renames a sequence by ALTER INDEX too.
+	if s := r.sequence(name); s != nil { // PostgreSQL renames a sequence by ALTER INDEX too
+		r.renameSequence(s, catalog.Name{Schema: s.Schema, Name: r.word(&in)})
+		return
+	}
 	if !r.isIndexOrSequence(name) {
 		r.missingObject("index", name.Name, optional)
 	}
@@ -91,5 +105,5 @@ func (r *run) alterIndex(in cursor) {
 }
 
 func (r *run) isIndexOrSequence(name catalog.Name) bool {
-	return r.indexOwner(name) != nil || strings.HasSuffix(strings.TrimRight(name.Name, "0123456789"), "_seq")
+	return r.indexOwner(name) != nil || r.sequence(name) != nil || strings.HasSuffix(strings.TrimRight(name.Name, "0123456789"), "_seq")
 }

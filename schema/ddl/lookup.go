@@ -83,7 +83,7 @@ func (r *run) table(name catalog.Name, optional bool) *catalog.Table {
 // tool's own bookkeeping, or one in a schema that they know nothing of.
 func (r *run) isForeign(name catalog.Name) bool {
 	if name.Schema != "" {
-		return !slices.Contains(r.schemas, name.Schema) && !slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Schema == name.Schema })
+		return !r.c.HasSchema(name.Schema)
 	}
 	return strings.HasPrefix(name.Name, "pg_") || strings.HasPrefix(name.Name, "sqlite_") || slices.Contains(r.c.Bookkeeping, name.Name) || slices.Contains(r.Outside, name.Name)
 }

@@ -31,7 +31,7 @@ func (r *run) nameFor(t *catalog.Table, k *constraint) string {
 func (r *run) postgresName(t *catalog.Table, k *constraint) string {
 	label := [...]string{primary: "pkey", unique: "key", index: "idx", foreign: "fkey", check: "check", exclusion: "excl"}[k.kind]
 	var parts []string
-	for _, column := range k.columns {
+	for _, column := range slices.Concat(k.columns, k.include) {
 		if in := cursor(sqltext.Tokens(r.d, strings.TrimLeft(column, "("))); strings.HasPrefix(column, "(") {
 			if column = "expr"; in.At(0).IsName() && in.At(1).Is("(", ")", "::") {
 				column = in[0].Name(r.d)

@@ -265,6 +265,14 @@ func (q *query) use(c *catalog.Column) *catalog.Column {
 	return c
 }
 
+// conditionReads returns what an expression about the rows of a table reads.
+func (r *run) conditionReads(t *catalog.Table, expression string) catalog.Reads {
+	q := &query{run: r, lenient: true}
+	own := q.relation(t.Name, nil)
+	q.reads(sqltext.Tokens(r.d, expression), &scope{from: []*relation{&own}})
+	return catalog.Reads{Tables: q.tables, Uses: q.uses}
+}
+
 // reads notes the columns that expressions read, in subqueries too.
 func (q *query) reads(in cursor, s *scope) {
 	for len(in) > 0 {

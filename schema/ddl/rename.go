@@ -11,12 +11,15 @@ import (
 // renameColumn respells a column wherever the catalog names it.
 func (r *run) renameColumn(t *catalog.Table, c *catalog.Column, name string) {
 	old := c.Name
+	r.follow(t, catalog.ColumnRef{Table: t.Name, Column: old}, catalog.ColumnRef{Table: t.Name, Column: name})
+	t.PartitionKey = replaced(t.PartitionKey, old, name)
 	c.Name, t.PrimaryKey = name, replaced(t.PrimaryKey, old, name)
 	for _, other := range t.Columns {
 		other.Generated = r.respelt(other.Generated, old, name)
 	}
 	for _, i := range t.Indexes {
 		i.Columns, i.Where = slices.Clone(replaced(i.Columns, old, name)), r.respelt(i.Where, old, name)
+		i.Include = replaced(i.Include, old, name)
 		for n, part := range i.Columns {
 			if strings.HasPrefix(part, "(") {
 				i.Columns[n] = r.respelt(part, old, name)
@@ -118,24 +121,10 @@ func (r *run) renameTable(t *catalog.Table, name catalog.Name) {
 			key.Name = name.Name + "_ibfk_" + n
 		}
 	}
+	r.follow(t, catalog.ColumnRef{Table: old}, catalog.ColumnRef{Table: name})
 	t.Name = name
 	r.touch(t)
 	r.adoptReferrers(t)
-}
-
-func (r *run) renameSchema(old, name string) {
-	from, to := r.c.Canonical(catalog.Name{Schema: old}).Schema, r.c.Canonical(catalog.Name{Schema: name}).Schema
-	r.schemas = append(r.schemas, name)
-	for _, t := range r.c.Tables {
-		if t.Schema == from {
-			r.renameTable(t, catalog.Name{Schema: to, Name: t.Name.Name})
-		}
-	}
-	for _, user := range r.c.Types {
-		if user.Schema == from {
-			r.renameType(user, catalog.Name{Schema: to, Name: user.Name.Name})
-		}
-	}
 }
 
 // renameIndex renames an index or a constraint of a table, which may be nil.
@@ -143,6 +132,7 @@ func (r *run) renameIndex(t *catalog.Table, old, name string) {
 	if t == nil {
 		return
 	}
+	t.Deferred = replaced(t.Deferred, old, name)
 	switch key, i, at := r.foreignKey(t, old), t.Index(old), r.checkIndex(t, old); {
 	case i != nil:
 		i.Name, i.Implicit = name, false

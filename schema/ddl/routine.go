@@ -62,20 +62,6 @@ func (r *run) createRoutine(in cursor) {
 	}
 }
 
-func (r *run) dropRoutines(in cursor) {
-	for _, item := range in.List() {
-		r.forgetFunction(item)
-		name := r.word(&item)
-		delete(r.routines, strings.ToLower(name))
-		for _, t := range r.c.Tables {
-			if kept := without(t.Triggers, func(trigger catalog.Trigger) bool { return trigger.Function == name }); r.cascade && len(kept) < len(t.Triggers) {
-				t.Triggers = kept
-				r.touch(t)
-			}
-		}
-	}
-}
-
 // call runs a routine that may change the schema. What it does is placed at the call.
 func (r *run) call(name string, arguments []cursor, conditional bool) {
 	f := r.routines[name]
@@ -107,54 +93,5 @@ func (r *run) call(name string, arguments []cursor, conditional bool) {
 		r.variables = inner
 		r.runBlock(f.body, from)
 		r.variables = outer
-	}
-}
-
-// declareFunction notes that statements may call a function. The cursor is at its name.
-func (r *run) declareFunction(in cursor) {
-	in.Take("if", "not", "exists")
-	if name := r.functionName(in); r.unsure == "" && name.Schema != "pg_temp" && !slices.Contains(r.c.Functions, name) {
-		r.c.Functions = append(r.c.Functions, name)
-	}
-}
-
-// forgetFunction takes a name away, though another function may still have it.
-func (r *run) forgetFunction(in cursor) {
-	name := r.functionName(in).Name
-	r.c.Functions = without(r.c.Functions, func(have catalog.Name) bool { return have.Name == name })
-}
-
-// forgetFunctionsIn takes away the functions of a list of schemas.
-func (r *run) forgetFunctionsIn(schemas cursor) {
-	for _, item := range schemas.List() {
-		within := r.c.Canonical(catalog.Name{Schema: item.At(0).Name(r.d)}).Schema
-		if r.c.Functions = without(r.c.Functions, func(have catalog.Name) bool { return have.Schema == within }); within == "" {
-			r.c.Extensions = nil
-		}
-	}
-}
-
-func (r *run) functionName(in cursor) catalog.Name {
-	name, _ := readName(r.d, &in)
-	name = r.placed(name)
-	name.Name = strings.ToLower(name.Name)
-	return name
-}
-
-// createExtension notes an extension whose functions need no schema before their names.
-func (r *run) createExtension(in cursor) {
-	in.Take("if", "not", "exists")
-	name, within := in.Next().Name(r.d), catalog.Name{}
-	if in.Until("schema"); in.Take("schema") {
-		within.Schema = in.Next().Name(r.d)
-	}
-	if r.unsure == "" && r.placed(within).Schema == "" && !slices.Contains(r.c.Extensions, name) {
-		r.c.Extensions = append(r.c.Extensions, name)
-	}
-}
-
-func (r *run) forgetExtensions(in cursor) {
-	for _, item := range in.List() {
-		r.c.Extensions = without(r.c.Extensions, func(name string) bool { return name == item.At(0).Name(r.d) })
 	}
 }

@@ -41,6 +41,13 @@ func (s *Session) Commit() *Transaction {
 	return open
 }
 
+// reader returns what looks names up in a catalog, as on this connection.
+func (s Setting) reader(c *catalog.Catalog) *run {
+	r := &run{Session: NewSession(c), c: c, d: c.Dialect}
+	r.temporary, r.searchPath, r.Outside = s.Temporary, s.SearchPath, s.Outside
+	return r
+}
+
 func (r *run) setting() Setting {
 	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Nested: r.nested, Unsure: r.unsure}
 	for _, t := range r.temporary {

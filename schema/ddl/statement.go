@@ -42,6 +42,8 @@ type run struct {
 	// unclear says what in it was not understood.
 	unclear string
 	cascade bool
+	// taken holds the dependents that CASCADE has dropped.
+	taken map[string]bool
 }
 
 func (s *Session) execute(statement sqltext.Statement, from origin) {
@@ -152,21 +154,24 @@ func (r *run) create(in, modifiers cursor) {
 		r.createTrigger(in, modifiers.Has("replace"))
 	case object.Is("rule"):
 		r.createRule(in)
-	case object.Is("function"):
-		r.declareFunction(in)
+	case object.Is("function", "procedure"):
 		r.createRoutine(in)
-	case object.Is("procedure"):
-		r.createRoutine(in)
+		r.declareFunction(in, strings.ToLower(object.Text), modifiers.Has("replace"))
+	case object.Is("aggregate") && r.d == catalog.Postgres:
+		r.declareFunction(in, "aggregate", modifiers.Has("replace"))
 	case object.Is("extension"):
 		r.createExtension(in)
+	case object.Is("sequence"):
+		r.createSequence(in)
+	case object.Is("policy"):
+		r.createPolicy(in)
+	case object.Is("cast"):
+		r.createCast(in)
 	case object.Is("schema") && r.d == catalog.Postgres:
-		in.Take("if", "not", "exists")
-		in.Take("authorization")
-		if r.schemas = append(r.schemas, in.Next().Name(r.d)); in.Has("create") {
-			r.stumble(in)
-		}
+		r.createSchema(in)
 	default:
 		r.otherObject(object)
+		r.noteObject(strings.ToLower(object.Text), in, true)
 	}
 }
 
@@ -184,12 +189,17 @@ func (r *run) alter(in, modifiers cursor) {
 		r.alterDomain(in)
 	case object.Is("trigger"):
 		r.renameTrigger(in)
-	case object.Is("function") && in.Has("rename", "schema"):
-		r.forgetFunction(in)
-	case object.Is("extension") && in.Has("schema"):
-		r.forgetExtensions(in)
+	case object.Is("function", "procedure", "routine", "aggregate"):
+		r.alterFunction(in)
+	case object.Is("extension"):
+		r.alterExtension(in)
+	case object.Is("sequence"):
+		in.Take("if", "exists")
+		s := r.sequence(r.name(&in))
+		r.alterSequence(s, in)
+	case object.Is("policy"):
+		r.alterPolicy(in)
 	case object.Is("schema") && in.At(1).Is("rename"):
-		r.forgetFunctionsIn(in)
 		r.renameSchema(in.At(0).Name(r.d), in.At(3).Name(r.d))
 	default:
 		r.otherObject(object)
@@ -209,19 +219,26 @@ func (r *run) drop(in cursor) {
 		r.dropTypes(in, optional)
 	case object.Is("trigger", "rule"):
 		r.dropTrigger(in, optional)
-	case object.Is("function", "procedure"):
-		r.dropRoutines(in)
+	case object.Is("function", "procedure", "routine", "aggregate"):
+		r.dropFunctions(in, strings.ToLower(object.Text))
+	case object.Is("policy"):
+		if t, p := r.policy(&in, optional); p != nil {
+			t.Policies = without(t.Policies, is(p))
+		}
+	case object.Is("cast"):
+		k, _ := r.cast(&in)
+		r.c.Casts = without(r.c.Casts, is(k))
 	case object.Is("extension"):
-		r.forgetExtensions(in)
+		r.dropExtensions(in)
 	case object.Is("sequence"):
 		r.dropSequences(in)
 	case object.Is("schema") && r.d == catalog.Postgres:
-		r.forgetFunctionsIn(in)
 		r.dropSchemas(in)
 	case object.Is("owned", "schema", "database") && len(r.c.Tables) > 0:
 		r.unclear, r.touched = "it is not known which tables this drops", r.c.Names()
 	default:
 		r.otherObject(object)
+		r.noteObject(strings.ToLower(object.Text), in, false)
 	}
 }
 

@@ -10,7 +10,11 @@ import (
 func (r *run) createTrigger(in cursor, replace bool) {
 	optional := in.Take("if", "not", "exists")
 	trigger := catalog.Trigger{Name: r.word(&in), Timing: "before", At: r.effect.At}
-	for _, t := range in.Until("on") {
+	head := in.Until("on")
+	for i, t := range head {
+		if t.IsName() && head.At(i-1).Is("of", ",") && !head.At(i-2).Is("instead") {
+			trigger.Columns = append(trigger.Columns, t.Name(r.d))
+		}
 		if word := strings.ToLower(t.Text); t.Is("after", "instead") {
 			trigger.Timing = word
 		} else if t.Is("insert", "update", "delete", "truncate") {
@@ -19,10 +23,15 @@ func (r *run) createTrigger(in cursor, replace bool) {
 	}
 	in.Take("on")
 	t := r.table(r.name(&in), r.Unordered)
+	perRow := in.Has("row")
 	if in.Take("for", "each", "row"); r.d != catalog.Postgres {
 		trigger.Body = in.String()
-	} else if in.Until("execute"); len(in) > 2 {
-		in = in[2:]
+	} else if clauses := in.Until("execute"); len(in) > 2 {
+		trigger.Statement, in = !perRow, in[2:]
+		if clauses.Until("when"); clauses.Take("when") {
+			condition, _ := clauses.Group()
+			trigger.When = condition.String()
+		}
 		trigger.Function = r.word(&in)
 		trigger.Body = r.routines[trigger.Function].text()
 	}

@@ -2,7 +2,6 @@ package ddl
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 )
@@ -64,7 +63,24 @@ func (r *run) retypeUsers(user *catalog.UserType, t catalog.Type) {
 		c.Type = asUsed(t, c.Type)
 		r.touch(table)
 	})
+	for _, d := range r.dependents() {
+		for _, of := range d.types {
+			if of.User != nil && *of.User == user.Name {
+				*of = asUsed(t, *of)
+			}
+		}
+		if *t.User != user.Name {
+			d.respell(r.d, castsTo(user), spell(*t.User))
+		}
+	}
 	user.Type = t
+}
+
+// castsTo picks the name of a type in a cast.
+func castsTo(user *catalog.UserType) matcher {
+	return func(in cursor, i int) bool {
+		return namesAt(in, i, user.Name) && (in.At(i-1).Is("::") || in.At(i-1).Is(".") && in.At(i-3).Is("::") || in.At(i-1).Is("as") && in.At(i+1).Is(")"))
+	}
 }
 
 func (r *run) createType(in cursor) {
@@ -78,7 +94,10 @@ func (r *run) createType(in cursor) {
 		}
 		r.addType(name, t)
 	case len(in) > 0:
-		r.addType(name, catalog.Type{Base: name.Name})
+		if r.addType(name, catalog.Type{Base: name.Name}); in.Take("as") {
+			fields, _ := in.Group()
+			r.c.Type(r.placed(name)).Fields = r.parameters(fields)
+		}
 	}
 }
 
@@ -211,14 +230,15 @@ func (r *run) dropType(user *catalog.UserType) {
 			r.dropColumn(t, c, r.effect.At)
 		}
 	})
-	for _, t := range r.c.Tables {
-		for _, c := range t.Columns {
-			if !strings.HasSuffix(c.Default, "::"+user.Type.Spelling) || c.Type.User != nil {
-				continue
-			}
-			if c.Default = ""; !r.cascade {
-				r.refuseOn(t, DependentObject, "the default of %s.%s is of the type %s", t, c.Name, user)
-			}
+	isUser := func(of *catalog.Type) bool { return of.User != nil && *of.User == user.Name }
+	for _, d := range r.dependents() {
+		if slices.ContainsFunc(d.types, isUser) || d.mentions(r.d, castsTo(user)) {
+			r.take(d, "the type "+user.String(), true)
+		}
+	}
+	for _, other := range r.c.Types {
+		if !r.cascade && slices.ContainsFunc(other.Fields, func(p catalog.Parameter) bool { return isUser(&p.Type) }) {
+			r.hold(dependent{}, "the type %s depends on the type %s; drop that first, or add CASCADE", other, user)
 		}
 	}
 	r.c.Types = without(r.c.Types, is(user))
