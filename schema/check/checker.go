@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 	"github.com/sworn-index/sworn/schema/statement"
@@ -20,6 +21,7 @@ import (
 type checker struct {
 	catalog *catalog.Catalog
 	dialect catalog.Dialect
+	setting ddl.Setting
 	found   proof.Findings
 	// tables holds the table that each source names, and shapes the columns of each source.
 	tables map[*statement.Source]*catalog.Table
@@ -31,9 +33,9 @@ type checker struct {
 }
 
 // Statement judges one query or write.
-func Statement(c *catalog.Catalog, s sqltext.Statement) []*proof.Finding {
+func Statement(c *catalog.Catalog, setting ddl.Setting, s sqltext.Statement) []*proof.Finding {
 	k := &checker{
-		catalog: c, dialect: c.Dialect, types: map[*statement.Expr]catalog.Type{},
+		catalog: c, dialect: c.Dialect, setting: setting, types: map[*statement.Expr]catalog.Type{},
 		tables: map[*statement.Source]*catalog.Table{}, shapes: map[*statement.Source]*shape{}, fields: map[*statement.Expr]*field{},
 	}
 	p := statement.ParseOne(c.Dialect, s)

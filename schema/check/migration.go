@@ -16,34 +16,8 @@ type Migration struct {
 	Findings []*proof.Finding
 	// made holds the tables that the migrations themselves made, which have no rows to lose.
 	made map[catalog.Name]bool
-}
-
-// Script judges SQL of any kind, and returns the catalog that it would leave: c itself, if it has no DDL.
-func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *catalog.Catalog) {
-	var m Migration
-	var session *ddl.Session
-	after, statements := c, 0
-	for s := range sqltext.Split(c.Dialect, script) {
-		switch first := s.Tokens[0]; {
-		case first.Is("begin", "commit", "rollback", "savepoint", "release", "start", "end"):
-			continue
-		case !first.Is("create", "alter", "drop", "rename", "comment", "do", "set", "pragma"):
-			m.Findings = append(m.Findings, Statement(after, s)...)
-			m.Findings = append(m.Findings, judge(&proof.Trial{Text: s.Text, Tokens: s.Tokens, Before: after, After: after})...)
-		case session == nil:
-			after = c.Clone()
-			session = ddl.NewSession(after)
-			session.Observe = func(e ddl.Effect) { m.Observe(e, after) }
-			fallthrough
-		default:
-			session.Apply(ddl.Script{Text: s.Text})
-		}
-		statements++
-	}
-	if statements == 0 {
-		m.Findings = append(m.Findings, &proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "the SQL has no statement to check"})
-	}
-	return m.Findings, after
+	// client is set for SQL that a program sends, which may have placeholders and gets every warning.
+	client bool
 }
 
 // Observe takes in what one statement did; c is the catalog as it left it.
@@ -54,10 +28,11 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 	case e.Doubt != nil:
 		m.add(&proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
 	default:
-		for _, f := range judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated}) {
+		found := judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client})
+		for _, f := range found {
 			m.add(f, e.At)
 		}
-		if e.Data && len(e.Changes) == 0 {
+		if !slices.ContainsFunc(found, func(f *proof.Finding) bool { return f.Severity == proof.Error }) {
 			m.data(e, c)
 		}
 	}
@@ -70,7 +45,9 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 }
 
 func (m *Migration) add(f *proof.Finding, at catalog.Place) {
-	f.At = at
+	if !m.client {
+		f.At = at
+	}
 	m.Findings = append(m.Findings, f)
 }
 
@@ -88,10 +65,18 @@ func refused(c *catalog.Catalog, r *ddl.Refusal) *proof.Finding {
 	}
 }
 
-// data checks a write in a migration. Its author knows the rows, so warnings about them are left out.
+// data checks the values of a write. The author of a migration knows the rows, so warnings about them are left out.
 func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
+	query := m.client && !e.Setting.Nested && e.Tokens.At(0).Is("select")
+	if !e.Data && !query || e.Before != nil {
+		return
+	}
 	for s := range sqltext.Split(c.Dialect, e.Text) {
-		for _, f := range Statement(c, s) {
+		for _, f := range Statement(c, e.Setting, s) {
+			if m.client {
+				m.add(f, e.At)
+				continue
+			}
 			if f.Code == proof.MissingWhere && s.Tokens[0].Is("delete") {
 				f.Code = proof.EmptiesTable
 			}

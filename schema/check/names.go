@@ -32,10 +32,12 @@ func (k *checker) source(s *statement.Source) {
 		return
 	}
 	name := catalog.Name{Schema: k.fold(s.Schema), Name: k.fold(s.Name)}
-	t := k.catalog.Table(name)
+	t := k.setting.Find(k.catalog, name)
 	switch k.tables[s] = t; {
 	case isSystemTable(name) && t == nil:
 		k.unsure(proof.UncertainSchema, "%s belongs to the database itself, and its columns are not known", name)
+	case t == nil && k.setting.IsOutside(k.catalog, name):
+		k.unsure(proof.UncertainSchema, "%s is made outside the migrations, and its columns are not known", name)
 	case t == nil:
 		k.found.Add(unknownTable(k.catalog, name))
 	case t.Doubt != nil:

@@ -49,10 +49,7 @@ func (r *run) data(in cursor) {
 	if target := in.At(in.Find("into", "from", "update") + 1); target.Is("pg_enum", "pg_attribute", "pg_constraint", "pg_catalog", "sqlite_master", "sqlite_schema") {
 		r.unclear, r.touched = "the statement edits the database's own catalog", r.editedTables(in)
 	}
-	r.effect.Data = !r.nested && r.unsure == "" && len(r.searchPath) == 0 && !slices.ContainsFunc(in, func(t sqltext.Token) bool {
-		name := catalog.Name{Name: t.Name(r.d)}
-		return t.IsName() && !r.Trusting && (r.isTemporary(r.find(name)) || r.isForeign(name))
-	})
+	r.effect.Data = !r.nested && r.unsure == ""
 }
 
 // editedTables returns the table that an edit of SQLite's catalog is narrowed to by name, or else all.

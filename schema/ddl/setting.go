@@ -59,3 +59,26 @@ func (r *run) setting() Setting {
 	}
 	return s
 }
+
+// Find returns the table or view that a name means on the connection, or nil.
+func (s Setting) Find(c *catalog.Catalog, name catalog.Name) *catalog.Table {
+	for _, t := range s.Temporary {
+		if c.Dialect.SameTable(t.Name.Name, name.Name) && slices.Contains([]string{"", "temp", "pg_temp"}, name.Schema) {
+			return t
+		}
+	}
+	if name.Schema != "" || len(s.SearchPath) == 0 {
+		return c.Table(name)
+	}
+	for _, schema := range s.SearchPath {
+		if t := c.Table(catalog.Name{Schema: schema, Name: name.Name}); t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+// IsOutside reports whether something other than the migrations makes a table, as a tool does its own.
+func (s Setting) IsOutside(c *catalog.Catalog, name catalog.Name) bool {
+	return slices.Contains(c.Bookkeeping, name.Name) || slices.Contains(s.Outside, name.Name)
+}

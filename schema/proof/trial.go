@@ -23,7 +23,9 @@ type Trial struct {
 	Before, After *catalog.Catalog
 	// Generated is set on SQL that stands for a framework's call.
 	Generated bool
-	Findings  Findings
+	// Bound is set when a client binds values to the statement. Its placeholders are then spelt as the server's: $1, or ?.
+	Bound    bool
+	Findings Findings
 }
 
 // Judge applies one server's rules to a statement, and returns its syntax tree as they left it: nil if it could not be parsed.

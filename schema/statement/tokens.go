@@ -212,13 +212,13 @@ func symbolKind(symbol string) tokenKind {
 	return operator
 }
 
-// Bound returns the statement's text with one placeholder in place of each of its own, whatever their style.
-func (p *Parsed) Bound(text, placeholder string) string {
+// Bound returns the statement's text with each placeholder, whatever its style, replaced by what spell makes of it.
+func (p *Parsed) Bound(text string, spell func(written string) string) string {
 	var out strings.Builder
 	done := 0
 	for _, t := range p.params {
 		if from, to := t.pos-p.Pos, t.pos-p.Pos+len(t.text); from >= done && to <= len(text) && text[from:to] == t.text {
-			out.WriteString(text[done:from] + placeholder + " ")
+			out.WriteString(text[done:from] + spell(t.text) + " ")
 			done = to
 		}
 	}

@@ -28,7 +28,9 @@ type Uses struct {
 }
 
 // New returns a checker that looks names up in c.
-func New(t *proof.Trial, c *catalog.Catalog) *Checker { return &Checker{Trial: t, Catalog: c} }
+func New(t *proof.Trial, c *catalog.Catalog) *Checker {
+	return &Checker{Trial: t, Catalog: c, Placeholders: t.Bound}
+}
 
 // Type is a data type. The zero Type is not known: it fits everything, and whoever gave it has reported why.
 type Type struct {

@@ -1,0 +1,55 @@
+package check
+
+import (
+	"strconv"
+
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
+	"github.com/sworn-index/sworn/schema/statement"
+)
+
+// Script judges SQL of any kind, as sent over one connection, and returns the catalog that it would leave: c itself, if it has no DDL.
+func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *catalog.Catalog) {
+	m := Migration{client: true}
+	session := ddl.NewSession(c.Clone())
+	after, statements := c, 0
+	session.Observe = func(e ddl.Effect) {
+		if m.Observe(e, session.Catalog); e.Before != nil || e.Doubt != nil {
+			after = session.Catalog
+		}
+	}
+	for s := range sqltext.Split(c.Dialect, script) {
+		statements++
+		switch p := statement.ParseOne(c.Dialect, s); {
+		case p == nil && judges[c.Dialect] == nil && !s.Tokens[0].Is("begin", "commit", "rollback", "savepoint", "release", "start", "end", "create", "alter", "drop", "rename", "comment", "do", "set", "pragma"):
+			m.Findings = append(m.Findings, Statement(after, ddl.Setting{}, s)...)
+		case p == nil || p.Verb.Defines():
+			session.Apply(ddl.Script{Text: s.Text})
+		case p.Holes:
+			m.Findings = append(m.Findings, &proof.Finding{Code: proof.DynamicSQL, Severity: proof.Unsure, Message: "the statement has gaps that a template fills in"})
+		default:
+			session.Apply(ddl.Script{Text: p.Bound(s.Text, placeholders(c.Dialect))})
+		}
+	}
+	if statements == 0 {
+		m.Findings = append(m.Findings, &proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "the SQL has no statement to check"})
+	}
+	return m.Findings, after
+}
+
+// placeholders returns a function that gives the server's own spelling of each placeholder in turn.
+func placeholders(d catalog.Dialect) func(written string) string {
+	count := 0
+	return func(written string) string {
+		switch count++; {
+		case d != catalog.Postgres:
+			return "?"
+		case written[0] == '$':
+			return written
+		default:
+			return "$" + strconv.Itoa(count)
+		}
+	}
+}
