@@ -133,7 +133,7 @@ func (l *lowerer) compact(n, arguments cst.Node) *ir.Node {
 func (l *lowerer) creation(n cst.Node) *ir.Node {
 	switch class := n.Child(0); {
 	case class.Kind() == "anonymous_class":
-		return l.invocation(ir.New, n, l.Declared(l.anonymousClass(class)), class.Find("arguments"))
+		return l.invocation(ir.New, n, l.Declared(l.anonymousClass(n, class)), class.Find("arguments"))
 	case isName(class):
 		return l.invocation(ir.New, n, l.nativeType(class), n.Find("arguments"))
 	default:
@@ -141,9 +141,9 @@ func (l *lowerer) creation(n cst.Node) *ir.Node {
 	}
 }
 
-func (l *lowerer) anonymousClass(n cst.Node) *ir.Decl {
+func (l *lowerer) anonymousClass(creation, n cst.Node) *ir.Decl {
 	body := n.Find("declaration_list")
-	d := l.decl(n, ir.Class, n.Find("class"), body)
+	d := l.decl(creation, ir.Class, n.Find("class"), body)
 	d.Name, d.Flags = "class@anonymous", ir.Anonymous|ir.Final
 	d.Qualified = l.In().Symbol().Qualified + "::" + d.Name
 	if l.anonymous == nil {
