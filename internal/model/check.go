@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -82,6 +83,7 @@ func check(n *yaml.Node, t reflect.Type, extra []string) error {
 				}
 			}
 		}
+	case kind == reflect.String && n.Kind == yaml.ScalarNode:
 	case n.Decode(reflect.New(t).Interface()) != nil:
 		return mistake(n, "write one %s here", t.Kind())
 	}
@@ -90,11 +92,8 @@ func check(n *yaml.Node, t reflect.Type, extra []string) error {
 
 func checkFields(n *yaml.Node, t reflect.Type, extra []string) error {
 	fault.Bound()
-	fields := map[string]reflect.StructField{}
-	for key, field := range Keys(t) {
-		fields[key] = field
-	}
-	valid := append(slices.Sorted(maps.Keys(fields)), extra...)
+	shape := shapeOf(t)
+	fields, valid := shape.fields, append(slices.Clip(shape.keys), extra...)
 	for pair := range slices.Chunk(n.Content, 2) {
 		key, value := pair[0], pair[1]
 		field, known := fields[key.Value]
@@ -109,12 +108,35 @@ func checkFields(n *yaml.Node, t reflect.Type, extra []string) error {
 			return err
 		}
 	}
-	for key, field := range Keys(t) {
-		if given := valueOf(n, key); field.Tag.Get("need") != "" && (given == nil || given.ShortTag() == "!!null") {
-			return mistake(n, "the key %q is missing: %s", key, field.Tag.Get("doc"))
+	for _, key := range shape.needed {
+		if given := valueOf(n, key); given == nil || given.ShortTag() == "!!null" {
+			return mistake(n, "the key %q is missing: %s", key, fields[key].Tag.Get("doc"))
 		}
 	}
 	return nil
+}
+
+// shape is what Keys yields for a struct, kept because every rule asks for it.
+type shape struct {
+	fields       map[string]reflect.StructField
+	keys, needed []string
+}
+
+var shapes sync.Map
+
+func shapeOf(t reflect.Type) *shape {
+	if known, ok := shapes.Load(t); ok {
+		return known.(*shape)
+	}
+	s := &shape{fields: maps.Collect(Keys(t))}
+	for key, field := range Keys(t) {
+		if s.keys = append(s.keys, key); field.Tag.Get("need") != "" {
+			s.needed = append(s.needed, key)
+		}
+	}
+	slices.Sort(s.keys)
+	shapes.Store(t, s)
+	return s
 }
 
 // Keys yields the keys that a struct takes in YAML, with their fields, those of inlined structs too.
