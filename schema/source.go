@@ -27,6 +27,11 @@ type Source struct {
 	// Evidence says how the dialect is known. Guessed is set when nothing settled it.
 	Evidence string `json:"evidence"`
 	Guessed  bool   `json:"guessed,omitempty"`
+	// VersionEvidence, Rivals, Foreign and Syncs are those of its [migrate.Plan].
+	VersionEvidence string          `json:"version_evidence,omitempty"`
+	Rivals          []migrate.Rival `json:"rivals,omitempty"`
+	Foreign         string          `json:"foreign,omitempty"`
+	Syncs           []migrate.Sync  `json:"syncs,omitempty"`
 	// Rank is lower for a source that is likelier to be the project's own schema.
 	Rank    int              `json:"rank"`
 	Catalog *catalog.Catalog `json:"catalog"`

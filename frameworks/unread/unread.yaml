@@ -232,7 +232,11 @@ unread:
   - {hides: migrations, name: sea-orm, what: a SeaORM migration, files: '\.rs$', text: 'impl MigrationTrait for'}
   - {hides: migrations, name: phinx, what: a Phinx migration, files: '\.php$', text: 'Phinx\Migration\AbstractMigration'}
   - {hides: migrations, name: yii, what: a Yii migration, files: '\.php$', text: 'yii\db\Migration'}
-  - {hides: migrations, name: gorm, what: GORM's AutoMigrate, files: '\.go$', text: 'AutoMigrate', called: true}
-  - {hides: migrations, name: xorm, what: XORM's Sync2, files: '\.go$', text: 'Sync2', called: true}
-  - {hides: migrations, name: sqlalchemy, what: SQLAlchemy's create_all, files: '\.py$', text: 'create_all', called: true, fallback: true}
+  - {hides: migrations, name: gorm, what: GORM's AutoMigrate, files: '\.go$', text: 'AutoMigrate', called: true, makes: columns}
+  - {hides: migrations, name: xorm, what: XORM's Sync2, files: '\.go$', text: 'Sync2', called: true, makes: columns}
+  - {hides: migrations, name: sqlalchemy, what: SQLAlchemy's create_all, files: '\.py$', text: 'create_all', called: true, fallback: true, makes: tables}
+  - {hides: migrations, name: typeorm, what: TypeORM's synchronize, files: '\.([cm]?[jt]s|json)$', text: 'synchronize', pattern: 'synchronize"?:\s*(true|process\.env)', fallback: true, makes: columns}
+  - {hides: migrations, name: sequelize, what: Sequelize's sync, files: '\.[cm]?[jt]s$', text: 'equelize.sync(', fallback: true, makes: tables}
+  - {hides: migrations, name: hibernate, what: Hibernate's schema generation, files: '\.(properties|ya?ml|xml)$', text: 'ddl', pattern: '(ddl-auto|hbm2ddl\.auto)\W+(value\W+)?(update|create)', fallback: true, makes: columns}
+  - {hides: migrations, name: push, what: a script that pushes the schema, files: '(^|/)package\.json$', text: ' push', pattern: '(prisma db|drizzle-kit) push', fallback: true, makes: tables}
   - {hides: migrations, name: prisma, what: a Prisma schema without migrations, files: '\.prisma$', text: 'datasource ', fallback: true}

@@ -31,6 +31,7 @@ type Entry struct {
 	Text     string        `yaml:"text" doc:"a text that every such file holds"`
 	Pattern  model.Pattern `yaml:"pattern" doc:"a regular expression for the sign, if the text is not enough"`
 	Called   bool          `yaml:"called" doc:"true if the text counts only as the name of a method that is called"`
+	Makes    string        `yaml:"makes" oneof:"tables columns" doc:"what it may add to a database that also has migrations: tables, or columns too"`
 	Fallback bool          `yaml:"fallback" doc:"true if it is usually kept for development only, once there are migrations"`
 }
 

@@ -30,8 +30,12 @@ type SchemaSource struct {
 	Dialect string `json:"dialect"`
 	// Evidence says how the dialect is known.
 	Evidence string `json:"evidence"`
-	Files    int    `json:"files"`
-	Tables   int    `json:"tables"`
+	// Server is the database's own name, which may be none of the dialects. VersionEvidence is the file that gives its Version, if one does.
+	Server          string `json:"server"`
+	Version         string `json:"version,omitempty"`
+	VersionEvidence string `json:"version_evidence,omitempty"`
+	Files           int    `json:"files"`
+	Tables          int    `json:"tables"`
 	// Used is set when the answer comes from it.
 	Used bool `json:"used"`
 }
@@ -52,6 +56,9 @@ func (r *SchemaResult) Describe() string {
 	var lines []string
 	for _, s := range r.Sources {
 		line := fmt.Sprintf("%s: %s, %s, %s; %s, by %s", s.Path, s.Tool, ops.Counted(s.Files, "file"), ops.Counted(s.Tables, "table"), s.Dialect, s.Evidence)
+		if s.Version != "" {
+			line += fmt.Sprintf("; %s %s, by %s", s.Server, s.Version, s.VersionEvidence)
+		}
 		if !s.Used {
 			line += " (not used)"
 		}
@@ -112,13 +119,21 @@ func newSchemaResult(all, used []*schema.Source) *SchemaResult {
 	result := &SchemaResult{Sources: []SchemaSource{}, Disagreements: []schema.Disagreement{}}
 	for _, s := range all {
 		result.Sources = append(result.Sources, SchemaSource{
-			s.Path, string(s.Kind), s.Tool, string(s.Catalog.Dialect), s.Evidence, len(s.Files), len(s.Catalog.Tables), slices.Contains(used, s),
+			s.Path, string(s.Kind), s.Tool, string(s.Catalog.Dialect), s.Evidence, serverOf(s), string(s.Catalog.Version), s.VersionEvidence,
+			len(s.Files), len(s.Catalog.Tables), slices.Contains(used, s),
 		})
 	}
 	if len(used) > 0 && !slices.ContainsFunc(used, func(s *schema.Source) bool { return s.Catalog.Dialect != used[0].Catalog.Dialect }) {
 		result.Dialect = string(used[0].Catalog.Dialect)
 	}
 	return result
+}
+
+func serverOf(s *schema.Source) string {
+	if c := s.Catalog; s.Foreign == "" && c.Dialect == catalog.MySQL && !c.MySQL && !c.MariaDB {
+		return "MySQL or MariaDB"
+	}
+	return cmp.Or(s.Foreign, s.Catalog.Server())
 }
 
 func (r *SchemaResult) addDisagreements(s *schema.Source, tables []*catalog.Table, all bool) {

@@ -15,6 +15,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/drivers"
+	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/statement"
 )
@@ -232,7 +233,8 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 			sql = check.Plan(s.Catalog, statement.Verb(args.Action), args.Table, args.Columns)
 		}
 		var after *catalog.Catalog
-		if found[i], after = check.Script(s.Catalog, sql); after != s.Catalog {
+		found[i], after = check.Script(s.Catalog, sql)
+		if found[i] = w.proven(s, after, found[i], migrate.Trial{}, sql); after != s.Catalog {
 			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
 		}
 		has := func(severity proof.Severity) bool {

@@ -101,7 +101,8 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 		tried = append(tried, f.Path)
 	}
 	w.result.Migrations = append(w.result.Migrations, tried...)
-	w.report(s, slices.Concat(outcome.Findings, m.Findings, w.breaks(s, outcome.Before, outcome.After, tried)))
+	found := w.proven(s, outcome.After, slices.Concat(outcome.Findings, m.Findings), trial, "")
+	w.report(s, append(found, w.breaks(s, outcome.Before, outcome.After, tried)...))
 	return nil
 }
 

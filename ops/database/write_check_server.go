@@ -15,7 +15,7 @@ import (
 
 // proven keeps a verdict from resting on a guess about the database. It takes the findings of a trial, or of SQL that is
 // sent after one, and returns them with what may not hold made unknown.
-func (w *writeChecker) proven(s *schema.Source, before *catalog.Catalog, found []*proof.Finding, trial migrate.Trial, sql string) []*proof.Finding {
+func (w *writeChecker) proven(s *schema.Source, after *catalog.Catalog, found []*proof.Finding, trial migrate.Trial, sql string) []*proof.Finding {
 	const remedy = "set schema.dialect and schema.version in sworn.toml"
 	unsure := func(message string, at catalog.Place) {
 		found = append(found, &proof.Finding{Code: proof.ServerDependent, Severity: proof.Unsure, Message: message, At: at, Suggestions: []string{remedy}})
@@ -34,7 +34,7 @@ func (w *writeChecker) proven(s *schema.Source, before *catalog.Catalog, found [
 		return found
 	}
 	for _, f := range found {
-		f.Weaken(proof.SchemaDoubt(madeElsewhere(s, before, f)))
+		f.Weaken(proof.SchemaDoubt(madeElsewhere(s, after, f)))
 	}
 	for _, rival := range s.Rivals {
 		own := gravest(found)

@@ -42,6 +42,11 @@ type Table struct {
 	Strict       bool `json:"strict,omitempty"`
 	WithoutRowID bool `json:"without_rowid,omitempty"`
 	Virtual      bool `json:"virtual,omitempty"`
+	// Module is what follows USING in SQLite's CREATE VIRTUAL TABLE.
+	Module string `json:"module,omitempty"`
+	// Sequenced is set by SQLite's AUTOINCREMENT, and Resolves by a constraint with ON CONFLICT IGNORE or REPLACE.
+	Sequenced bool `json:"sequenced,omitempty"`
+	Resolves  bool `json:"resolves,omitempty"`
 	// At is the statement that made it, and Changed the last that altered it.
 	At      Place `json:"at"`
 	Changed Place `json:"changed"`
@@ -182,6 +187,8 @@ type Trigger struct {
 	Statement bool `json:"statement,omitempty"`
 	// Function is what a PostgreSQL trigger calls.
 	Function string `json:"function,omitempty"`
+	// Outdated is set when SQLite may have rewritten Body for a rename, in a way that was not followed.
+	Outdated bool `json:"outdated,omitempty"`
 	// Body is the code that runs, if it is known.
 	Body string `json:"body,omitempty"`
 	At   Place  `json:"at"`
@@ -191,6 +198,12 @@ type Trigger struct {
 type View struct {
 	Query        string `json:"query"`
 	Materialized bool   `json:"materialized,omitempty"`
+	// Labels are the names that its definition lists for the columns.
+	Labels []string `json:"labels,omitempty"`
+	// Outdated is set when SQLite may have rewritten Query for a rename, in a way that was not followed.
+	Outdated bool `json:"outdated,omitempty"`
+	// Broken is set when it is in doubt only because something that it reads has gone.
+	Broken bool `json:"broken,omitempty"`
 	// Tables are those that the query reads, and Uses the columns that it surely reads.
 	Tables []Name      `json:"tables,omitempty"`
 	Uses   []ColumnRef `json:"uses,omitempty"`

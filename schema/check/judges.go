@@ -3,10 +3,13 @@ package check
 import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqlite"
 )
 
 // judges holds each dialect's rules.
-var judges = map[catalog.Dialect]proof.Judge{}
+var judges = map[catalog.Dialect]proof.Judge{
+	catalog.SQLite: sqlite.Judge,
+}
 
 func judge(t *proof.Trial) proof.Findings {
 	if judges[t.Before.Dialect] == nil {

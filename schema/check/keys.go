@@ -163,6 +163,7 @@ func (k *checker) readsOwnTarget(s *statement.Statement, t *catalog.Table, p *st
 
 func (k *checker) view(t *catalog.Table, verb statement.Verb) {
 	switch triggers := t.Intercepts(string(verb)); {
+	case len(triggers) > 0 && k.dialect == catalog.SQLite && !strings.Contains(strings.ToLower(triggers[0].Body), "insert") && !strings.Contains(strings.ToLower(triggers[0].Body), "update"):
 	case len(triggers) > 0:
 		k.report(proof.Unsure, proof.NotUnderstood, t, nil, "the trigger %s decides what a write to the view %s does", triggers[0].Name, t)
 	case t.View.Materialized || verb == statement.Truncate || k.dialect == catalog.SQLite:

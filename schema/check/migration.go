@@ -24,11 +24,15 @@ type Migration struct {
 func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 	switch {
 	case e.Refusal != nil:
-		m.add(refused(c, e.Refusal), e.At)
+		m.add(refused(c, e.Refusal).Suggest(sqliteRemedies(c, e)...), e.At)
 	case e.Doubt != nil:
 		m.add(&proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
 	default:
 		found := judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client})
+		if c.Dialect == catalog.SQLite {
+			m.sqlite(e, c, found)
+			break
+		}
 		for _, f := range found {
 			m.add(f, e.At)
 		}

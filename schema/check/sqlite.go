@@ -7,6 +7,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqlite"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
@@ -14,6 +15,25 @@ import (
 var settledByCompiling = []proof.Code{
 	proof.SyntaxError, proof.UnknownTable, proof.UnknownColumn, proof.AmbiguousColumn, proof.ValueCount, proof.NoConflictKey,
 	proof.InvalidExpression, proof.UnknownFunction, proof.UncertainSchema, proof.GeneratedColumn, proof.NotWritable,
+}
+
+// sqlite takes in what SQLite's judge found, and checks the values of a write.
+func (m *Migration) sqlite(e ddl.Effect, c *catalog.Catalog, judged []*proof.Finding) {
+	values := Migration{client: m.client}
+	if values.data(e, c); e.Data {
+		judged = append(judged, inTriggers(c, e)...)
+	}
+	for _, f := range withSQLite(c, e, judged, values.Findings) {
+		m.add(f, e.At)
+	}
+}
+
+// sqliteRemedies says what to write instead of a statement that SQLite cannot parse.
+func sqliteRemedies(c *catalog.Catalog, e ddl.Effect) []string {
+	if c.Dialect != catalog.SQLite || e.Refusal.Code != ddl.SyntaxError {
+		return nil
+	}
+	return sqlite.Instead(e.Tokens)
 }
 
 // withSQLite joins what SQLite's judge found in a write with what this package finds. SQLite has the last word on
@@ -36,7 +56,7 @@ func withSQLite(c *catalog.Catalog, e ddl.Effect, judged, own []*proof.Finding) 
 		return slices.ContainsFunc(own, func(other *proof.Finding) bool {
 			return other.Severity == f.Severity && (other.Code == f.Code || f.Severity == proof.Error && f.Code != proof.SyntaxError)
 		})
-	}), append(own, inTriggers(c, e)...)...)
+	}), own...)
 }
 
 // inTriggers finds the writes, in the triggers that a statement may fire, whose values SQLite would refuse.

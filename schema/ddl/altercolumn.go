@@ -67,10 +67,7 @@ func (a *alteration) postpone(d *definition) {
 
 func (a *alteration) checkAddedToSQLite(d *definition) {
 	if slices.ContainsFunc(d.constraints, func(k *constraint) bool { return k.kind == primary || k.kind == unique }) {
-		a.refuseOn(a.t, InvalidDefinition, "SQLite cannot add a PRIMARY KEY or UNIQUE column")
-	}
-	if a.t.Strict && !slices.Contains([]string{"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}, d.Type.Spelling) {
-		a.refuseOn(a.t, InvalidDefinition, "a STRICT table takes no column of type %q", d.Type.Spelling)
+		a.refuseOn(a.t, InvalidDefinition, "SQLite cannot add a PRIMARY KEY or UNIQUE column; add the column, then a unique index")
 	}
 	inner := strings.Trim(d.Default, "()")
 	if d.Stored || strings.HasPrefix(strings.ToLower(inner), "current_") || strings.Contains(inner, "(") && inner[0] != '\'' {
@@ -240,6 +237,9 @@ func (a *alteration) startRename(c *catalog.Column, name string, at catalog.Plac
 	}
 	if c.Name == name && a.d == catalog.Postgres && !a.generated {
 		a.refuseOn(a.t, DuplicateColumn, "the table %s has a column %s already", a.t, name)
+	}
+	if a.d == catalog.SQLite {
+		a.rewriteColumn(a.t, c.Name, name)
 	}
 	old, passing := c.Name, fmt.Sprint("\x00", len(a.renames))
 	a.renames = append(a.renames, [2]string{passing, name})

@@ -116,6 +116,9 @@ func (r *run) tableOptions(t *catalog.Table, in cursor) cursor {
 func (r *run) elements(t *catalog.Table, list cursor) {
 	var constraints []*constraint
 	descending := false
+	if r.d == catalog.SQLite {
+		noteClauses(t, list)
+	}
 	for _, in := range list.List() {
 		switch {
 		case r.d != catalog.SQLite && in.Take("like"):
@@ -279,6 +282,7 @@ func (r *run) keysLike(t, model *catalog.Table) (constraints []*constraint) {
 // virtualColumns reads the arguments of the SQLite modules that take them for columns.
 func (r *run) virtualColumns(t *catalog.Table, in cursor) {
 	in.Take("using")
+	t.Module = in.String()
 	module := in.Next()
 	if !module.Is("fts3", "fts4", "fts5", "rtree", "rtree_i32") {
 		r.unclear = "only the module " + module.Text + " knows the table's columns"

@@ -102,8 +102,10 @@ type connection struct {
 	transaction *Transaction
 	// uncommitted holds the tables changed since BEGIN.
 	uncommitted []string
-	// uncheckedKeys is MySQL's foreign_key_checks = 0; legacyRename is SQLite's legacy_alter_table.
-	uncheckedKeys, legacyRename bool
+	// uncheckedKeys is MySQL's foreign_key_checks = 0.
+	uncheckedKeys bool
+	// pragmas is replaced, never written to.
+	pragmas map[string]bool
 	// refused is the first refusal, for a block that handles errors to see.
 	refused     *Refusal
 	depth, fuel int

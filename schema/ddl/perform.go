@@ -18,7 +18,9 @@ func (r *run) perform(in cursor) {
 		r.do(in)
 	case verb.Is("select", "perform", "call"):
 		r.selectOrCall(verb, in)
-	case verb.Is("set", "pragma"):
+	case verb.Is("pragma"):
+		r.pragma(in)
+	case verb.Is("set"):
 		r.set(in)
 	case verb.Is("prepare") && in.At(1).Is("from"):
 		r.variables["prepared "+in[0].Text] = r.evaluate(in[2:])
@@ -32,12 +34,17 @@ func (r *run) perform(in cursor) {
 	case verb.Is("commit", "end"):
 		r.uncommitted = nil
 		r.Commit()
-	case verb.Is("rollback") && len(r.uncommitted) > 0 && r.d != catalog.MySQL:
-		r.unclear, r.touched = "changes to the schema are rolled back", slices.Clone(r.uncommitted)
+	case verb.Is("rollback"):
+		if len(r.uncommitted) > 0 && r.d != catalog.MySQL {
+			r.unclear, r.touched = "changes to the schema are rolled back", slices.Clone(r.uncommitted)
+		}
+		if !in.Has("to") {
+			r.Commit()
+		}
 	case verb.Is("import"):
 		r.Doubt(catalog.Doubt{Reason: "tables are imported from another server", At: r.effect.At, AnyTable: true})
 	case verb.Is("comment", "grant", "revoke", "raise", "assert", "signal", "return", "explain", "do", "lock", "unlock", "use", "analyze", "vacuum",
-		"reindex", "cluster", "copy", "load", "optimize", "repair", "flush", "savepoint", "release", "rollback", "prepare", "execute", "deallocate", "show",
+		"reindex", "cluster", "copy", "load", "optimize", "repair", "flush", "savepoint", "release", "prepare", "execute", "deallocate", "show",
 		"refresh", "notify", "reset", "discard", "security", "reassign", "checkpoint", "open", "fetch", "close", "null", "exit", "continue", "iterate", "get"):
 	default:
 		r.stumble(all)
@@ -79,8 +86,6 @@ func (r *run) set(in cursor) {
 			return
 		case "foreign_key_checks":
 			r.uncheckedKeys = off
-		case "legacy_alter_table":
-			r.legacyRename = !off
 		default:
 			r.assign(name, r.evaluate(item))
 		}

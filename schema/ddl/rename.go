@@ -69,6 +69,7 @@ func (r *run) rebase(view *catalog.Table, moved func(catalog.ColumnRef) catalog.
 // breakView marks a view that the database keeps, though what it reads has gone.
 func (r *run) breakView(view *catalog.Table, what string) {
 	if view.Doubt == nil {
+		view.View.Broken = true
 		view.Doubt = &catalog.Doubt{Reason: fmt.Sprintf("the view reads %s, which was dropped or renamed", what), At: r.effect.At}
 	}
 }
@@ -93,7 +94,10 @@ func (r *run) renameTable(t *catalog.Table, name catalog.Name) {
 			r.c.Tables = without(r.c.Tables, is(other))
 		}
 	}
-	old, legacy := t.Name, r.d == catalog.SQLite && r.legacyRename
+	old, legacy := t.Name, r.d == catalog.SQLite && r.pragmas["legacy_alter_table"]
+	if r.d == catalog.SQLite && !legacy {
+		r.rewriteTable(old.Name, name.Name)
+	}
 	r.record(t, catalog.Change{Action: catalog.RenameTable, NewTable: name})
 	for _, referrer := range r.c.Referrers(t) {
 		if !legacy && !r.isTemporary(t) {

@@ -13,6 +13,8 @@ type Setting struct {
 	SearchPath []string
 	// Outside names the tables that something other than the migrations makes.
 	Outside []string
+	// Pragmas says, of each of SQLite's pragmas that has been set, whether it is on.
+	Pragmas map[string]bool
 	// Transaction is nil outside a transaction block.
 	Transaction *Transaction
 	// Nested is set inside a block or a routine, whose variables may look like columns.
@@ -49,7 +51,7 @@ func (s Setting) reader(c *catalog.Catalog) *run {
 }
 
 func (r *run) setting() Setting {
-	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Nested: r.nested, Unsure: r.unsure}
+	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Pragmas: r.pragmas, Nested: r.nested, Unsure: r.unsure}
 	for _, t := range r.temporary {
 		s.Temporary = append(s.Temporary, t.Clone())
 	}

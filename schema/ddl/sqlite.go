@@ -55,7 +55,7 @@ func (r *run) rewrite(name string, edit func(on *catalog.Table, in cursor, i int
 func (r *run) rewriteTable(old, name string) {
 	r.rewrite(old, func(_ *catalog.Table, in cursor, i int) (string, bool) {
 		switch before := in.At(i - 1); {
-		case in.At(i + 1).Is("."), before.Is("from", "join", "into", "update"), in.At(i - 2).Is("or", "main"):
+		case in.At(i + 1).Is("."), before.Is("from", "join", "into", "update"), in.At(i-2).Is("or", "main"):
 			return name, true
 		case before.Is(",") && !slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Column(old) != nil }):
 			return name, true

@@ -72,7 +72,9 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 		if !s.Trusting {
 			r.effect.Before = r.c.Clone()
 		}
-		r.define(in)
+		if r.define(in); r.d == catalog.SQLite {
+			r.mendViews()
+		}
 	default:
 		r.perform(in)
 	}

@@ -27,6 +27,9 @@ func (r *run) createView(in, modifiers cursor, replace bool) {
 	old := view.ColumnNames()
 	view.Columns, view.Doubt = r.named(result, names), nil
 	view.View = &catalog.View{Query: in.String(), Materialized: modifiers.Has("materialized"), Tables: q.tables, Uses: q.uses}
+	if len(names) > 0 {
+		view.View.Labels = view.ColumnNames()[:len(names.List())]
+	}
 	view.View.Simple = result.simple && !view.View.Materialized
 	for _, c := range view.Columns {
 		c.NotNull, c.Default, c.Identity, c.Generated = false, "", "", ""

@@ -20,7 +20,6 @@ func (c clue) dialect() catalog.Dialect { return catalog.DialectNamed(c.word) }
 // settleDialect gives a plan its dialect. The kinds of evidence are heard from the strongest
 // down, and each narrows the choice that those before it left.
 func settleDialect(r *resolve.Resolver, p *Plan, settings corpus.Schema) {
-	p.MySQL, p.Version = settings.Dialect == "mysql", catalog.Version(settings.Version)
 	if p.Dialect != "" && settings.Dialect == "" {
 		return
 	}
@@ -53,26 +52,9 @@ func settleDialect(r *resolve.Resolver, p *Plan, settings corpus.Schema) {
 		}
 	}
 	p.Dialect, p.Evidence, p.Guessed = left[0], "a guess", true
-}
-
-// otherDatabase names the database, if it is none of the dialects, whose own forms a plan's SQL has. A dialect that is named outright stands.
-func otherDatabase(p *Plan, settings corpus.Schema) string {
-	if settings.Dialect != "" || len(dumpClues(p))+len(nameClues(p)) > 0 {
-		return ""
+	for _, d := range left[1:] {
+		p.Rivals = append(p.Rivals, Rival{Dialect: string(d)})
 	}
-	for _, text := range p.Samples {
-		for in := sqltext.Cursor(sqltext.Tokens("", text[:min(len(text), sampleBytes)])); len(in) > 0; in.Next() {
-			switch {
-			case in.Starts("go", "create"), in.Starts("go", "alter"), in.Starts("nvarchar", "(", "max"):
-				return "SQL Server"
-			case in.Starts("varchar2", "("):
-				return "Oracle"
-			case in.Starts("engine", "=") && strings.HasSuffix(in.At(2).Text, "MergeTree"):
-				return "ClickHouse"
-			}
-		}
-	}
-	return ""
 }
 
 // sampleBytes is how much of each text is looked at for a database's own forms.

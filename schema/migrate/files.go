@@ -24,6 +24,9 @@ func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 	if len(unreadTools(models).In(file, text, f)) > 0 {
 		words = append(words, unreadMark)
 	}
+	if len(imagesIn(file, text)) > 0 {
+		words = append(words, imageMark)
+	}
 	switch category, _ := corpus.Classify(file); category {
 	case corpus.SQL:
 		return append(words, sqlMark)

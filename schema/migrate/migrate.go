@@ -67,6 +67,11 @@ type Plan struct {
 	Candidates []catalog.Dialect
 	// Guessed is set by Find when nothing settles the dialect.
 	Guessed bool
+	// VersionEvidence is the file that gives Version. Rivals are the other servers that it may be for.
+	VersionEvidence string
+	Rivals          []Rival
+	// Syncs is set by Find to what makes tables outside any migrations.
+	Syncs []Sync
 	// Foreign is set by Find to the database that its SQL is for, when that is none of the dialects.
 	Foreign string
 	// Fallback is set on a plan that counts only while no other describes the same database.
@@ -176,6 +181,7 @@ func Find(r *resolve.Resolver, settings corpus.Schema, readers []*Reader) []*Pla
 			}
 		}
 	}
+	syncs := syncsOf(r, claimed)
 	plans = append(plans, unreadPlans(r, claimed)...)
 	plans = append(plans, sqlPlans(r, settings, claimed, readers)...)
 	plans = slices.DeleteFunc(plans, func(p *Plan) bool { return len(p.Steps) == 0 || !chosen(p, settings) })
@@ -188,7 +194,8 @@ func Find(r *resolve.Resolver, settings corpus.Schema, readers []*Reader) []*Pla
 			p.Steps = slices.Insert(p.Steps, 0, fileStep(settings.Baseline))
 		}
 		settleDialect(r, p, settings)
-		p.Foreign = otherDatabase(p, settings)
+		settleServer(r, p, settings)
+		p.Foreign, p.Syncs = foreignDatabase(r, p, settings), syncs
 	}
 	plans = withoutFallbacks(plans, len(settings.Sources) > 0)
 	slices.SortStableFunc(plans, func(a, b *Plan) int { return strings.Compare(a.Path, b.Path) })

@@ -29,6 +29,8 @@ type Signs struct {
 	Manifests       model.Words `yaml:"manifests" doc:"those that require its driver, which count less again"`
 	ServiceFiles    model.Words `yaml:"service_files" doc:"those that only make it available"`
 	Drivers         []driver    `yaml:"drivers" doc:"the signs of each database's drivers"`
+
+	Others []otherDatabase `yaml:"others" doc:"the databases whose rules are not known"`
 }
 
 type declaration struct {
@@ -48,7 +50,7 @@ func (s *Signs) add(more *Signs) {
 	*s = Signs{
 		append(s.Folders, more.Folders...), append(s.Words, more.Words...), append(s.Syncs, more.Syncs...), append(s.Declares, more.Declares...),
 		append(s.LockFiles, more.LockFiles...), append(s.ConnectionFiles, more.ConnectionFiles...), append(s.Manifests, more.Manifests...),
-		append(s.ServiceFiles, more.ServiceFiles...), append(s.Drivers, more.Drivers...),
+		append(s.ServiceFiles, more.ServiceFiles...), append(s.Drivers, more.Drivers...), append(s.Others, more.Others...),
 	}
 }
 

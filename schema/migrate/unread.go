@@ -30,3 +30,27 @@ func unreadPlans(r *resolve.Resolver, claimed map[string]bool) (plans []*Plan) {
 	}
 	return plans
 }
+
+// Sync is a place where an ORM is told to make the tables of its models.
+type Sync struct {
+	catalog.Doubt
+	// Alters is set when it adds columns to tables that exist, too.
+	Alters bool `json:"alters,omitempty"`
+}
+
+// syncsOf finds the first such place of each ORM, outside tests and the files that are claimed.
+func syncsOf(r *resolve.Resolver, claimed map[string]bool) (syncs []Sync) {
+	for _, e := range unreadTools(r.Models) {
+		for _, file := range r.Marked(unreadMark) {
+			if e.Makes == "" || claimed[file] || corpus.IsTest(file) {
+				continue
+			}
+			if seen := (unread.List{e}).In(file, r.Text(file), r.File(file)); len(seen) > 0 {
+				d := catalog.Doubt{Reason: seen[0].Subject + " makes " + e.Makes + " outside the migrations", At: catalog.Place{Path: file, Line: seen[0].Line}}
+				syncs = append(syncs, Sync{d, e.Makes == "columns"})
+				break
+			}
+		}
+	}
+	return syncs
+}

@@ -1,0 +1,13 @@
+CREATE TABLE birds (id INTEGER PRIMARY KEY AUTOINCREMENT, ring TEXT NOT NULL UNIQUE COLLATE NOCASE, name TEXT NOT NULL, wing INT CHECK (wing > 0), tail INT, spare TEXT, seen TEXT DEFAULT CURRENT_TIMESTAMP, gone TEXT, CHECK (tail IS NULL OR tail < 900));
+CREATE UNIQUE INDEX birds_name ON birds (lower(name)) WHERE gone IS NULL;
+CREATE TABLE nests (id INTEGER PRIMARY KEY, bird_id INTEGER REFERENCES birds (id) ON DELETE CASCADE, eggs INTEGER NOT NULL DEFAULT 0, site TEXT, memo TEXT, height REAL, feet REAL AS (height * 3.28));
+CREATE INDEX nests_site ON nests (site);
+CREATE TABLE feeds (id INTEGER PRIMARY KEY, grams INTEGER NOT NULL, kind TEXT) STRICT;
+CREATE TABLE sites (code TEXT, zone TEXT, label TEXT, PRIMARY KEY (code, zone)) WITHOUT ROWID;
+CREATE TABLE diary (id INTEGER PRIMARY KEY, event TEXT NOT NULL, detail TEXT, extra TEXT);
+CREATE TABLE lone (a);
+CREATE VIRTUAL TABLE songs USING fts5 (title, words, tokenize = 'porter');
+CREATE VIEW present AS SELECT id, ring, name FROM birds WHERE gone IS NULL;
+CREATE VIEW clutches (bird, total) AS SELECT b.name, sum(n.eggs) FROM birds b JOIN nests n ON n.bird_id = b.id GROUP BY b.id;
+CREATE TRIGGER nests_log AFTER UPDATE OF eggs ON nests BEGIN INSERT INTO diary (event, detail) VALUES ('eggs', NEW.memo); END;
+CREATE TRIGGER birds_seen AFTER UPDATE ON birds FOR EACH ROW WHEN OLD.wing <> NEW.wing BEGIN UPDATE birds SET seen = datetime('now') WHERE id = NEW.id; END;
