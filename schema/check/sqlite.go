@@ -43,8 +43,10 @@ func withSQLite(c *catalog.Catalog, e ddl.Effect, judged, own []*proof.Finding) 
 		return slices.ContainsFunc(found, func(f *proof.Finding) bool { return f.Severity == severity })
 	}
 	compiled := !has(judged, proof.Error) && !has(judged, proof.Unsure)
+	varies := slices.ContainsFunc(judged, func(f *proof.Finding) bool { return f.Code == proof.ServerDependent && f.Severity == proof.Unsure })
 	own = slices.DeleteFunc(own, func(f *proof.Finding) bool {
-		return f.Code == proof.SyntaxError || compiled && (slices.Contains(settledByCompiling, f.Code) || e.Tokens.Starts("select"))
+		settled := slices.Contains(settledByCompiling, f.Code)
+		return f.Code == proof.SyntaxError || compiled && (settled || e.Tokens.Starts("select")) || settled && varies
 	})
 	for _, f := range own {
 		t := e.Setting.Find(c, catalog.Name{Name: f.Table})

@@ -262,7 +262,7 @@ func (a *alteration) dropConstraint(in cursor) {
 		t.PrimaryKey, t.PrimaryKeyName = nil, ""
 	case i != nil && !kind.Is("foreign", "check") && (i.Constraint || a.d != catalog.Postgres || a.generated):
 		t.Indexes, a.lostKeys = without(t.Indexes, is(i)), append(a.lostKeys, i.Columns)
-	case kind.Is("constraint", "check") && slices.ContainsFunc(t.Checks, func(c catalog.Check) bool { return c.Name == "" }):
+	case kind.Is("constraint", "check") && (a.d != catalog.SQLite || a.generated) && slices.ContainsFunc(t.Checks, func(c catalog.Check) bool { return c.Name == "" }):
 		a.unclear = "it is not known whether an unnamed check is the one called " + name
 	case optional:
 		return

@@ -134,7 +134,7 @@ func (r *run) indexed(k *constraint, in *cursor) {
 		}
 		prefixed := r.d == catalog.MySQL && item.At(1).Is("(") && item.At(2).Kind == sqltext.Number
 		switch {
-		case isName(r.d, item.At(0)) && (len(item) == 1 || item[1].IsName() && !item[1].Is("is", "in", "like", "and", "or") || prefixed):
+		case isName(r.d, item.At(0)) && (len(item) == 1 || item[1].IsName() && r.d != catalog.SQLite && !item[1].Is("is", "in", "like", "and", "or") || prefixed):
 			k.columns, k.prefixed = append(k.columns, item[0].Name(r.d)), k.prefixed || prefixed
 		case item.Starts("("):
 			k.columns = append(k.columns, item.String())

@@ -21,6 +21,7 @@ func (r *run) createIndex(in, modifiers cursor) {
 	}
 	k.method = r.method(in.Until("("))
 	r.indexed(k, &in)
+	r.doubtQuoted(t, k.columns)
 	k.columns, k.prefixed = r.columns(t, k.columns), k.prefixed || modifiers.Has("fulltext")
 	if old := t.Index(k.name); old != nil && modifiers.Has("replace") {
 		t.Indexes = without(t.Indexes, is(old))

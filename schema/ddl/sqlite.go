@@ -129,6 +129,15 @@ func (r *run) mendViews() {
 	}
 }
 
+// doubtQuoted doubts an index on a name in double quotes that is no column, which some builds of SQLite take for a string.
+func (r *run) doubtQuoted(t *catalog.Table, columns []string) {
+	for _, name := range columns {
+		if r.d == catalog.SQLite && !r.generated && t.Column(name) == nil && strings.Contains(r.effect.Text, r.d.Quote(name)) {
+			r.unsure = t.String() + " has no column " + name + ", and SQLite may index the string instead"
+		}
+	}
+}
+
 // noteClauses keeps what SQLite's CREATE TABLE says of the table as a whole.
 func noteClauses(t *catalog.Table, elements cursor) {
 	for i, token := range elements {

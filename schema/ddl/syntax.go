@@ -26,7 +26,7 @@ func (r *run) wellFormed(statement sqltext.Statement, defines bool) bool {
 		if _, err := postgres.ParseToJSON(statement.Text); err != nil {
 			problem = err.Error()
 		}
-	case r.d == catalog.SQLite && (defines || in.At(0).Is("insert", "update", "delete")):
+	case r.d == catalog.SQLite && defines:
 		problem = sqliteProblem(statement.Text, r.standsAlone(in))
 	}
 	if problem == "" {

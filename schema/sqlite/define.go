@@ -96,11 +96,21 @@ func (j judge) alter() {
 		in.Take("column")
 		j.compiles(func(r *replica, _ *reach) {
 			if j.named(r); j.tested(r) {
-				after := j.replicate(j.After, in.At(0).Value())
-				defer after.close()
-				j.tested(after)
+				j.dropped(in.At(0).Value())
 			}
 		})
+	}
+}
+
+// dropped tests the views and triggers without a column. Older releases take its name in double quotes for a string.
+func (j judge) dropped(column string) {
+	plain, strict := j.replicate(j.After, ""), j.replicate(j.After, column)
+	defer plain.close()
+	defer strict.close()
+	if j.tested(plain) {
+		if problem := strict.testSchema(); problem != "" {
+			j.Doubt(proof.ServerDependent, "newer releases of SQLite refuse the statement: %s", problem)
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func tableSQL(t *catalog.Table, temporary bool) string {
 		parts = append(parts, "CHECK ("+check.Expression+")")
 	}
 	for _, key := range t.ForeignKeys {
-		parts = append(parts, "FOREIGN KEY"+list(key.Columns)+" REFERENCES "+quote(key.Table.Name)+list(key.References))
+		parts = append(parts, "FOREIGN KEY"+list(key.Columns)+" REFERENCES "+quote(key.Table.Name)+when(len(key.References) == len(key.Columns), list(key.References)))
 	}
 	if t.Strict {
 		options = append(options, "STRICT")

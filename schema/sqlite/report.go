@@ -62,6 +62,11 @@ func (j judge) report(r *replica, problem string) {
 		j.Doubt(proof.NotUnderstood, "SQLite says %q, unless the program adds it to the connection", problem)
 	case has("not authorized", "out of memory", "too many", "too large", "too big", "too deep", "Recursion limit"), code == proof.SyntaxError && (j.Generated || hasGap(j.Tokens)):
 		j.Doubt(proof.NotUnderstood, "the statement could not be compiled: %s", problem)
+	case has("rowid alias"), has("column loop") && j.Tokens.Starts("alter"),
+		has("column: rowid", ".rowid") && !slices.ContainsFunc(r.tables, func(t *catalog.Table) bool { return t.WithoutRowID }) && !j.Tokens.Starts("create"):
+		j.Doubt(proof.ServerDependent, "newer releases of SQLite refuse the statement, and older ones may not: %s", problem)
+	case code == proof.NoConflictKey && mentions(j.Tokens, "collate"):
+		j.Doubt(proof.ServerDependent, "the collations of keys are not known, so ON CONFLICT may match none")
 	case table != "" && j.mayHave(table):
 		j.Doubt(proof.UncertainSchema, "the table %s is not known, but something other than the migrations may make it", table)
 	case code == proof.SyntaxError:

@@ -94,6 +94,16 @@ func (j judge) newForms() {
 			j.Needs("3.39", "HAVING without GROUP BY")
 		case t.Kind == sqltext.Number && (strings.Contains(t.Text, "_") || in.At(1).Pos == t.End() && strings.HasPrefix(in.At(1).Text, "_")):
 			j.Needs("3.46", "an underscore in a number")
+		case t.Is("left", "right") && in.At(1).Is("("):
+			j.Needs("3.41", "a function named "+t.Text)
+		case t.Is("contentless_delete") && in.At(1).Is("="):
+			j.Needs("3.43", t.Text)
+		case t.Is("contentless_unindexed", "locale", "tokendata") && in.At(1).Is("=") && all.At(1).Is("virtual"):
+			j.Doubt(proof.ServerDependent, "only newer releases of SQLite have the option %s", t.Text)
+		case t.Is("jsonb_each", "jsonb_tree"):
+			j.Needs("3.51", t.Text+"()")
+		case all.At(i-1).Is("begin", ";") && (t.Is("update") && in.At(2).Is("as") || t.Is("delete", "insert") && in.At(3).Is("as")):
+			j.Doubt(proof.ServerDependent, "older releases of SQLite take no alias for the table that a trigger writes").Suggest("leave out the alias")
 		case t.Kind == sqltext.Word && in.At(1).Is("("):
 			j.newCall(in)
 		}
@@ -111,10 +121,11 @@ func (j judge) newCall(in cursor) {
 	switch count := len(inside.List()); {
 	case name.Is("group_concat", "string_agg", "json_group_array", "json_group_object", "sum", "total", "avg", "count", "min", "max") && inside.Has("order"):
 		j.Needs("3.44", "ORDER BY in an aggregate")
-	case name.Is("json_valid") && count == 2:
-		j.Needs("3.45", "json_valid() with flags")
 	case name.Is("raise") && len(inside) > 3:
 		j.Needs("3.47", "an expression in RAISE")
+	case kindOf(j.Tokens) == "create view" || kindOf(j.Tokens) == "create trigger": // whose functions are looked up only when it is used
+	case name.Is("json_valid") && count == 2:
+		j.Needs("3.45", "json_valid() with flags")
 	case name.Is("iif") && count == 2:
 		j.Needs("3.48", "iif() with two arguments")
 	case name.Is("iif") && count > 3:
