@@ -1,145 +1,119 @@
 package differential
 
 import (
-	"bufio"
-	"database/sql"
+	"context"
 	"errors"
-	"fmt"
-	"io"
+	"net/url"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
-
-	_ "github.com/mattn/go-sqlite3"
+	"time"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/scratch"
 )
 
-// database is a real one. A query gives its header and rows, with tabs between the cells.
+// database is a real one, which lasts as long as a test.
 type database struct {
-	dialect catalog.Dialect
-	run     func(statement string) (lines []string, err error)
-	// reset empties it.
-	reset func()
+	*scratch.Database
+	t       *testing.T
+	address string
 }
 
-func (db *database) must(t *testing.T, statement string) []string {
-	t.Helper()
-	lines, err := db.run(statement)
+// onEachServer runs a test on SQLite, and on each server whose socket the environment names.
+func onEachServer(t *testing.T, test func(*testing.T, *database)) {
+	for name, address := range map[string]string{
+		"postgres": "postgres://sworn@/postgres?statement_timeout=20s&synchronous_commit=off&jit=off&host=",
+		"mariadb":  "mariadb://root@/?socket=",
+		"mysql":    "mysql://root@/?socket=",
+		"sqlite":   "sqlite:",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if variable := "SWORN_TEST_" + strings.ToUpper(name); name != "sqlite" {
+				if os.Getenv(variable) == "" {
+					t.Skipf("%s names no socket; see .ci/with-databases", variable)
+				}
+				address += url.QueryEscape(os.Getenv(variable))
+			}
+			t.Parallel()
+			db := &database{t: t, address: address}
+			db.create()
+			t.Cleanup(db.drop)
+			test(t, db)
+		})
+	}
+}
+
+func (db *database) create() {
+	made, err := scratch.Create(db.t.Context(), db.address)
 	if err != nil {
-		t.Fatalf("%s: %v", statement, err)
+		db.t.Fatal(err)
+	}
+	db.Database = made
+}
+
+func (db *database) drop() {
+	if err := db.Drop(context.WithoutCancel(db.t.Context())); err != nil {
+		db.t.Error(err)
+	}
+}
+
+// reset empties the database.
+func (db *database) reset() {
+	if db.Dialect == catalog.Postgres { // where a new database is slow to make
+		db.must("ROLLBACK")
+		db.must("DISCARD ALL")
+		for _, schema := range db.must("SELECT quote_ident(nspname) FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema)'")[1:] {
+			db.must("DROP SCHEMA " + schema + " CASCADE")
+		}
+		db.must("CREATE SCHEMA public")
+		return
+	}
+	db.drop()
+	db.create()
+}
+
+// emptyCatalog returns a catalog for the same server and version.
+func (db *database) emptyCatalog() *catalog.Catalog {
+	c := catalog.New(db.Dialect)
+	c.MariaDB, c.MySQL, c.Version = db.MariaDB, db.Dialect == catalog.MySQL && !db.MariaDB, db.Version
+	return c
+}
+
+// timedOut stands for the answer to a statement that did not end, such as a recursive query that lost its condition.
+var timedOut = &scratch.Refusal{Code: "57014", Message: "the statement timed out"}
+
+// try runs statements until one is refused.
+func (db *database) try(statements ...string) (taken int, refusal *scratch.Refusal) {
+	for i, statement := range statements {
+		limit := time.Minute
+		if db.Dialect == catalog.SQLite { // the servers have limits of their own
+			limit = time.Second
+		}
+		ctx, cancel := context.WithTimeout(db.t.Context(), limit)
+		_, err := db.Run(ctx, statement)
+		cancel()
+		switch {
+		case errors.As(err, &refusal):
+			return i, refusal
+		case err != nil && db.Dialect == catalog.SQLite && errors.Is(ctx.Err(), context.DeadlineExceeded):
+			return i, timedOut
+		case err != nil:
+			db.t.Fatalf("%s: %v", statement, err)
+		}
+	}
+	return len(statements), nil
+}
+
+// must runs a statement, and returns its header and rows with tabs between the cells.
+func (db *database) must(statement string) (lines []string) {
+	db.t.Helper()
+	rows, err := db.Run(db.t.Context(), statement)
+	if err != nil {
+		db.t.Fatalf("%s: %v", statement, err)
+	}
+	for _, row := range rows {
+		lines = append(lines, strings.Join(row, "\t"))
 	}
 	return lines
-}
-
-func openSQLite(t *testing.T) *database {
-	var conn *sql.DB
-	t.Cleanup(func() { conn.Close() })
-	db := &database{dialect: catalog.SQLite, run: func(statement string) ([]string, error) { return querySQLite(conn, statement) }}
-	db.reset = func() {
-		if conn != nil {
-			conn.Close()
-		}
-		var err error
-		if conn, err = sql.Open("sqlite3", ":memory:"); err != nil {
-			t.Fatal(err)
-		}
-		conn.SetMaxOpenConns(1)
-	}
-	return db
-}
-
-func querySQLite(conn *sql.DB, statement string) ([]string, error) {
-	rows, err := conn.Query(statement)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	header, err := rows.Columns()
-	if err != nil {
-		return nil, err
-	}
-	lines := []string{strings.Join(header, "\t")}
-	for rows.Next() {
-		cells, texts := make([]any, len(header)), make([]string, len(header))
-		for i := range cells {
-			cells[i] = new(sql.NullString)
-		}
-		if err := rows.Scan(cells...); err != nil {
-			return nil, err
-		}
-		for i, cell := range cells {
-			texts[i] = cell.(*sql.NullString).String
-		}
-		lines = append(lines, strings.Join(texts, "\t"))
-	}
-	return lines, rows.Err()
-}
-
-func socket(t *testing.T, variable string) string {
-	path := os.Getenv(variable)
-	if path == "" {
-		t.Skipf("%s is not set; run the tests under .ci/with-databases", variable)
-	}
-	return path
-}
-
-const done = "@@done"
-
-func openPostgres(t *testing.T) *database {
-	psql := exec.Command("psql", "--no-psqlrc", "--quiet", "--no-align", "--field-separator=\t", "--pset=footer=off",
-		"--host", socket(t, "SWORN_TEST_POSTGRES"), "--username=sworn", "--dbname=postgres")
-	db := &database{dialect: catalog.Postgres, run: converse(t, psql, `\echo `+done)}
-	db.reset = func() {
-		db.must(t, "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-	}
-	return db
-}
-
-func openMariaDB(t *testing.T) *database {
-	client := exec.Command("mariadb", "--no-defaults", "--batch", "--force", "--unbuffered", "--default-character-set=utf8mb4",
-		"--socket="+socket(t, "SWORN_TEST_MARIADB"), "--user=root")
-	db := &database{dialect: catalog.MySQL, run: converse(t, client, "SELECT '"+done+"' AS `-`;")}
-	db.reset = func() {
-		db.must(t, "SET foreign_key_checks = 0; DROP DATABASE IF EXISTS sworn; CREATE DATABASE sworn; USE sworn; SET foreign_key_checks = 1")
-	}
-	return db
-}
-
-// converse starts a client, and returns a way to send it one statement and read all that it prints for it.
-func converse(t *testing.T, client *exec.Cmd, echo string) func(string) ([]string, error) {
-	input, err := client.StdinPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	output, err := client.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	client.Stderr = client.Stdout
-	if err := client.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		input.Close()
-		_, _ = io.Copy(io.Discard, output)
-		_ = client.Wait() // it fails if any statement did
-	})
-	scanner := bufio.NewScanner(output)
-	return func(statement string) (lines []string, refusal error) {
-		fmt.Fprintf(input, "%s;\n%s\n", statement, echo)
-		for scanner.Scan() {
-			switch line := scanner.Text(); {
-			case line == done:
-				return lines, refusal
-			case strings.Contains(line, "ERROR"):
-				refusal = errors.New(line)
-			case line != "-":
-				lines = append(lines, line)
-			}
-		}
-		t.Fatalf("%s stopped: %v %v", client.Path, lines, refusal)
-		return nil, nil
-	}
 }

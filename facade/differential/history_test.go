@@ -20,9 +20,7 @@ var seeds = flag.Int("seeds", 12, "histories to generate for each database")
 
 const statementsEach, writesEach = 50, 30
 
-func TestSQLite(t *testing.T)   { compare(t, openSQLite(t)) }
-func TestPostgres(t *testing.T) { compare(t, openPostgres(t)) }
-func TestMariaDB(t *testing.T)  { compare(t, openMariaDB(t)) }
+func TestHistories(t *testing.T) { onEachServer(t, compare) }
 
 type tally struct{ statements, refused, doubted, writes, rejected, unknown int }
 
@@ -37,11 +35,13 @@ type trial struct {
 }
 
 func compare(t *testing.T, db *database) {
+	if db.emptyCatalog().MySQL {
+		t.Skip("the generator of histories writes MariaDB's dialect")
+	}
 	var total tally
 	for seed := range *seeds {
 		db.reset()
-		c := catalog.New(db.dialect)
-		c.MariaDB = db.dialect == catalog.MySQL
+		c := db.emptyCatalog()
 		tr := &trial{T: t, generator: &generator{rand.New(rand.NewPCG(uint64(seed), 5)), c}, tally: &total, db: db, seed: seed}
 		if tr.migrate() && len(c.Tables) > 1 {
 			client := tr.project()
@@ -69,7 +69,7 @@ func (tr *trial) migrate() bool {
 	session.Observe = func(e ddl.Effect) { effect = e }
 	for range statementsEach {
 		statement := tr.statement()
-		_, refusal := tr.db.run(statement)
+		_, refusal := tr.db.try(statement)
 		session.Apply(ddl.Script{Text: statement})
 		if tr.statements++; effect.Doubt != nil {
 			tr.doubted++
@@ -94,12 +94,12 @@ func (tr *trial) project() *facade.Client {
 	if err != nil {
 		tr.Fatal(err)
 	}
-	_, query, _ := strings.Cut(string(manual), "### "+tr.db.dialect.Title())
+	_, query, _ := strings.Cut(string(manual), "### "+tr.db.Dialect.Title())
 	_, query, _ = strings.Cut(query, "```sql")
 	query, _, _ = strings.Cut(query, ";\n```")
 	files := map[string]string{
 		"sworn.toml":  fmt.Sprintf("[schema]\ndialect = %q\n", tr.by("postgres", "mariadb", "sqlite")),
-		"columns.tsv": strings.Join(tr.db.must(tr.T, query), "\n"),
+		"columns.tsv": strings.Join(tr.db.must(query), "\n"),
 	}
 	for i, statements := range slices.Collect(slices.Chunk(tr.history, 3)) {
 		files[fmt.Sprintf("migrations/%d_step.up.sql", i+1)] = strings.Join(statements, ";\n") + ";\n"
@@ -129,7 +129,7 @@ func (tr *trial) sameSchema(client *facade.Client) bool {
 			return false
 		}
 	}
-	real := tr.db.must(tr.T, tr.by(
+	real := tr.db.must(tr.by(
 		"SELECT tablename || '.' || indexname FROM pg_indexes WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint WHERE contype = 'p')",
 		"SELECT DISTINCT concat(table_name, '.', index_name) FROM information_schema.statistics WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY'",
 		"SELECT tbl_name || '.' || name FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL"))
@@ -180,19 +180,19 @@ func (tr *trial) describe(client *facade.Client, source string) map[string]strin
 
 // sameVerdicts tries writes on empty tables, with foreign keys off: whether those hold depends on rows.
 func (tr *trial) sameVerdicts(client *facade.Client) {
-	tr.db.must(tr.T, tr.by("SET session_replication_role = replica", "SET foreign_key_checks = 0", "PRAGMA foreign_keys = OFF"))
+	tr.db.must(tr.by("SET session_replication_role = replica", "SET foreign_key_checks = 0", "PRAGMA foreign_keys = OFF"))
 	for range writesEach {
 		t := tr.table()
-		tr.db.must(tr.T, "BEGIN")
+		tr.db.must("BEGIN")
 		if tr.sameVerdict(client, t, tr.insert(t)) {
 			tr.sameVerdict(client, t, tr.update(t))
 		}
-		tr.db.must(tr.T, "ROLLBACK")
+		tr.db.must("ROLLBACK")
 	}
 }
 
 func (tr *trial) sameVerdict(client *facade.Client, t *catalog.Table, statement string) (accepted bool) {
-	_, refusal := tr.db.run(statement)
+	_, refusal := tr.db.try(statement)
 	answer, err := client.WriteCheck(tr.Context(), facade.WriteCheckArgs{SQL: statement})
 	if err != nil {
 		tr.Fatalf("seed %d: %s: %v", tr.seed, statement, err)
