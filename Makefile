@@ -68,7 +68,7 @@ bench: build
 
 # Runs the main job on each of CHECKOUTS, and fails on a crash, a hang or more than 2 GB.
 survey: build
-	$(GO) run ./internal/survey $(CHECKOUTS)
+	$(GO) run ./internal/survey $(SURVEY) $(CHECKOUTS)
 
 vet: $(HEADER)
 	$(GO) vet ./...

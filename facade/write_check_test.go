@@ -225,3 +225,21 @@ func TestWhatAMigrationMayCallAndCopy(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderStandsForItsMigrations(t *testing.T) {
+	p := newProject(t, `
+-- sworn.toml --
+[schema]
+dialect = "sqlite"
+-- migrations/1_make.up.sql --
+CREATE TABLE t (a int);
+-- migrations/1_make.down.sql --
+DROP TABLE t;
+-- migrations/2_again.up.sql --
+ALTER TABLE t ADD a int;
+`)
+	r := p.must("write_check", args{"migration": []string{"migrations"}})
+	if r.Result["verdict"] != "rejected" || fmt.Sprint(r.Result["migrations"]) != "[migrations/1_make.up.sql migrations/2_again.up.sql]" {
+		t.Error(r)
+	}
+}

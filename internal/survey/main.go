@@ -1,6 +1,8 @@
 // Command survey runs sworn's main job on real applications, and prints a row of figures for each.
 //
-//	survey [-sworn bin/sworn] [-time 5m] [-memory 2048] [-v] DIR...
+//	survey [-sworn bin/sworn] [-time 5m] [-memory 2048] [-v] [-shipped] DIR...
+//
+// With -shipped it checks each migration of a checkout against those before it instead, and prints the verdicts.
 //
 // It imports only internal/rusage: it runs the binary as a user would, with a store that it throws away, and writes
 // nothing into a checkout. It exits 1, and names the step, when one crashes, hangs or takes too much memory.
@@ -24,10 +26,15 @@ func main() {
 	flag.DurationVar(&r.mostTime, "time", 5*time.Minute, "the longest that one step may take")
 	flag.Float64Var(&r.mostMegabytes, "memory", 2048, "the most `megabytes` that one step may take")
 	flag.BoolVar(&r.verbose, "v", false, "log each step")
+	shipped := flag.Bool("shipped", false, "check each migration against those before it")
 	if flag.Parse(); flag.NArg() == 0 {
 		log.Fatal("name at least one checkout: make survey CHECKOUTS='DIR...'")
 	}
-	if err := report(os.Stdout, r, flag.Args()); err != nil {
+	run := report
+	if *shipped {
+		run = reportShipped
+	}
+	if err := run(os.Stdout, r, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -39,7 +46,7 @@ func report(out io.Writer, r runner, checkouts []string) error {
 	var failures []error
 	for _, root := range checkouts {
 		s, outcome := survey{runner: r, root: root}, "ok"
-		if err := s.run(); err != nil {
+		if err := s.run(s.countFiles, s.checkWrites, s.traceRoutes, s.askImpact); err != nil {
 			outcome, failures = "FAILED", append(failures, err)
 		}
 		fmt.Fprintf(out, "| %s | %.1f s | %.1f s | %.0f MB | %d | %d | %d | %d | %d | %s | %s | %s |\n", filepath.Base(root),

@@ -30,16 +30,16 @@ type survey struct {
 	failures                                     []error
 }
 
-func (s *survey) run() (err error) {
+// run indexes the checkout, and then takes some steps.
+func (s *survey) run(steps ...func()) (err error) {
 	if s.store, err = os.MkdirTemp("", "sworn-survey-"); err != nil {
 		return err
 	}
 	indexed := s.step(new(struct{}), "index")
 	if s.indexTime = s.elapsed; indexed {
-		s.countFiles()
-		s.checkWrites()
-		s.traceRoutes()
-		s.askImpact()
+		for _, step := range steps {
+			step()
+		}
 	} else if len(s.failures) == 0 {
 		s.fail(s.root+": sworn index", "refused")
 	}

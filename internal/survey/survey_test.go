@@ -54,3 +54,26 @@ func TestReport(t *testing.T) {
 		})
 	}
 }
+
+// history stands in for the binary. Tried together, 3.sql fails because 2.sql did; by itself it only breaks code.
+const history = `case "$*" in
+*"query schema"*) echo '{"result":{"sources":[{"path":"db","kind":"migrations"},{"path":"dump.sql","kind":"snapshot"}]}}' ;;
+*"--migration db "*) echo '{"result":{"migrations":["db/1.sql","db/2.sql","db/3.sql"],"counts":{"error":2},"stated":[
+	{"severity":"error","path":"db/2.sql"},{"severity":"error","path":"db/3.sql"}]}}' ;;
+*db/2.sql*) echo '{"result":{"stated":[{"code":"syntax_error","severity":"error","message":"no such form"}]}}' ;;
+*db/3.sql*) echo '{"result":{"stated":[{"code":"breaks_insert","severity":"error"}]}}' ;;
+*write_check*) exit 2 ;;
+*) echo '{"result":{}}' ;;
+esac`
+
+func TestShipped(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "sworn")
+	if err := os.WriteFile(binary, []byte("#!/bin/sh\n"+history), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	err := reportShipped(&out, runner{binary: binary, mostTime: time.Minute, mostMegabytes: 2048}, []string{t.TempDir()})
+	if err != nil || !strings.Contains(out.String(), "| all | 3 | 2 (67%) | 0 | 1 |") || !strings.Contains(out.String(), "db/2.sql\n\tsyntax_error: no such form") {
+		t.Errorf("%v\n%s", err, &out)
+	}
+}

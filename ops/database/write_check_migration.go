@@ -16,7 +16,7 @@ import (
 // files tries migration files, each on the source that it belongs to.
 func (w *writeChecker) files(paths []string) error {
 	trials := map[*schema.Source]*migrate.Trial{}
-	for _, given := range paths {
+	for _, given := range w.withoutFolders(paths) {
 		file, err := w.migrationFile(given)
 		if err != nil {
 			return err
@@ -41,6 +41,26 @@ func (w *writeChecker) files(paths []string) error {
 		}
 	}
 	return nil
+}
+
+// withoutFolders puts in the place of each folder the migrations that lie under it.
+func (w *writeChecker) withoutFolders(paths []string) (files []string) {
+	for _, given := range paths {
+		var under []string
+		folder, err := w.Confine(given)
+		for _, s := range w.candidates {
+			for _, file := range s.Files {
+				if err == nil && s.Kind == migrate.Migrations && migrate.Within(file, folder) && !slices.Contains(under, file) {
+					under = append(under, file)
+				}
+			}
+		}
+		if len(under) == 0 {
+			under = []string{given}
+		}
+		files = append(files, under...)
+	}
+	return files
 }
 
 func (w *writeChecker) migrationFile(given string) (migrate.File, error) {
