@@ -22,6 +22,8 @@ type Source struct {
 	Model string `json:"model,omitempty"`
 	// Files are in the order in which they run.
 	Files []string `json:"files"`
+	// Passed lists the files among them that the tool passes over.
+	Passed []string `json:"passed,omitempty"`
 	// Mixed is set when they may hold the application's own code too.
 	Mixed bool `json:"mixed,omitempty"`
 	// Evidence says how the dialect is known. Guessed is set when nothing settled it.

@@ -5,6 +5,11 @@ migrations:
   down: Down Migration
   dialect: postgres
   history_table: pgmigrations
+  history:
+    naming: TIMESTAMP_name.sql
+    late: refuses
+  options:
+    any_order: ['--no-check-order', 'checkOrder\W+false', 'check-order\W+false']
   code:
     path: '(^|/)\d[^/]*$'
     holds: [pgm node-pg-migrate]

@@ -23,7 +23,9 @@ func (w *writeChecker) diff(ref string) error {
 	}
 	var tried []*schema.Source
 	for _, s := range w.candidates {
-		own := slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool { return !slices.Contains(s.Files, c.Path) })
+		own := slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool {
+			return !slices.Contains(s.Files, c.Path) && (c.Before != nil || !slices.Contains(s.Passed, c.Path))
+		})
 		if len(own) == 0 || s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
 			continue
 		}
@@ -51,7 +53,11 @@ func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) err
 	trial := migrate.Trial{Last: true}
 	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
 	for _, c := range changes {
-		byPath[c.Path], trial.Files = c, append(trial.Files, migrate.File{Path: c.Path, Text: c.After})
+		file := migrate.File{Path: c.Path, Text: c.After}
+		if migrationTools(w.Index).Named(s.Tool).Reruns(c.Path) {
+			file.Earlier, c.Before = c.Before, nil
+		}
+		byPath[c.Path], trial.Files = c, append(trial.Files, file)
 	}
 	stepped := map[string]bool{}
 	trial.Known = func(step migrate.Step) bool {
@@ -69,7 +75,7 @@ func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) err
 	for _, c := range changes {
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
-		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] {
+		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
 			w.notTried(c.Path, line, "the file has new DDL outside its migrations")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/usage"
@@ -82,7 +83,7 @@ func (w *writeChecker) migrationFile(given string) (migrate.File, error) {
 func (w *writeChecker) sourceOf(file string) (*schema.Source, error) {
 	others := slices.DeleteFunc(slices.Clone(w.candidates), func(s *schema.Source) bool { return slices.Equal(s.Files, []string{file}) })
 	for _, s := range w.candidates {
-		if slices.Contains(s.Files, file) && (len(s.Files) > 1 || len(others) == 0 || slices.Contains(schema.Best(w.candidates), s) && s.Kind == migrate.Migrations) {
+		if slices.Contains(s.Passed, file) || slices.Contains(s.Files, file) && (len(s.Files) > 1 || len(others) == 0 || slices.Contains(schema.Best(w.candidates), s) && s.Kind == migrate.Migrations) {
 			return s, nil
 		}
 	}
@@ -104,11 +105,49 @@ func (w *writeChecker) sourceOf(file string) (*schema.Source, error) {
 }
 
 func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
+	var tried []string
+	for _, f := range trial.Files {
+		tried = append(tried, f.Path)
+	}
+	found, outcome, err := w.judge(s, trial)
+	if err != nil {
+		return err
+	}
+	found = append(found, w.breaks(s, outcome.Before, outcome.After, tried)...)
+	for len(outcome.Again) > 0 {
+		var more []*proof.Finding
+		if more, outcome, err = w.judge(s, migrate.Trial{Files: outcome.Again}); err != nil {
+			return err
+		}
+		for _, f := range beyond(more, found) {
+			if f.Severity != proof.Warning {
+				f.Message += " (when the history is run from its start)"
+				found = append(found, f)
+			}
+		}
+	}
+	w.result.Migrations = append(w.result.Migrations, tried...)
+	w.report(s, found)
+	return nil
+}
+
+// judge runs one trial, and returns what the tool's rules and the server's say of it.
+func (w *writeChecker) judge(s *schema.Source, trial migrate.Trial) ([]*proof.Finding, *migrate.Outcome, error) {
 	var m check.Migration
 	trial.Observe = m.Observe
+	trial.Perhaps = func(e ddl.Effect, c *catalog.Catalog, severity proof.Severity) {
+		var inside check.Migration
+		inside.Observe(e, c)
+		for _, f := range beyond(inside.Findings, m.Findings) {
+			if f.Severity != proof.Warning {
+				f.Code, f.Severity = proof.ToolDependent, severity
+				m.Findings = append(m.Findings, f)
+			}
+		}
+	}
 	outcome, err := s.Try(w.unmasked.Program(), w.Corpus.Settings, trial)
 	if err != nil {
-		return answer.Errorf(answer.StaleIndex, "%v", err)
+		return nil, nil, answer.Errorf(answer.StaleIndex, "%v", err)
 	}
 	for _, file := range outcome.Unread {
 		m.Findings = append(m.Findings, &proof.Finding{
@@ -116,14 +155,14 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 			Message: "the file is no migration of " + s.Path + " in the up direction, and was not tried",
 		})
 	}
-	var tried []string
-	for _, f := range trial.Files {
-		tried = append(tried, f.Path)
-	}
-	w.result.Migrations = append(w.result.Migrations, tried...)
-	found := w.proven(s, outcome.After, slices.Concat(outcome.Findings, m.Findings), trial, "")
-	w.report(s, append(found, w.breaks(s, outcome.Before, outcome.After, tried)...))
-	return nil
+	return w.proven(s, outcome.After, slices.Concat(outcome.Findings, m.Findings), trial, ""), outcome, nil
+}
+
+// beyond returns the findings that are not among the known ones.
+func beyond(found, known []*proof.Finding) []*proof.Finding {
+	return slices.DeleteFunc(found, func(f *proof.Finding) bool {
+		return slices.ContainsFunc(known, func(k *proof.Finding) bool { return k.At == f.At && k.Message == f.Message })
+	})
 }
 
 // breaks finds the code that a change of the schema breaks. What migrations themselves use is history.

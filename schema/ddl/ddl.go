@@ -132,6 +132,13 @@ func (s *Session) Apply(script Script) {
 	}
 }
 
+// Run runs one statement that the caller has cut from a script. It starts at the place given.
+func (s *Session) Run(statement sqltext.Statement, at catalog.Place) {
+	s.fuel = mostNestedStatements
+	place := Script{Text: statement.Text, At: at}.places()
+	s.execute(statement, origin{place: func(offset int) catalog.Place { return place(offset - statement.Pos) }})
+}
+
 // Doubt records a step that was not understood.
 func (s *Session) Doubt(d catalog.Doubt) {
 	s.Catalog.AddDoubt(d)

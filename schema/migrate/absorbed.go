@@ -29,7 +29,7 @@ func (p *Plan) Absorbed(r *resolve.Resolver, file *catalog.Catalog) Absorbed {
 	run.session.Observe = func(e ddl.Effect) {
 		places, repeats = append(places, e.At), repeats || isDuplicate(e) && hasAlready(file, e)
 	}
-	for _, step := range p.Steps {
+	for _, step := range p.course(untried, false) {
 		for _, t := range run.Catalog.Tables {
 			t.Doubt = nil // a table in doubt would draw no refusal
 		}

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -78,21 +79,36 @@ func (all *Tools) markedBy(text string) string {
 }
 
 // upDirection empties the lines of a file's down sections, and those that divide it.
-func (all *Tools) upDirection(text string) string {
+// If a tool is given, only its own comments divide the file.
+func (all *Tools) upDirection(text string, only *Tool) string {
 	if all.markedBy(text) == "" {
 		return text
 	}
 	var b strings.Builder
-	kept := true
+	kept := only == nil || only.Script.Annotations == nil || !only.Script.Annotations.SkipsOpening
 	for line := range strings.Lines(text) {
 		tool, up := all.marker(line)
-		if tool != "" {
+		divides := tool != "" && (only == nil || tool == only.Model.Name)
+		if divides {
 			kept = up
 		}
-		if tool != "" || !kept {
+		if divides || !kept {
 			line = "\n"
 		}
 		b.WriteString(line)
 	}
 	return b.String()
+}
+
+// linesAt returns the lines of a text, each with its offset.
+func linesAt(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		offset := 0
+		for line := range strings.Lines(text) {
+			if !yield(offset, line) {
+				return
+			}
+			offset += len(line)
+		}
+	}
 }

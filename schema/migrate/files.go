@@ -27,10 +27,11 @@ func Marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 	if len(imagesIn(file, text)) > 0 {
 		words = append(words, imageMark)
 	}
-	switch category, _ := corpus.Classify(file); category {
-	case corpus.SQL:
+	category, _ := corpus.Classify(file)
+	if category == corpus.SQL {
 		return append(words, sqlMark)
-	case corpus.Code:
+	}
+	if words = append(words, ToolsOf(models).optionMarks(file, text)...); category == corpus.Code {
 		if ToolsOf(models).isClass(file, text) {
 			return append(words, classMark)
 		}
@@ -85,7 +86,7 @@ func dialectIn(name string) (found catalog.Dialect) {
 // rootOf returns the folder of the source that a file would belong to.
 func (all *Tools) rootOf(file string) string {
 	dir := path.Dir(file)
-	if all.first(func(t *Tool) bool { return t.isVersioned(file) || t.isRepeatable(file) }) != nil {
+	if all.first(func(t *Tool) bool { return t.stage(file) != stageNone }) != nil {
 		for up := dir; up != "." && (up == dir || numbered(path.Base(dir))); up = path.Dir(up) {
 			if isMigrationsFolder(up) || dialectIn(path.Base(up)) != "" {
 				return up
@@ -103,7 +104,7 @@ func (all *Tools) rootOf(file string) string {
 
 // inHistory reports whether a file's name gives it a place among migrations.
 func (f folder) inHistory(file string) bool {
-	return f.tools.first(func(t *Tool) bool { return t.isFolderFile(file) || t.isVersioned(file) || t.isRepeatable(file) }) != nil ||
+	return f.tools.first(func(t *Tool) bool { return t.isFolderFile(file) || t.stage(file) != stageNone }) != nil ||
 		slices.ContainsFunc(strings.Split(strings.TrimPrefix(file, f.path+"/"), "/"), numbered)
 }
 
@@ -120,7 +121,7 @@ func (f folder) plans() []*Plan {
 		}
 	}
 	// Numbers may as well tell whole schemas apart: v1/schema.sql, v2/schema.sql.
-	if !f.named && !isMigrationsFolder(f.path) && f.tools.toolOf(history) == plainSQL && overlap(history) && !slices.ContainsFunc(history, func(file *sqlFile) bool { return file.alters }) {
+	if !f.named && !isMigrationsFolder(f.path) && f.toolOf(history) == plainSQL && overlap(history) && !slices.ContainsFunc(history, func(file *sqlFile) bool { return file.alters }) {
 		history, loose = nil, append(loose, history...)
 	}
 	if len(history) == 0 && (f.named || isMigrationsFolder(f.path)) && !overlap(loose) {
@@ -169,30 +170,36 @@ func byDialect(files []*sqlFile) [][]*sqlFile {
 }
 
 func (f folder) history(files, loose []*sqlFile) *Plan {
-	p := &Plan{Path: f.path, Tool: f.tools.toolOf(files), Kind: Migrations}
+	p := &Plan{Path: f.path, Tool: f.toolOf(files), Kind: Migrations, folder: f.path}
 	tool := f.tools.Named(p.Tool)
+	p.presumed = len(tool.Options.Used) > 0 && !isSet(f.Resolver, tool.Options.Used)
 	slices.SortFunc(files, func(a, b *sqlFile) int { return tool.compare(a.path, b.path) })
 	for _, file := range files {
-		if tool.Prefixes == nil || tool.isVersioned(file.path) || tool.isRepeatable(file.path) {
+		switch {
+		case tool.reads(f.path, file.path):
 			p.add(file)
+		case p.presumed:
+			p.Steps = append(p.Steps, strayStep(file, p.Tool+" passes over a file with this name, and it is not known whether anything else runs it"))
+		default:
+			p.Passed = append(p.Passed, file.path)
 		}
 	}
 	for _, file := range loose {
 		if p.Tool == plainSQL && file.alters && len(file.creates) == 0 {
-			p.Steps = append(p.Steps, strayStep(file))
+			p.Steps = append(p.Steps, strayStep(file, "the file has no version, so it is not known whether or when it runs"))
 		}
 	}
 	return p
 }
 
 // strayStep stands for a file among migrations that nothing gives a place. On trial, it runs.
-func strayStep(file *sqlFile) Step {
+func strayStep(file *sqlFile, reason string) Step {
 	return Step{Path: file.path, Run: func(r *Run) {
-		if !r.session.Trusting {
+		if r.OnTrial() {
 			r.ExecFile(file.path)
 			return
 		}
-		r.DoubtSQL(file.text, "the file has no version, so it is not known whether or when it runs", catalog.Place{Path: file.path, Line: 1})
+		r.DoubtSQL(file.text, reason, catalog.Place{Path: file.path, Line: 1})
 	}}
 }
 
@@ -200,14 +207,30 @@ func (p *Plan) add(file *sqlFile) {
 	p.Steps, p.Samples = append(p.Steps, fileStep(file.path)), append(p.Samples, file.text)
 }
 
-// toolOf names the tool of the first file that shows one, by its comments or its name.
-func (all *Tools) toolOf(files []*sqlFile) string {
+// toolOf names the tool that most of the files show, by their comments or their names. Where names alone show it,
+// or nothing does, it must read half of them, and gives way to another that the project is seen to use.
+func (f folder) toolOf(files []*sqlFile) string {
+	best, votes := plainSQL, map[string]int{}
 	for _, file := range files {
-		if file.tool != "" {
-			return file.tool
-		} else if t := all.first(func(t *Tool) bool { return t.names(file.path) }); t != nil {
-			return t.Model.Name
+		name := file.tool
+		if t := f.tools.first(func(t *Tool) bool { return t.names(file.path) }); t != nil && (name == "" || name == plainSQL) {
+			name = t.Model.Name
+		}
+		if votes[name]++; name != "" && votes[name] > votes[best] {
+			best = name
 		}
 	}
-	return plainSQL
+	readsHalf := func(t *Tool) bool {
+		return 2*len(slices.DeleteFunc(slices.Clone(files), func(file *sqlFile) bool { return !t.reads(f.path, file.path) })) >= len(files)
+	}
+	shown := f.tools.Named(best)
+	if best != plainSQL && (len(shown.Options.Used) == 0 || isSet(f.Resolver, shown.Options.Used)) {
+		return best
+	}
+	if used := f.tools.first(func(t *Tool) bool { return t.History != nil && isSet(f.Resolver, t.Options.Used) && readsHalf(t) }); used != nil {
+		return used.Model.Name
+	} else if !readsHalf(shown) {
+		return plainSQL
+	}
+	return best
 }

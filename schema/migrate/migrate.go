@@ -84,6 +84,11 @@ type Plan struct {
 	Steps []Step
 	// Conflicts, if set, returns the faults that the history would have if it held only the files that has picks.
 	Conflicts func(has func(file string) bool) []Conflict
+	// Passed lists the files among its steps that the tool passes over.
+	Passed []string
+	// folder is set on a history of SQL files, and presumed when only their names show its tool.
+	folder   string
+	presumed bool
 }
 
 // Step is one migration. Several may lie in one file.
@@ -105,21 +110,14 @@ type Run struct {
 	text    func(path string) []byte
 	// findings are what the tool's own rules say of the steps on trial.
 	findings proof.Findings
+	plan     *Plan
+	resolver *resolve.Resolver
+	// perhaps is set while the open transaction is only a possibility. It is the severity of what would fail in it.
+	perhaps proof.Severity
 }
 
 // Exec applies SQL that a migration spells out.
 func (r *Run) Exec(script ddl.Script) { r.session.Apply(script) }
-
-// ExecFile applies the up direction of a SQL file.
-func (r *Run) ExecFile(path string) {
-	text := r.tools.upDirection(string(r.text(path)))
-	for _, t := range r.tools.All {
-		for _, placeholder := range t.Omitted {
-			text = strings.ReplaceAll(text, placeholder, "")
-		}
-	}
-	r.Exec(ddl.Script{Text: text, At: catalog.Place{Path: path, Line: 1}})
-}
 
 // Doubt reports a step that was not understood, with the tables that it may make or alter.
 // The reason is a sentence without its full stop.
@@ -187,6 +185,9 @@ func Find(r *resolve.Resolver, settings corpus.Schema, readers []*Reader) []*Pla
 	plans = slices.DeleteFunc(plans, func(p *Plan) bool { return len(p.Steps) == 0 || !chosen(p, settings) })
 	for _, p := range plans {
 		p.Kind, p.Described = cmp.Or(p.Kind, Migrations), ToolsOf(r.Models).Named(p.Tool)
+		if p.Conflicts == nil {
+			p.Conflicts = p.sharedVersions
+		}
 		if p.Described.Dialect != "" {
 			p.Dialect, p.Evidence = p.Described.Dialect, "the tool "+p.Tool
 		}

@@ -53,7 +53,7 @@ func leading(s string) string {
 func (t *Tool) compare(a, b string) int {
 	switch t.Order {
 	case "prefix":
-		return comparePrefixed(a, b, cmp.Or(t.Prefixes, &Prefixes{}).Versioned)
+		return t.comparePrefixed(a, b)
 	case "folder_version":
 		version := func(file string) string {
 			version, _, _ := strings.Cut(path.Base(path.Dir(file)), "_")
@@ -68,15 +68,13 @@ func (t *Tool) compare(a, b string) int {
 	return cmp.Or(CompareVersions(strings.TrimSuffix(a, path.Ext(a)), strings.TrimSuffix(b, path.Ext(b))), strings.Compare(a, b))
 }
 
-// comparePrefixed puts the versioned files first, whichever folder they are in, and then the repeatable ones by name.
-func comparePrefixed(a, b, prefix string) int {
-	switch x, y := version(a, prefix), version(b, prefix); {
-	case x != "" && y != "":
-		return cmp.Or(CompareVersions(x, y), strings.Compare(a, b))
-	case x != "":
-		return -1
-	case y != "":
-		return 1
+// comparePrefixed orders files by their stages, whichever folder they are in, and then by version or name.
+// A baseline follows the migration of its own version.
+func (t *Tool) comparePrefixed(a, b string) int {
+	p := cmp.Or(t.Prefixes, &Prefixes{})
+	versionOf := func(file string) string { return normal(cmp.Or(version(file, p.Versioned), version(file, p.Baseline))) }
+	if x, y := versionOf(a), versionOf(b); x != "" && y != "" && x != y {
+		return CompareVersions(x, y)
 	}
-	return cmp.Or(strings.Compare(stem(a), stem(b)), strings.Compare(a, b))
+	return cmp.Or(cmp.Compare(t.stage(a), t.stage(b)), strings.Compare(stem(a), stem(b)), strings.Compare(a, b))
 }

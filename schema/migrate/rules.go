@@ -53,9 +53,6 @@ type Conflict struct {
 // conflicts returns a finding for each tried file that takes part in a conflict. When the files are added to a base,
 // a conflict that the base had already counts only if more files now take part.
 func (p *Plan) conflicts(tried map[string]bool, added bool) (found []*proof.Finding) {
-	if p.Conflicts == nil {
-		return nil
-	}
 	var old []Conflict
 	if added {
 		old = p.Conflicts(func(file string) bool { return !tried[file] })

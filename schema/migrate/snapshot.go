@@ -26,7 +26,7 @@ type sqlFile struct {
 
 func readSQL(r *resolve.Resolver, file string) *sqlFile {
 	text, tools := string(r.Text(file)), ToolsOf(r.Models)
-	f := &sqlFile{path: file, text: tools.upDirection(text), tool: tools.markedBy(text), dump: dumpedBy(text)}
+	f := &sqlFile{path: file, text: tools.upDirection(text, nil), tool: tools.markedBy(text), dump: dumpedBy(text)}
 	var dialect catalog.Dialect
 	if f.dump == "mysqldump" || strings.Contains(text, "`") {
 		dialect = catalog.MySQL

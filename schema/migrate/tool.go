@@ -22,6 +22,10 @@ type Tool struct {
 	Order      string      `yaml:"order" oneof:"number text folder folder_version prefix" doc:"what orders the files: the numbers in their paths (the default), their paths as text, their folders, their folders' versions as text, or the version after the prefix"`
 	Omitted    []string    `yaml:"omitted" doc:"the tool's placeholders that stand for the default schema, which are left out of the SQL"`
 
+	History *History `yaml:"history" doc:"which files it runs, and what it demands of their versions"`
+	Script  *Script  `yaml:"script" doc:"how it sends a SQL file to the server"`
+	Options Options  `yaml:"options" doc:"regular expressions, each starting with plain text, for what shows in a project's files how the tool is set up"`
+
 	Code *Code `yaml:"code" doc:"how to find its migrations that are code, each in a file of its own"`
 
 	HistoryTable string          `yaml:"history_table" doc:"the table in which it notes what it has run"`
@@ -38,7 +42,12 @@ type Prefixes struct {
 	Versioned  string `yaml:"versioned" need:"yes" doc:"of a migration that runs once"`
 	Undo       string `yaml:"undo" doc:"of one that undoes it"`
 	Repeatable string `yaml:"repeatable" doc:"of one that has no version, and runs after the others"`
+	Baseline   string `yaml:"baseline" doc:"of one that a new database runs in place of the versions up to its own"`
 	Class      string `yaml:"class" doc:"a text that marks a migration in code, which may lie anywhere"`
+
+	Before model.Words `yaml:"before" doc:"the callbacks that run before the migrations"`
+	After  model.Words `yaml:"after" doc:"those that run after them"`
+	Idle   model.Words `yaml:"idle" doc:"the other callbacks, which are no part of the schema"`
 }
 
 // Code tells a tool's migrations in code from other files.
@@ -52,10 +61,15 @@ type Code struct {
 	Precedence int                  `yaml:"precedence" doc:"the highest wins when a file fits several tools; the default is 0"`
 }
 
-// Validate refuses a description of code that would fit every file.
+// Validate refuses a description of code that would fit every file, and rules that lack what they need.
 func (t *Tool) Validate() error {
 	if t.Code != nil && t.Code.Path.Regexp == nil && t.Code.Class.Regexp == nil && len(t.Code.Holds) == 0 {
 		return errors.New("code needs path, class or holds")
+	}
+	if s := t.Script; s != nil {
+		if a := s.Annotations; a == nil && s.Sends == "lines" || a != nil && (s.Sends == "lines" || a.Begin.Regexp != nil || a.End.Regexp != nil) && len(a.Block) != 2 {
+			return errors.New("a script that is sent by lines needs annotations, with the two spellings in block")
+		}
 	}
 	return nil
 }
@@ -66,6 +80,8 @@ var toolOfModel = model.Section[Tool]("migrations", "a migration tool: the names
 type Tools struct {
 	All   []*Tool
 	signs Signs
+	// options holds the texts of all their options.
+	options []model.Pattern
 }
 
 // ToolsOf returns the tools of a set of models.
@@ -75,6 +91,7 @@ var ToolsOf = model.Derived(func(set *model.Set) *Tools {
 		if described := toolOfModel(m); described != nil {
 			t := *described
 			t.Model, tools.All = m, append(tools.All, &t)
+			tools.options = append(tools.options, t.Options.all()...)
 		}
 		if signs := signsOfModel(m); signs != nil {
 			tools.signs.add(signs)
@@ -109,24 +126,56 @@ func (all *Tools) Names() []string {
 
 // version returns the version in a file's name, with dots between its parts, if it follows the prefix.
 func version(file, prefix string) string {
-	name, _, _ := strings.Cut(stem(file), "__")
-	if rest, ok := strings.CutPrefix(name, prefix); ok && prefix != "" && rest != "" && isDigit(rest[0]) && strings.Trim(rest, "0123456789._") == "" {
+	if rest, ok := strings.CutPrefix(event(file), prefix); ok && prefix != "" && rest != "" && isDigit(rest[0]) && strings.Trim(rest, "0123456789._") == "" {
 		return strings.ReplaceAll(rest, "_", ".")
 	}
 	return ""
 }
 
-func (t *Tool) isVersioned(file string) bool {
-	return t.Prefixes != nil && version(file, t.Prefixes.Versioned) != ""
+// stage is the kind of a file of a tool with prefixes. The stages run in this order, but a baseline lies among the versions.
+type stage int
+
+const (
+	stageBefore stage = iota
+	stageVersioned
+	stageBaseline
+	stageRepeatable
+	stageAfter
+	stageNone
+)
+
+// event returns the part of a callback's name that says when it runs.
+func event(file string) string {
+	name, _, _ := strings.Cut(stem(file), "__")
+	return name
 }
 
-func (t *Tool) isRepeatable(file string) bool {
-	return t.Prefixes != nil && t.Prefixes.Repeatable != "" && strings.HasPrefix(path.Base(file), t.Prefixes.Repeatable)
+func (t *Tool) stage(file string) stage {
+	switch p := t.Prefixes; {
+	case p == nil:
+		return stageNone
+	case version(file, p.Versioned) != "":
+		return stageVersioned
+	case version(file, p.Baseline) != "" && strings.Contains(path.Base(file), "__"):
+		return stageBaseline
+	case p.Repeatable != "" && strings.HasPrefix(path.Base(file), p.Repeatable):
+		return stageRepeatable
+	case p.Before.Has(event(file)):
+		return stageBefore
+	case p.After.Has(event(file)):
+		return stageAfter
+	}
+	return stageNone
+}
+
+// Reruns reports whether the tool runs a file again when it has changed.
+func (t *Tool) Reruns(file string) bool {
+	return slices.Contains([]stage{stageBefore, stageRepeatable, stageAfter}, t.stage(file))
 }
 
 func (t *Tool) isFolderFile(file string) bool { return path.Base(file) == t.FolderFile }
 
 // names reports whether a SQL file is named as only this tool names them.
 func (t *Tool) names(file string) bool {
-	return t.Files.Has(path.Base(file)) || t.isFolderFile(file) || t.isVersioned(file) && strings.Contains(path.Base(file), "__")
+	return t.Files.Has(path.Base(file)) || t.isFolderFile(file) || (t.stage(file) == stageVersioned || t.stage(file) == stageBaseline) && strings.Contains(path.Base(file), "__")
 }

@@ -42,6 +42,8 @@ const (
 	HistoryConflict Code = "history_conflict"
 	// NeverApplied is a file or a statement that the tool passes over, or whose transaction is never committed.
 	NeverApplied Code = "never_applied"
+	// ToolDependent is what works with some tools or some of their settings, when it is not known which are used.
+	ToolDependent Code = "tool_dependent"
 )
 
 // The codes of what cannot be told.

@@ -1,0 +1,54 @@
+package migrate
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/model"
+	"github.com/sworn-index/sworn/internal/resolve"
+)
+
+// Options are the texts, in a project's code, scripts or configuration, that show how it has set up a tool.
+// Each regular expression starts with plain text, so that most files are passed over quickly.
+type Options struct {
+	Used            []model.Pattern `yaml:"used" doc:"it uses this tool, whose file names others use too; without such a text, the tool's rules give no error"`
+	AnyOrder        []model.Pattern `yaml:"any_order" doc:"a new migration may be older than those that have run"`
+	InOrder         []model.Pattern `yaml:"in_order" doc:"such a migration is refused"`
+	NoTransaction   []model.Pattern `yaml:"no_transaction" doc:"no migration is wrapped in a transaction"`
+	Mixed           []model.Pattern `yaml:"mixed" doc:"a file may hold statements that run outside a transaction along with others"`
+	EverySemicolon  []model.Pattern `yaml:"every_semicolon" doc:"a file is cut at every semicolon"`
+	MaySplit        []model.Pattern `yaml:"may_split" doc:"a file may be sent statement by statement"`
+	MultiStatements []model.Pattern `yaml:"multi_statements" doc:"the connection to MySQL takes several statements in one query"`
+	Placeholders    []model.Pattern `yaml:"placeholders" doc:"the file gives placeholders their values"`
+	NoPlaceholders  []model.Pattern `yaml:"no_placeholders" doc:"placeholders are left as they are"`
+}
+
+const optionMark = "schema:option"
+
+func (o *Options) all() []model.Pattern {
+	return slices.Concat(o.Used, o.AnyOrder, o.InOrder, o.NoTransaction, o.Mixed, o.EverySemicolon, o.MaySplit, o.MultiStatements, o.Placeholders, o.NoPlaceholders)
+}
+
+// optionMarks returns a word for each text of an option that a file holds.
+func (all *Tools) optionMarks(file string, text []byte) (marks []string) {
+	if isProse(file) || corpus.IsTest(file) {
+		return nil
+	}
+	for _, p := range all.options {
+		if start, _ := p.LiteralPrefix(); bytes.Contains(text, []byte(start)) && p.Match(text) {
+			marks = append(marks, optionMark+p.String())
+		}
+	}
+	return marks
+}
+
+// setIn returns the files that set an option.
+func setIn(r *resolve.Resolver, option []model.Pattern) (files []string) {
+	for _, p := range option {
+		files = append(files, r.Marked(optionMark+p.String())...)
+	}
+	return files
+}
+
+func isSet(r *resolve.Resolver, option []model.Pattern) bool { return len(setIn(r, option)) > 0 }
