@@ -69,8 +69,11 @@ func (s *sending) send(queries [][]sqltext.Statement, wrapped bool) {
 			switch {
 			case open || ends:
 			case mayWrap:
-				s.perhaps = proof.Warning
+				s.perhaps = proof.Unsure
 				s.wrap()
+			case opens && s.Script.Sends == "":
+				s.settle()
+				s.imply(1)
 			case opens:
 				s.settle()
 			default:
