@@ -59,9 +59,9 @@ func refused(c *catalog.Catalog, r *ddl.Refusal) *proof.Finding {
 	f := &proof.Finding{Code: proof.Code(r.Code), Severity: proof.Error, Message: r.Message, Table: r.Table.String(), Column: r.Column}
 	switch t := c.Table(r.Table); {
 	case r.Code == ddl.UnknownTable && t == nil && f.Table != "":
-		return unknownTable(c, r.Table)
+		return proof.NoTable(c, r.Table)
 	case r.Code == ddl.UnknownColumn && t != nil && r.Column != "":
-		return unknownColumn(c, t, r.Column)
+		return proof.NoColumn(c, t, r.Column)
 	case t != nil:
 		return f.Weaken(proof.SchemaDoubt(t.Doubt))
 	default:

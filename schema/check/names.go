@@ -39,7 +39,7 @@ func (k *checker) source(s *statement.Source) {
 	case t == nil && k.setting.IsOutside(k.catalog, name):
 		k.unsure(proof.UncertainSchema, "%s is made outside the migrations, and its columns are not known", name)
 	case t == nil:
-		k.found.Add(unknownTable(k.catalog, name))
+		k.found.Add(proof.NoTable(k.catalog, name))
 	case t.Doubt != nil:
 		k.report(proof.Unsure, proof.UncertainSchema, t, nil, "%s may not be as its migrations were read: %s", t, t.Doubt.Reason).At = t.Doubt.At
 	case t.Virtual && s.Verb.Writes():
@@ -50,43 +50,6 @@ func (k *checker) source(s *statement.Source) {
 func isSystemTable(n catalog.Name) bool {
 	return strings.HasPrefix(n.Name, "pg_") || strings.HasPrefix(strings.ToLower(n.Name), "sqlite_") ||
 		slices.Contains([]string{"information_schema", "pg_catalog", "performance_schema", "mysql"}, strings.ToLower(n.Schema))
-}
-
-func unknownTable(c *catalog.Catalog, name catalog.Name) *proof.Finding {
-	f := &proof.Finding{Code: proof.UnknownTable, Severity: proof.Error, Table: c.Canonical(name).String(), Suggestions: suggest.Nearest(name.Name, c.Names())}
-	f.Message = "there is no table " + f.Table
-	switch fate, alike := c.TableFate(name), c.Find(name.Name); {
-	case len(alike) > 0:
-		f.Message, f.At = f.Message+"; the schema spells it "+exactly(c.Dialect, alike[0].Name), alike[0].At
-	case fate != nil:
-		if f.Message, f.At = f.Message+": it was "+fate.String(), fate.At; fate.Now != "" {
-			f.Suggestions = []string{fate.Now}
-		}
-	case len(f.Suggestions) > 0:
-		f.At = c.Find(f.Suggestions[0])[0].At
-	}
-	return f.Weaken(proof.SchemaDoubt(c.MayHave(name)))
-}
-
-func exactly(d catalog.Dialect, n catalog.Name) string {
-	n.Name = d.Quote(n.Name)
-	return n.String()
-}
-
-func unknownColumn(c *catalog.Catalog, t *catalog.Table, name string) *proof.Finding {
-	f := &proof.Finding{
-		Code: proof.UnknownColumn, Severity: proof.Error, Message: t.String() + " has no column " + name, Table: t.String(), Column: name, At: t.At,
-		Suggestions: suggest.Nearest(name, t.ColumnNames()),
-	}
-	switch fate := c.ColumnFate(t, name); {
-	case len(f.Suggestions) > 0 && strings.EqualFold(f.Suggestions[0], name):
-		f.Message += "; the schema spells it " + c.Dialect.Quote(f.Suggestions[0])
-	case fate != nil:
-		if f.Message, f.At = f.Message+": it was "+fate.String(), fate.At; fate.Now != "" {
-			f.Suggestions = []string{fate.Now}
-		}
-	}
-	return f.Weaken(proof.SchemaDoubt(t.Doubt))
 }
 
 func (k *checker) shapeOf(s *statement.Source) *shape {
@@ -268,7 +231,7 @@ func (k *checker) noSuchColumn(scope *statement.Scope, name string) {
 	}
 	if blamed == nil {
 		k.fail(proof.UnknownColumn, nil, nil, "no column %s is in view at that point; a string needs single quotes", name).Suggestions = suggest.Nearest(name, names)
-	} else if f := k.found.Add(unknownColumn(k.catalog, blamed, name)); len(f.Suggestions) == 0 {
+	} else if f := k.found.Add(proof.NoColumn(k.catalog, blamed, name)); len(f.Suggestions) == 0 {
 		f.Suggestions = suggest.Nearest(name, names)
 	}
 }

@@ -70,7 +70,7 @@ func (k *checker) insertColumns(s *statement.Statement, t *catalog.Table) (colum
 		case c == nil && k.dialect == catalog.SQLite && k.fieldIn(s.Target, name.Text) != nil:
 		case c == nil:
 			ok = false
-			k.found.Add(unknownColumn(k.catalog, t, k.fold(name)))
+			k.found.Add(proof.NoColumn(k.catalog, t, k.fold(name)))
 		case k.dialect != catalog.SQLite && slices.Contains(columns, c):
 			k.fail(proof.RepeatedColumn, t, c, "the column %s is given twice", c.Name)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/proof"
@@ -107,7 +108,7 @@ func (k *Checker) function(name catalog.Name, args arguments) (Value, *signature
 	switch {
 	case len(found) == 1:
 		if found[0].entry.details == nil {
-			k.useFunction(name)
+			note(&k.Uses.Functions, found[0].name)
 		}
 		return k.apply(name.Name, found[0], args.values), found[0].signature
 	case len(found) > 1:
@@ -125,6 +126,9 @@ func (k *Checker) function(name catalog.Name, args arguments) (Value, *signature
 				params[i].Type = t
 			}
 			f.Suggest(name.Name + listed(params))
+		}
+		if extension := k.strangeExtension(); extension != "" {
+			f.Weaken(graph.Plausible.Because("the extension " + extension + " may have it"))
 		}
 	}
 	return unknown, nil

@@ -28,10 +28,11 @@ func (k *Checker) Cast(from, to Type) Coercion {
 }
 
 func (k *Checker) listedCast(from, to Type) []entry {
-	if from.Array || to.Array || from.own() || to.own() {
+	if from.own() || to.own() {
 		return nil
 	}
-	return k.entries("cast", from.Name+">"+to.Name)
+	marks := map[bool]string{true: "[]"}
+	return k.entries("cast", from.Name+marks[from.Array]+">"+to.Name+marks[to.Array])
 }
 
 func (k *Checker) pathway(from, to Type) (Coercion, Volatility) {
@@ -46,14 +47,15 @@ func (k *Checker) pathway(from, to Type) (Coercion, Volatility) {
 		}
 		return Coercion(strings.Index("iae", e.details[0])), throughText
 	}
+	if coercion, ok := k.ownCast(from, to); ok {
+		return coercion, Stable
+	}
 	element, isArray := from.element()
 	switch target, _ := to.element(); {
 	case isArray && to.Array:
 		return k.pathway(element, target)
 	case from.isRow() && to.isRow() && (from.Name == "record" || to.Name == "record"):
 		return Implicit, Immutable
-	case from.Array && from.Name == "text" && to.Name == "hstore":
-		return Explicit, Immutable
 	case to.category() == stringCategory:
 		return Assignment, throughText
 	case from.category() == stringCategory:

@@ -71,6 +71,9 @@ func (k *Checker) arbiter(n *proof.Node, target *source) {
 		unsure := false
 		for _, key := range uniqueKeys(t) {
 			found, sure := k.serves(key, wanted, given)
+			if found && sure && slices.Contains(t.Deferred, key.Name) {
+				k.noKey(target, "the key %s is DEFERRABLE, so ON CONFLICT cannot use it", key.Name)
+			}
 			if found && sure {
 				return
 			}

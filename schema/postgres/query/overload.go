@@ -5,10 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sworn-index/sworn/schema/catalog"
 )
 
 // signature is a function, an aggregate, a procedure or an operator.
 type signature struct {
+	// name is set on one of the catalog, and entry on a built-in one.
+	name       catalog.Name
 	params     []Type
 	names      []string
 	result     Type
@@ -235,7 +239,9 @@ func byCategory(all []candidate, types []Type) []candidate {
 			return all
 		}
 		preferred := slices.ContainsFunc(all, func(c candidate) bool { return c.takes[i].category() == category && c.takes[i].preferred() })
-		kept = slices.DeleteFunc(kept, func(c candidate) bool { return c.takes[i].category() != category || preferred && !c.takes[i].preferred() })
+		kept = slices.DeleteFunc(kept, func(c candidate) bool {
+			return c.takes[i].category() != category || preferred && !c.takes[i].preferred()
+		})
 	}
 	if len(kept) == 0 {
 		return all

@@ -89,7 +89,9 @@ func (k *Checker) slots(list []*proof.Node, target *source) (slots []slot) {
 				k.refuse(proof.NotWritable, "%s is a system column", name)
 			}
 		}
-		if slices.ContainsFunc(list[:i], func(other *proof.Node) bool { return other.Text("name") == name && (len(steps) == 0 || !other.Has("indirection")) }) {
+		if slices.ContainsFunc(list[:i], func(other *proof.Node) bool {
+			return other.Text("name") == name && (len(steps) == 0 || !other.Has("indirection"))
+		}) {
 			if f := k.refuse(proof.RepeatedColumn, "the column %s is given twice", name); target.table != nil {
 				f.About(target.table, name)
 			}
@@ -144,9 +146,14 @@ func (k *Checker) storeRow(r results, slots []slot, listed bool, target *source)
 		}
 		return
 	}
+	row := map[string]Value{}
 	for i, v := range r.values {
-		k.store(v, slots[i])
+		if k.store(v, slots[i]); slots[i].field != nil {
+			v.Type = slots[i].to
+			row[slots[i].Name] = v
+		}
 	}
+	k.partitions(target.table, row, k.level.place.name != "SET")
 }
 
 func (k *Checker) insertSlots(list []*proof.Node, target *source) []slot {
@@ -196,7 +203,7 @@ func (k *Checker) assignments(list []*proof.Node, target *source) {
 		switch {
 		case value.Is("SetToDefault"):
 		case !value.Is("MultiAssignRef"):
-			k.store(k.expr(value), slots[i])
+			k.storeRow(results{values: []Value{k.expr(value)}}, slots[i:i+1], true, target)
 		case value.Int("colno") > 1:
 			value.AcceptAll() // each column repeats the first one's source
 		default:
