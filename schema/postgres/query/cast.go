@@ -80,8 +80,7 @@ func (k *Checker) coerce(v Value, to Type) Value {
 	case !to.Known():
 		return v
 	case v.Type == untyped && v.quoted:
-		to.Length = 0
-		k.literal(v.text, to)
+		k.literal(v.text, to.unsized())
 	case v.Type == untyped && v.param > 0:
 		if k.bound == nil {
 			k.bound = map[int]Type{}
@@ -202,9 +201,10 @@ func (k *Checker) commonType(types []Type) (common, clash Type) {
 	for _, t := range types {
 		if k.Cast(t, common) != Implicit {
 			return common, t
+		} else if !t.sameSize(common) {
+			common = common.unsized()
 		}
 	}
-	common.Length = 0
 	return common, Type{}
 }
 

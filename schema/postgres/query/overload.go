@@ -153,7 +153,7 @@ func (b binding) resolve(t Type) Type {
 	if compatible {
 		element = b.compatible
 	}
-	switch element.Length = 0; shape {
+	switch element = element.unsized(); shape {
 	case "array":
 		return element.array()
 	case "range":

@@ -22,6 +22,8 @@ type Type struct {
 	// Serial is set when it was written as one of the SERIALs, which only a column's definition may do.
 	Serial bool
 
+	// digits is the declared precision and scale of a numeric.
+	digits [2]int
 	// labels is set on an enum, and fields on a row type, or a record whose fields are known.
 	labels *[]string
 	fields *[]Column
@@ -57,6 +59,14 @@ func (t Type) own() bool { return t.labels != nil || t.fields != nil && t.Name !
 func (t Type) isRow() bool { return !t.Array && (t.fields != nil || t.Name == "record") }
 
 func (t Type) isEnum() bool { return !t.Array && t.labels != nil }
+
+// unsized returns a type without its length or precision.
+func (t Type) unsized() Type {
+	t.Length, t.digits = 0, [2]int{}
+	return t
+}
+
+func (t Type) sameSize(other Type) bool { return t.Length == other.Length && t.digits == other.digits }
 
 func (t Type) array() Type {
 	t.Array = t.Known()
@@ -171,6 +181,9 @@ func (k *Checker) typeOf(t catalog.Type) (found Type) {
 	}
 	if found.Known() {
 		found.Length, found.Array = t.Length, t.Array || found.Array
+		if name == "numeric" {
+			found.digits = [2]int{t.Precision, t.Scale}
+		}
 	}
 	return found
 }
@@ -275,6 +288,7 @@ func (k *Checker) modifiers(t *Type, n *proof.Node) {
 		problem = "takes no length or precision"
 	case name == "interval":
 	case name == "numeric" && len(numbers) <= 2:
+		copy(t.digits[:], numbers)
 		if first < 1 || first > 1000 || len(numbers) == 2 && max(numbers[1], -numbers[1]) > 1000 {
 			problem = "takes a precision from 1 to 1000, and a scale up to 1000"
 		} else if len(numbers) == 2 && (numbers[1] < 0 || numbers[1] > first) {

@@ -96,6 +96,8 @@ func (k *Checker) recursion(c *cte, body *proof.Node, r results) {
 		if !first.Type.Same(r.values[i].Type) {
 			k.mismatch("the column %s of %s is %s in its first term, and %s overall", first.Name, c.name, first.Type, r.values[i].Type).
 				Suggest("cast it in the first term: ::" + r.values[i].Type.String())
+		} else if !first.Type.sameSize(r.values[i].Type) {
+			k.mismatch("the column %s of %s has a length or precision only in its first term", first.Name, c.name).Suggest("cast it there: ::" + first.Type.String())
 		}
 	}
 }
