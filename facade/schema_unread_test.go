@@ -55,7 +55,7 @@ func TestUnreadTablesLeaveOtherAnswersWhole(t *testing.T) {
 func TestTablesMadeBesideTheMigrations(t *testing.T) {
 	for files, site := range map[string]answer.Site{
 		"-- migrations/1.sql --\nCREATE TABLE t (a int);\n-- run.py --\nimport sqlite3\nsqlite3.connect('x').execute('CREATE TABLE done (n int)')\n": {Path: "run.py", Line: 2},
-		"-- run.py --\nMIGRATIONS = ['CREATE TABLE t (a int)']\ndef run(db):\n  db.execute('CREATE TABLE done (n int)')\n":                           {Path: "run.py", Line: 3},
+		"-- run.py --\nMIGRATIONS = ['CREATE TABLE t (a int)']\ndef run(db):\n  db.execute('CREATE TABLE done (n int)')\nimport sqlite3\n":           {Path: "run.py", Line: 3},
 	} {
 		p := newProject(t, files)
 		if r := p.must("schema", args{}); tablesOf(r.stated()) != "t(a)" || !pointsTo(r, answer.Unsupported, site) {

@@ -27,8 +27,11 @@ func (w *writeChecker) proven(s *schema.Source, after *catalog.Catalog, found []
 			}
 		}
 	}
-	if s.Foreign != "" {
+	if s.Foreign != "" || s.Guessed {
 		reason := "the SQL is for " + s.Foreign + ", whose rules sworn does not have"
+		if s.Foreign == "" {
+			reason = "nothing says which database " + s.Path + " is for, and " + s.Catalog.Dialect.Title() + " is only a guess"
+		}
 		weaken(reason)
 		unsure(reason, catalog.Place{})
 		return found

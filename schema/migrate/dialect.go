@@ -52,9 +52,6 @@ func settleDialect(r *resolve.Resolver, p *Plan, settings corpus.Schema) {
 		}
 	}
 	p.Dialect, p.Evidence, p.Guessed = left[0], "a guess", true
-	for _, d := range left[1:] {
-		p.Rivals = append(p.Rivals, Rival{Dialect: string(d)})
-	}
 }
 
 // sampleBytes is how much of each text is looked at for a database's own forms.
