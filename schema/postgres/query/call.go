@@ -75,7 +75,7 @@ func (k *Checker) call(n *proof.Node, procedure bool) Value {
 	switch {
 	case s == nil:
 		n.AcceptAll() // why it is not known has been reported
-		v.aggregate = k.level
+		v.opaque = true
 	case procedure && s.kind != "p":
 		k.refuse(proof.InvalidExpression, "%s is a function, not a procedure", name).Suggest("SELECT " + name.String() + "(...)")
 	case !procedure && s.kind == "p":
@@ -205,15 +205,19 @@ func (k *Checker) apply(name string, c candidate, args []Value) Value {
 
 // constantArguments checks the constants that a built-in function or operator refuses whatever else it is given.
 func (k *Checker) constantArguments(name string, c candidate, args []Value) {
+	var f *proof.Finding
 	switch {
 	case c.entry.details == nil || len(args) < 2:
 	case (name == "/" || name == "%" || name == "mod") && args[1].number && strings.Trim(args[1].text, "0.") == "":
-		k.refuse(proof.InvalidExpression, "division by zero")
+		f = k.refuse(proof.InvalidExpression, "division by zero")
 	case (name == "date_trunc" || name == "date_part" || name == "extract") && args[0].quoted:
 		unit := strings.ToLower(args[0].text)
 		if !isUnit(unit) && (name == "date_trunc" || !slices.Contains(strings.Fields("epoch dow doy isodow isoyear julian j timezone timezone_hour timezone_minute"), unit)) {
-			k.refuse(proof.InvalidExpression, "%q is no unit that %s knows", args[0].text, name).Suggest("day", "hour", "month")
+			f = k.refuse(proof.InvalidExpression, "%q is no unit that %s knows", args[0].text, name).Suggest("day", "hour", "month")
 		}
+	}
+	if f != nil && k.Tokens.At(0).Is("create", "alter") {
+		f.Weaken(graph.Plausible.Because("the server may not compute it until a row needs it"))
 	}
 }
 

@@ -35,7 +35,7 @@ func (k *Checker) groupKeys(n *proof.Node, r *results) (keys []Value) {
 		return keys
 	}
 	v := k.resultOrExpr(n, r, "GROUP BY")
-	if v.Type.Known() && v.has(func(part Value) bool { return part.aggregate == k.level || part.window }) {
+	if v.has(func(part Value) bool { return part.aggregate == k.level || part.window }) {
 		k.refuse(proof.InvalidExpression, "GROUP BY cannot name an aggregate or a window function")
 	}
 	k.sortable(v.Type, "GROUP BY", false)
@@ -59,7 +59,7 @@ func (k *Checker) grouped(g groups, values []Value) {
 	for len(values) > 0 {
 		v := values[0]
 		switch values = values[1:]; {
-		case v.aggregate == k.level || hasKey(g.keys, v):
+		case v.aggregate == k.level || v.opaque || hasKey(g.keys, v):
 		case !k.isLocal(v):
 			values = append(values, v.parts...)
 		case !g.determine(v.field.source) && !hasKey(covered, v):

@@ -93,6 +93,8 @@ type Value struct {
 	aggregate *level
 	// inlined is set on a call that the server may replace with the function's body.
 	window, set, row, inlined bool
+	// opaque is set on a call that could not be resolved, which may be an aggregate.
+	opaque bool
 }
 
 // combine returns a value that is computed from others.

@@ -172,7 +172,7 @@ func (k *Checker) typeOf(t catalog.Type) (found Type) {
 		found = Type{Name: k.enumName(t), labels: &t.Values}
 	case t.User != nil && t.Domain == nil:
 		found = k.compositeType(*t.User)
-	case len(builtin()[entryKey{"type", name}]) > 0:
+	case len(k.entriesIn(newest, "type", name)) > 0:
 		found = spelt(Type{Name: name}.detail(typeBase))
 	default:
 		if table := k.Lookup(catalog.Name{Name: name}); table != nil {
