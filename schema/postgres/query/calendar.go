@@ -91,7 +91,7 @@ func timeInput(written, name string) validity {
 		return notUnless(slices.ContainsFunc(words(s), func(word string) bool {
 			return slices.Contains([]string{"allballs", "today", "tomorrow", "yesterday", "now", "infinity", "epoch"}, word)
 		}))
-	case len(s) < 4 || dated && len(s) < 5:
+	case len(s) < 4 || dated && (len(s) < 5 || len(s) == len("2006-01") && s[4] == '-'):
 		return invalid
 	default:
 		return validOrUnread(dated && spelledOut(written))

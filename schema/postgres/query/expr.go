@@ -103,6 +103,9 @@ func (k *Checker) keywordExpr(n *proof.Node) Value {
 	case n.Is("SetToDefault"):
 		k.refuse(proof.SyntaxError, "DEFAULT can stand only for a whole value of INSERT's VALUES or of SET")
 	default:
+		if v, ok := k.standardJSON(n); ok {
+			return v
+		}
 		k.unforeseen(n)
 	}
 	return Value{}

@@ -59,11 +59,29 @@ func (k *Checker) fromItem(n *proof.Node) []*source {
 		}
 	case n.Is("RangeFunction"):
 		s = k.functionSource(n)
+	case n.Is("RangeTableSample"):
+		return k.sample(n)
 	default:
 		k.unforeseen(n)
 		s = k.newSource("", Result{Open: true})
 	}
 	return []*source{k.alias(s, n.Node("alias"))}
+}
+
+// sample checks TABLESAMPLE by one of the server's own methods.
+func (k *Checker) sample(n *proof.Node) []*source {
+	fault.Bound()
+	for _, arg := range slices.Concat(n.List("args")[:1], []*proof.Node{n.Node("repeatable")}) {
+		if arg != nil {
+			k.Assign(k.clause("TABLESAMPLE", arg), Type{Name: "float8"}, "the argument of TABLESAMPLE")
+		}
+	}
+	n.List("method")[0].OneOf("sval", "system", "bernoulli")
+	sources := k.fromItem(n.Node("relation"))
+	if s := sources[0]; !s.open && (s.table == nil || s.table.View != nil && !s.table.View.Materialized) {
+		k.Doubt(proof.InvalidExpression, "TABLESAMPLE takes a table, which %s may not be", s.name)
+	}
+	return sources
 }
 
 func tableName(n *proof.Node) catalog.Name {
@@ -245,7 +263,12 @@ func (k *Checker) merge(n *proof.Node, left, right *source) (*source, int) {
 		if n.Text("jointype") == "JOIN_RIGHT" {
 			merged = *b
 		}
-		merged.Type = k.unite("USING", k.read(a), k.read(b)).Type
+		if common := k.unite("USING", k.read(a), k.read(b)).Type; !common.Same(merged.Type) || n.Text("jointype") == "JOIN_FULL" {
+			merged.Type = common
+			if merged.key = "using " + a.key; n.Text("jointype") == "JOIN_INNER" && common.Same(b.Type) {
+				merged = *b
+			}
+		}
 		joined.fields = append(joined.fields, &merged)
 	}
 	count := len(joined.fields)

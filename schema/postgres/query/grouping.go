@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/proof"
@@ -62,6 +63,8 @@ func (k *Checker) grouped(g groups, values []Value) {
 		case v.aggregate == k.level || v.opaque || hasKey(g.keys, v):
 		case !k.isLocal(v):
 			values = append(values, v.parts...)
+		case strings.HasPrefix(v.key, "using "):
+			k.Doubt(proof.InvalidExpression, "%s is made of both sides of a join, and may have to be in GROUP BY", v.name).Suggest("group by it unqualified")
 		case !g.determine(v.field.source) && !hasKey(covered, v):
 			f := k.refuse(proof.InvalidExpression, "%s must be in GROUP BY, or inside an aggregate", v.field.Name).Suggest("add it to GROUP BY")
 			if v.field.column != nil {
