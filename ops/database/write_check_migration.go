@@ -106,8 +106,8 @@ func (w *writeChecker) sourceOf(file string) (*schema.Source, error) {
 
 func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 	var tried []string
-	for _, f := range trial.Files {
-		tried = append(tried, f.Path)
+	for i, f := range trial.Files {
+		tried, trial.Files[i].BOM = append(tried, f.Path), string(w.Corpus.Head(f.Path, 3)) == "\ufeff"
 	}
 	found, outcome, err := w.judge(s, trial)
 	if err != nil {

@@ -84,8 +84,6 @@ func (a *annotationReader) read(line string) bool {
 			a.cut()
 		}
 	case a.Other.Matches(line):
-	case strings.HasPrefix(line, "\ufeff"):
-		return a.fail(a.line, "save the file without a byte order mark", "%s takes the file's byte order mark for SQL")
 	case a.Meant.Matches(line):
 		return a.fail(a.line, "spell it as in -- "+a.Tool.Up+", at the start of the line", "%s does not take this line as an annotation")
 	case strings.TrimSpace(line) == "" || a.Comment.Matches(line):

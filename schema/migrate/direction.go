@@ -94,6 +94,8 @@ func (all *Tools) upDirection(text string, only *Tool) string {
 		}
 		if divides || !kept {
 			line = "\n"
+		} else if only != nil && only.Script.Annotations != nil && only.Script.Annotations.End.Matches(strings.TrimSpace(line)) {
+			line = ";\n" // the statement needs no semicolon of its own
 		}
 		b.WriteString(line)
 	}

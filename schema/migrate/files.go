@@ -96,7 +96,7 @@ func (all *Tools) rootOf(file string) string {
 	if all.first(func(t *Tool) bool { return t.isFolderFile(file) }) != nil {
 		dir = path.Dir(dir)
 	}
-	for numbered(path.Base(dir)) || slices.Contains([]string{"up", "tables", "views", "types", "functions", "triggers", "indexes"}, path.Base(dir)) {
+	for numbered(path.Base(dir)) || slices.Contains([]string{"up", "tables", "views", "types", "functions", "triggers", "indexes", "repeatable", "callbacks"}, path.Base(dir)) {
 		dir = path.Dir(dir)
 	}
 	return dir

@@ -110,6 +110,8 @@ type Run struct {
 	text    func(path string) []byte
 	// findings are what the tool's own rules say of the steps on trial.
 	findings proof.Findings
+	// files are those on trial.
+	files    []File
 	plan     *Plan
 	resolver *resolve.Resolver
 	// perhaps is set while the open transaction is only a possibility. It is the severity of what would fail in it.

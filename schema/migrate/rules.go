@@ -51,7 +51,7 @@ type Conflict struct {
 }
 
 // conflicts returns a finding for each tried file that takes part in a conflict. When the files are added to a base,
-// a conflict that the base had already counts only if more files now take part.
+// a conflict that the base had already counts only if more files now take part. Otherwise, one among other files gives a warning.
 func (p *Plan) conflicts(tried map[string]bool, added bool) (found []*proof.Finding) {
 	var old []Conflict
 	if added {
@@ -60,6 +60,10 @@ func (p *Plan) conflicts(tried map[string]bool, added bool) (found []*proof.Find
 	for _, c := range p.Conflicts(func(string) bool { return true }) {
 		if slices.ContainsFunc(old, func(o Conflict) bool { return o.Key == c.Key && len(o.Files) >= len(c.Files) }) {
 			continue
+		}
+		if f := *c.Finding; !added && len(c.Files) > 0 && !slices.ContainsFunc(c.Files, func(file string) bool { return tried[file] }) && f.Severity == proof.Error {
+			f.Severity, f.At = proof.Warning, catalog.Place{Path: c.Files[0], Line: 1}
+			found = append(found, &f)
 		}
 		for _, file := range c.Files {
 			if f := *c.Finding; tried[file] {

@@ -67,6 +67,7 @@ func (r *Run) execText(path, whole string) {
 	}
 	if tool != nil {
 		s.Script = tool.Script
+		s.checkBOM(whole)
 		s.checkDirections(whole)
 	}
 	s.checkClientLines()
@@ -85,6 +86,18 @@ func (s *sending) refuse(code proof.Code, line int, remedy, format string, args 
 
 func (s *sending) doubt(line int, remedy, format string, args ...any) {
 	s.refuse(proof.ToolDependent, line, remedy, format, args...).Severity = proof.Unsure
+}
+
+// checkBOM reports a byte order mark, which hides an annotation on the first line, and which only SQLite takes in a query.
+func (s *sending) checkBOM(whole string) {
+	first, _, _ := strings.Cut(whole, "\n")
+	harms := s.Script.Sends == "whole" && s.Catalog.Dialect != catalog.SQLite
+	if a := s.Script.Annotations; a != nil {
+		harms = !a.SkipsOpening || a.Up.Matches(first)
+	}
+	if harms && slices.ContainsFunc(s.files, func(f File) bool { return f.Path == s.path && f.BOM }) {
+		s.refuse(proof.ToolRefuses, 1, "save the file as UTF-8 without one", "%s takes the file's byte order mark for SQL", s.plan.Tool)
+	}
 }
 
 // checkDirections reports SQL that the tool leaves out of the up direction, and a down direction that it would run.

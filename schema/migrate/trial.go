@@ -16,6 +16,8 @@ type File struct {
 	Text []byte
 	// Earlier is the text that has run, if the file is one that its tool runs again when it changes.
 	Earlier []byte
+	// BOM is set when the file starts with a byte order mark, which Text lacks.
+	BOM bool
 }
 
 // Trial asks what some migrations would do.
@@ -65,6 +67,7 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 		return given && (trial.Known == nil || !trial.Known(step))
 	}
 	out := &Outcome{After: run.Catalog}
+	run.files = trial.Files
 	run.session.Observe = func(e ddl.Effect) {
 		if !run.session.Trusting {
 			out.Effects = append(out.Effects, e)
