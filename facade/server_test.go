@@ -47,6 +47,8 @@ func TestNoVerdictRestsOnAGuess(t *testing.T) {
 		{onAny, valid, "unknown"},
 		{onAny, noTable, "unknown"},
 		{"-- migrations/001_hits.sql --\nCREATE TABLE docks (id UInt8, note String) ENGINE = MergeTree ORDER BY id;\n", "CREATE TABLE t (a int)", "unknown"},
+		{onPostgres + images("compose.yaml", "postgres:13", "postgres:16"), valid, "ok"},
+		{onPostgres + images("compose.yaml", "postgres:13", "postgres:16"), noTable, "rejected"},
 		{onPostgres + hibernate + "update\n", valid, "ok"},
 		{onPostgres + hibernate + "update\n", noTable, "unknown"},
 		{onPostgres + hibernate + "update\n", noColumn, "unknown"},

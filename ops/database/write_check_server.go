@@ -85,7 +85,8 @@ func madeElsewhere(s *schema.Source, c *catalog.Catalog, f *proof.Finding) *cata
 	for _, sync := range s.Syncs {
 		switch t := c.Table(catalog.Name{Name: f.Table}); {
 		case f.Severity != proof.Error || strings.HasPrefix(f.Message, "the statement has no table or alias"):
-		case f.Code == proof.UnknownTable && len(c.Find(f.Table)) == 0 && c.TableFate(catalog.Name{Name: f.Table}) == nil, f.Code == ddl.UnknownObject && f.Table == "",
+		case f.Code == proof.UnknownTable && len(c.Find(f.Table)) == 0 && c.TableFate(catalog.Name{Name: f.Table}) == nil,
+			f.Code == ddl.UnknownObject && f.Table == "" && strings.Contains(f.Message, "index"),
 			f.Code == proof.UnknownColumn && sync.Alters && (t == nil || c.ColumnFate(t, f.Column) == nil):
 			return &sync.Doubt
 		}

@@ -21,6 +21,9 @@ func (r *run) createIndex(in, modifiers cursor) {
 	}
 	k.method = r.method(in.Until("("))
 	r.indexed(k, &in)
+	if r.d == catalog.SQLite && k.optional && r.indexOwner(catalog.Name{Name: k.name}) != nil {
+		return // before SQLite looks at the columns
+	}
 	r.doubtQuoted(t, k.columns)
 	k.columns, k.prefixed = r.columns(t, k.columns), k.prefixed || modifiers.Has("fulltext")
 	if old := t.Index(k.name); old != nil && modifiers.Has("replace") {

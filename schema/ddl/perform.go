@@ -18,6 +18,7 @@ func (r *run) perform(in cursor) {
 		r.do(in)
 	case verb.Is("select", "perform", "call"):
 		r.selectOrCall(verb, in)
+	case verb.Is("values") && r.d == catalog.SQLite:
 	case verb.Is("pragma"):
 		r.pragma(in)
 	case verb.Is("set"):

@@ -26,7 +26,7 @@ func (r *run) wellFormed(statement sqltext.Statement, defines bool) bool {
 		if _, err := postgres.ParseToJSON(statement.Text); err != nil {
 			problem = err.Error()
 		}
-	case r.d == catalog.SQLite && defines:
+	case r.d == catalog.SQLite && !in.At(0).Is("select", "insert", "update", "delete", "replace", "with"): // those are for the judge
 		problem = sqliteProblem(statement.Text, r.standsAlone(in))
 	}
 	if problem == "" {

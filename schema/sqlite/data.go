@@ -24,7 +24,7 @@ func (j judge) data() {
 		for _, t := range r.tables {
 			for _, event := range []string{"insert", "update", "delete"} {
 				if slices.Contains(reached.written, event+" "+t.Name.Name) {
-					j.written(r, t, event)
+					j.written(r, reached, t, event)
 				}
 			}
 		}
@@ -92,11 +92,14 @@ func (j judge) returning() {
 }
 
 // written judges what a table's triggers or module may do to a write.
-func (j judge) written(r *replica, t *catalog.Table, event string) {
+func (j judge) written(r *replica, reached *reach, t *catalog.Table, event string) {
 	for _, trigger := range t.Triggers {
 		body := tokens(trigger.Body)
 		switch why := r.inexact[strings.ToLower(trigger.Name)]; {
 		case !slices.Contains(trigger.Events, event):
+		case len(trigger.Columns) > 0 && !slices.ContainsFunc(trigger.Columns, func(column string) bool {
+			return slices.Contains(reached.written, "update "+t.Name.Name+"."+strings.ToLower(column))
+		}):
 		case why != "":
 			j.Doubt(proof.UncertainSchema, "the trigger %s may not be as it was read: %s", trigger.Name, why)
 		case mentions(body, "raise") && (mentions(body, "abort") || mentions(body, "fail") || mentions(body, "rollback")):

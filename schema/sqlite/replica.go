@@ -24,7 +24,7 @@ type replica struct {
 // reach is what a compiled statement would touch.
 type reach struct {
 	functions []string
-	// written holds an event and a table for each write, those of triggers too: "insert orders".
+	// written holds an event and a table for each write, those of triggers too: "insert orders", "update orders.note".
 	written []string
 }
 
@@ -66,7 +66,7 @@ func (j judge) replicate(c *catalog.Catalog, gone string) *replica {
 func (r *replica) close() { _ = r.conn.Close() }
 
 // bearing picks the tables that a statement names, and those that they lead to by a view, a trigger or a foreign key.
-// ALTER TABLE tests every view and trigger, so all of those bear on it.
+// A rename or a dropped column has SQLite test every view and trigger, so all of those bear on it.
 func bearing(all []*catalog.Table, statement cursor) (picked []*catalog.Table) {
 	named := map[string]bool{}
 	note := func(in cursor) {
@@ -75,9 +75,10 @@ func bearing(all []*catalog.Table, statement cursor) (picked []*catalog.Table) {
 		}
 	}
 	note(statement)
+	tests := statement.Starts("alter") && statement.Has("rename", "drop")
 	isNamed := func(name string) bool { return named[strings.ToLower(name)] }
 	bears := func(t *catalog.Table) bool {
-		return isNamed(t.Name.Name) || t.Virtual || statement.Starts("alter") && (t.View != nil || len(t.Triggers) > 0) ||
+		return isNamed(t.Name.Name) || t.Virtual && keepsRows(t, statement) || tests && (t.View != nil || len(t.Triggers) > 0) ||
 			slices.ContainsFunc(t.Indexes, func(i *catalog.Index) bool { return isNamed(i.Name) }) ||
 			slices.ContainsFunc(t.Triggers, func(trigger catalog.Trigger) bool { return isNamed(trigger.Name) }) ||
 			slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool { return mentions(statement, k.Table.Name) })
@@ -100,6 +101,13 @@ func bearing(all []*catalog.Table, statement cursor) (picked []*catalog.Table) {
 		}
 	}
 	return picked
+}
+
+// keepsRows reports whether a statement may name a table in which a virtual table keeps its rows, such as notes_data.
+func keepsRows(t *catalog.Table, statement cursor) bool {
+	return slices.ContainsFunc(statement, func(token sqltext.Token) bool {
+		return strings.HasPrefix(strings.ToLower(token.Value()), strings.ToLower(t.Name.Name)+"_")
+	})
 }
 
 // outdated names a view, or a table's triggers, whose text in the catalog is from before a rename.
@@ -191,7 +199,7 @@ func (r *replica) compile(sql string) (reached *reach, problem string) {
 		case sqlite3.SQLITE_INSERT:
 			reached.written = append(reached.written, "insert "+first)
 		case sqlite3.SQLITE_UPDATE:
-			reached.written = append(reached.written, "update "+first)
+			reached.written = append(reached.written, "update "+first, "update "+first+"."+strings.ToLower(second))
 		case sqlite3.SQLITE_DELETE:
 			reached.written = append(reached.written, "delete "+first)
 		}
