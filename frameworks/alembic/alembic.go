@@ -26,13 +26,25 @@ var Reader = &migrate.Reader{Marks: marks, Find: find}
 const (
 	mark         = "schema:alembic"
 	compilesMark = "schema:alembic-compiles"
+	// The others mark files that change a rule for the whole project.
+	namingMark       = "schema:alembic-naming"
+	autocommitMark   = "schema:alembic-autocommit"
+	versionTableMark = "schema:alembic-version-table"
 )
 
 func marks(file string, text []byte, f *ir.File) (words []string) {
-	if f != nil && f.Lang == ir.Python && bytes.Contains(text, []byte("compiles(")) && !corpus.IsTest(file) {
-		words = append(words, compilesMark)
+	if f == nil || f.Lang != ir.Python {
+		return nil
 	}
-	if f != nil && f.Lang == ir.Python && slices.ContainsFunc(f.Root().Members, func(d *ir.Decl) bool { return d.Name == "down_revision" }) {
+	for _, sign := range [...][2]string{{"compiles(", compilesMark}, {"naming_convention", namingMark}, {"version_num", versionTableMark}, {"version_table_impl", versionTableMark}} {
+		if bytes.Contains(text, []byte(sign[0])) && !corpus.IsTest(file) && !slices.Contains(words, sign[1]) {
+			words = append(words, sign[1])
+		}
+	}
+	if path.Base(file) == "env.py" && bytes.Contains(text, []byte("AUTOCOMMIT")) {
+		words = append(words, autocommitMark)
+	}
+	if slices.ContainsFunc(f.Root().Members, func(d *ir.Decl) bool { return d.Name == "down_revision" }) {
 		words = append(words, mark)
 	}
 	return words
@@ -40,7 +52,9 @@ func marks(file string, text []byte, f *ir.File) (words []string) {
 
 // revision is one file of the graph.
 type revision struct {
-	file *ir.File
+	file   *ir.File
+	id     string
+	labels []string
 	// revises names its parents, and needs what must run first in other branches.
 	revises, needs []string
 	// broken says what is wrong with its place in the graph.
@@ -60,7 +74,7 @@ func sourceOf(file string) string {
 func find(r *resolve.Resolver) (plans []*migrate.Plan) {
 	bySource := map[string][]*ir.File{}
 	for _, file := range r.Marked(mark) {
-		if f := r.File(file); marks(file, nil, f) != nil {
+		if f := r.File(file); slices.Contains(marks(file, nil, f), mark) {
 			r.DependOn(f)
 			bySource[sourceOf(file)] = append(bySource[sourceOf(file)], f)
 		}
@@ -88,7 +102,8 @@ func plan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.Plan {
 	var all []*revision
 	for _, f := range files {
 		v := &revision{file: f, revises: names(m, f, "down_revision"), needs: names(m, f, "depends_on")}
-		for _, name := range append(names(m, f, "revision"), names(m, f, "branch_labels")...) {
+		v.id, v.labels = append(names(m, f, "revision"), "")[0], names(m, f, "branch_labels")
+		for _, name := range append([]string{v.id}, v.labels...) {
 			byName[name] = v
 		}
 		all, p.Samples = append(all, v), append(p.Samples, builder.Samples(f)...)
@@ -104,6 +119,7 @@ func plan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.Plan {
 		return parents
 	})
 	h := newHost(r)
+	p.Conflicts = func(has func(string) bool) []migrate.Conflict { return conflicts(all, has) }
 	for _, v := range ordered {
 		if cyclic[v] {
 			v.broken = "the revisions form a cycle"

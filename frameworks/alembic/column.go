@@ -24,8 +24,9 @@ func (h *host) createTable(table string, items []eval.Value, at catalog.Place) {
 			}
 			continue
 		}
-		if kind := builder.MadeOf(typeOf(made)); isEnum(kind) && h.Switch(kind, "create_type", true) {
-			h.createEnum(kind, at)
+		if kind := builder.MadeOf(typeOf(made)); isEnum(kind) && (kind.Short() == "Enum" || h.Switch(kind, "create_type", true)) {
+			h.createEnum(kind, h.enums[h.enumName(kind)], at)
+			h.enums[h.enumName(kind)] = true
 		}
 		c, own := h.column(table, made)
 		if c.Primary && !slices.Contains(primary.Columns, c.Name) {
@@ -62,7 +63,10 @@ func (h *host) isNumbered(c *builder.Column, made builder.Made, primary *builder
 func (h *host) constraint(c builder.Made) *builder.Key {
 	rule, known := h.Action("table_part", c.Short(), c.Call).(*builder.Change)
 	switch {
-	case h.Tool.Model.Types["table_part"].Inert.Has(c.Short()), c.Short() == "PrimaryKeyConstraint" && len(c.Args) == 0:
+	case h.Tool.Model.Types["table_part"].Inert.Has(c.Short()):
+		h.Unchecked("an exclusion constraint", h.Place(c.Node))
+		return nil
+	case c.Short() == "PrimaryKeyConstraint" && len(c.Args) == 0:
 		return nil
 	case !known:
 		h.Unsure("a part of the table is not understood")
@@ -70,6 +74,8 @@ func (h *host) constraint(c builder.Made) *builder.Key {
 	case rule.Key == "foreign" && h.Switch(c, "use_alter", false) && h.Dialect != catalog.SQLite: // CREATE TABLE leaves it out, and nothing adds it
 		return nil
 	}
+	h.CheckArguments(c.Short(), c.Call)
+	h.checkName(c.Arg(-1, "name"), h.Place(c.Node))
 	k := h.NewKey(rule, c.Call)
 	if k.Kind == builder.Foreign {
 		h.refer(k, h.Texts(c.Arg(1, "refcolumns")), c)
@@ -100,6 +106,7 @@ func (h *host) column(table string, made builder.Made) (c *builder.Column, keys 
 		h.Unsure("a column is not known in full")
 	}
 	c = &builder.Column{Name: h.Text(made.Arg(0, "name")), Primary: h.Switch(made, "primary_key", false), NotNull: !h.Switch(made, "nullable", true), At: h.Place(made.Node)}
+	h.CheckArguments("Column", made.Call)
 	extras := made.Args[min(1, len(made.Args)):]
 	if fill, given := made.Given(-1, "server_default"); given {
 		extras = append(slices.Clone(extras), builder.Make(&eval.Call{Name: "DefaultClause", Args: []eval.Value{fill}}))
@@ -110,7 +117,7 @@ func (h *host) column(table string, made builder.Made) (c *builder.Column, keys 
 	for _, extra := range extras {
 		keys = append(keys, h.refine(c, builder.MadeOf(extra))...)
 	}
-	own := &builder.Key{Kind: builder.Index, Name: "ix_" + strings.ReplaceAll(table, ".", "_") + "_" + c.Name, Columns: []string{c.Name}, At: c.At}
+	own := &builder.Key{Kind: builder.Index, Name: h.shortened("ix_" + strings.ReplaceAll(table, ".", "_") + "_" + c.Name), Columns: []string{c.Name}, At: c.At}
 	switch unique, indexed := h.Switch(made, "unique", false), h.Switch(made, "index", false); {
 	case unique && indexed:
 		own.Kind = builder.UniqueIndex
@@ -126,6 +133,7 @@ func (h *host) column(table string, made builder.Made) (c *builder.Column, keys 
 func (h *host) refine(c *builder.Column, extra builder.Made) []*builder.Key {
 	switch extra.Short() {
 	case "ForeignKey":
+		h.CheckArguments("ForeignKey", extra.Call)
 		k := &builder.Key{Name: h.Option(extra, -1, "name"), Columns: []string{c.Name}, At: c.At}
 		h.refer(k, h.Texts(extra.Arg(0, "column")), extra)
 		if t := h.Table(k.Table); c.Type == "" && t != nil && len(k.References) > 0 && t.Column(k.References[0]) != nil {
@@ -157,6 +165,10 @@ func (h *host) expression(v eval.Value) string {
 		return h.Literal(eval.Boolean(made.Short() == "true"))
 	case made.Short() == "now", made.Short() == "current_timestamp":
 		return "CURRENT_TIMESTAMP"
+	case made.Short() == "current_date":
+		return "CURRENT_DATE"
+	case strings.Contains(made.Name, ".func.") && len(made.Args)+len(made.Named) == 0:
+		return made.Short() + "()"
 	default:
 		return builder.Computed
 	}
@@ -164,6 +176,9 @@ func (h *host) expression(v eval.Value) string {
 
 func (h *host) serverDefault(v eval.Value) string {
 	switch name := builder.MadeOf(v).Short(); {
+	case v.Kind == eval.Number, v.Kind == eval.Bool:
+		h.Reject(h.Place(v.Node), `write it as a string, or as sa.text("...") or sa.false()`, "SQLAlchemy takes no number or boolean for server_default")
+		return h.Literal(v)
 	case v.Kind != eval.Hosted:
 		return h.Literal(v)
 	case name == "null":
@@ -171,7 +186,12 @@ func (h *host) serverDefault(v eval.Value) string {
 	case name == "FetchedValue":
 		h.Unsure("something that the revision does not describe fills a column")
 		return ""
-	default:
-		return h.expression(v)
 	}
+	// SQLAlchemy puts a call in parentheses for the servers that need them.
+	sql := h.expression(v)
+	if lower := strings.ToLower(sql); h.Dialect != catalog.Postgres && strings.Contains(sql, "(") && !strings.ContainsAny(sql[:1], "('") &&
+		(h.Dialect == catalog.SQLite || !strings.HasPrefix(lower, "current_timestamp") && !strings.HasPrefix(lower, "now(")) {
+		return "(" + sql + ")"
+	}
+	return sql
 }

@@ -19,13 +19,25 @@ type host struct {
 	machine *eval.Machine
 	// compilers are the project's own spellings of SQLAlchemy's types.
 	compilers []compiler
+	// enums holds the types that create_table has made in this revision, and does not make again.
+	enums map[string]bool
+	// longest is the length of the longest id that has run.
+	longest int
+	// autocommit is the with statement that keeps the present code out of the transaction, or nil.
+	autocommit *ir.Node
+	// named holds the columns that expressions have named since the last statement ran.
+	named []reference
 }
 
 type (
 	// operations is alembic.op, where upgrade() is handed it.
 	operations struct{}
 	// batch is the operations on one table.
-	batch struct{ table string }
+	batch struct {
+		table string
+		// never is set when it may not rebuild the table.
+		never bool
+	}
 	// bind is the connection, and stands for its engine, context, dialect and inspector too.
 	bind struct{}
 )
@@ -41,6 +53,9 @@ func newHost(r *resolve.Resolver) *host {
 func (h *host) run(run *migrate.Run, v *revision) {
 	h.Session = builder.NewSession(run, catalog.Place{Path: v.file.Path, Line: 1})
 	h.M, h.Expression = h.machine, h.expression
+	h.autocommit, h.named, h.enums, h.Direct = nil, nil, map[string]bool{}, true
+	h.checkID(v.id)
+	h.begin()
 	if up := h.M.Get(h.M.Run(v.file), "upgrade"); up.Kind == eval.Func {
 		var args []eval.Value
 		if params := up.Decl.Params; len(params) > 0 && params[0].Name == "op" {
@@ -89,6 +104,11 @@ func (h *host) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		h.DoubtTable(eval.Hole, "it makes or drops tables from the application's own models", h.Place(c.Node))
 		return eval.Value{}, true
 	}
+	if isLibrary(c.Name) && c.Receiver.Kind != eval.Object {
+		if q, ok := h.startQuery(c.Short(), c.Arg(0, "table"), c); ok {
+			return q, true
+		}
+	}
 	return builder.Make(c), isLibrary(c.Name) && c.Receiver.Kind != eval.Object
 }
 
@@ -102,7 +122,10 @@ func (h *host) enter(m *eval.Machine, c *eval.Call) eval.Choice {
 
 func (h *host) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
 	if _, ok := eval.As[bind](of); !ok {
-		return eval.Value{}, false
+		if !h.OnTrial() {
+			return eval.Value{}, false
+		}
+		return h.member(of, name)
 	}
 	switch dialect := eval.Str(h.Pick("postgresql", "mysql", "sqlite")); name {
 	case "name":
@@ -121,6 +144,8 @@ func (h *host) method(_ *eval.Machine, c *eval.Call) (result eval.Value, handled
 		result = h.operate(c.Name, builder.Made{Call: c}, &on)
 	case bind:
 		h.Nested(func() { result = h.onBind(builder.Made{Call: c}) })
+	case query:
+		result = h.onQuery(on, c)
 	case builder.Made:
 		h.Nested(func() { result = h.onMade(on, builder.Made{Call: c}) })
 	}
@@ -138,22 +163,36 @@ func (h *host) lost(m *eval.Machine, loss eval.Loss) {
 	}
 }
 
-// execute runs SQL, unless it is one of SQLAlchemy's statements, which only read and write rows.
-func (h *host) execute(v eval.Value, call *ir.Node) {
-	switch made := builder.MadeOf(v); {
+// execute runs SQL, or one of SQLAlchemy's statements, which only read and write rows.
+func (h *host) execute(v eval.Value, c builder.Made) {
+	q, isQuery := eval.As[query](v)
+	switch made, at := builder.MadeOf(v), h.Place(c.Node); {
+	case isQuery:
+		var rows [][]eval.Entry
+		if given, ok := c.Given(1, "parameters"); ok && len(q.rows) == 0 {
+			rows = h.Rows(given, at)
+		}
+		h.runQuery(q, rows, at)
 	case made.Short() == "text", made.Short() == "DDL":
-		h.SQL(made.Arg(0, "text"), call)
-	case v.Kind == eval.Hosted && !slices.ContainsFunc([]string{"Create", "Drop", "Add"}, func(verb string) bool { return strings.HasPrefix(made.Short(), verb) }):
-	case v.From != nil && slices.Contains([]string{"insert", "update", "delete", "select", "where", "values", "filter"}, v.From.Short()):
+		h.SQL(made.Arg(0, "text"), c.Node)
+	case v.Kind == eval.Hosted && !slices.ContainsFunc([]string{"Create", "Drop", "Add"}, func(verb string) bool { return strings.HasPrefix(made.Short(), verb) }),
+		v.From != nil && slices.Contains([]string{"insert", "update", "delete", "select", "where", "values", "filter"}, v.From.Short()):
+		h.Unchecked("this statement of SQLAlchemy's", at)
 	default:
-		h.SQL(v, call)
+		h.SQL(v, c.Node)
 	}
 }
 
 func (h *host) onBind(c builder.Made) eval.Value {
+	h.leaveAutocommit(c.Node)
 	switch c.Name {
-	case "execute", "exec_driver_sql":
-		h.execute(c.Arg(0, "statement"), c.Node)
+	case "execute", "exec_driver_sql", "scalar", "scalars":
+		if strings.HasPrefix(c.Name, "exec") || h.OnTrial() {
+			h.execute(c.Arg(0, "statement"), c)
+		}
+	case "autocommit_block":
+		h.enterAutocommit(c.Node)
+	case "commit", "flush", "close", "get_foreign_keys", "get_unique_constraints", "get_pk_constraint", "get_check_constraints":
 	case "connect", "begin", "execution_options", "":
 		return c.Receiver
 	case "type_descriptor":
@@ -178,6 +217,8 @@ func (h *host) onBind(c builder.Made) eval.Value {
 			}
 			return h.described(names)
 		}
+	default:
+		h.Unchecked("the call of "+c.Name+" on the connection or session", h.Place(c.Node))
 	}
 	return eval.Value{}
 }
@@ -192,6 +233,10 @@ func (h *host) described(names []string) eval.Value {
 }
 
 func (h *host) onMade(on, c builder.Made) eval.Value {
+	if q, ok := h.startQuery(c.Name, builder.Make(on.Call), c.Call); ok && isTable(on) {
+		return q
+	}
+	h.leaveAutocommit(c.Node)
 	at := h.Place(c.Node)
 	switch {
 	case c.Name == "with_variant":
@@ -201,7 +246,7 @@ func (h *host) onMade(on, c builder.Made) eval.Value {
 			}
 		}
 	case c.Name == "create" && isEnum(on):
-		h.createEnum(on, at)
+		h.createEnum(on, h.Switch(c, "checkfirst", true), at)
 	case c.Name == "drop" && isEnum(on) && h.Dialect == catalog.Postgres:
 		h.Statement("DROP TYPE IF EXISTS "+h.Dialect.Quote(h.enumName(on)), at)
 	case (c.Name == "create" || c.Name == "drop") && on.Short() == "Table":

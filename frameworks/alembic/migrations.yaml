@@ -4,6 +4,29 @@ imports: alembic.op
 migrations:
   history_table: alembic_version
 builder:
+  arguments:
+    ? create_table drop_table add_column drop_column alter_column rename_table batch_alter_table create_index drop_index drop_constraint
+      create_primary_key create_unique_constraint create_check_constraint create_foreign_key create_table_comment drop_table_comment
+    : table_name schema name constraint_name if_exists if_not_exists
+    create_table: comment info mysql_engine mysql_charset mysql_default_charset mysql_collate mysql_row_format sqlite_autoincrement
+    add_column: column insert_before insert_after
+    drop_column: column_name mssql_*
+    alter_column: column_name nullable server_default new_column_name type_ comment autoincrement existing_* postgresql_using
+    rename_table: old_table_name new_table_name
+    batch_alter_table: recreate naming_convention
+    create_table_comment drop_table_comment: comment existing_comment
+    create_index drop_index Index: >-
+      index_name name columns unique postgresql_where postgresql_using postgresql_ops postgresql_concurrently sqlite_where mysql_length mysql_prefix mssql_*
+    drop_constraint: type_
+    create_primary_key create_unique_constraint: columns
+    create_check_constraint CheckConstraint: condition sqltext name
+    create_foreign_key: source_table referent_table local_cols remote_cols source_schema referent_schema ondelete onupdate deferrable initially use_alter
+    ForeignKey ForeignKeyConstraint: column columns refcolumns name ondelete onupdate deferrable initially use_alter
+    PrimaryKeyConstraint UniqueConstraint: name
+    Column: name type_ nullable primary_key unique index default onupdate server_default server_onupdate autoincrement comment doc info key quote
+    type: >-
+      length precision scale timezone unsigned asdecimal as_uuid astext_type none_as_null item_type dimensions display_width name create_type native_enum
+      validate_strings values_callable metadata fsp collation charset create_constraint
   types:
     - {names: Integer INT, sql: [integer]}
     - {names: BigInteger, sql: [bigint]}
@@ -22,7 +45,7 @@ builder:
     - {names: Date, sql: [Date]}
     - {names: Time, sql: [Time]}
 types:
-  op: {is: schema_builder, inert: bulk_insert create_table_comment drop_table_comment create_exclude_constraint}
+  op: {is: schema_builder, inert: create_table_comment drop_table_comment create_exclude_constraint}
   table_part: {is: table_builder, inert: ExcludeConstraint}
 rules:
   # The table is found for all operations alike, since a batch leaves it out.
@@ -53,8 +76,19 @@ rules:
       name: 0|.index_name|.name
       columns: 2|.columns
       optional: .if_not_exists
-      set: {unique: .unique, postgres_condition: .postgresql_where, sqlite_condition: .sqlite_where}
-  - {on: op, call: drop_index, do: change_schema, with: {action: drop_key, key: index, name: 0|.index_name|.name, optional: .if_exists}}
+      set: &index
+        unique: .unique
+        postgres_condition: .postgresql_where
+        sqlite_condition: .sqlite_where
+        postgres_method: .postgresql_using
+        mysql_method: .mysql_prefix
+        postgres_classes: .postgresql_ops
+        mysql_lengths: .mysql_length
+        concurrently: .postgresql_concurrently
+  - on: op
+    call: drop_index
+    do: change_schema
+    with: {action: drop_key, key: index, name: 0|.index_name|.name, optional: .if_exists, set: {concurrently: .postgresql_concurrently}}
   - on: op
     call: drop_constraint
     do: change_schema
@@ -73,4 +107,4 @@ rules:
       key: index
       name: 0|.name
       columns: 1..
-      set: {unique: .unique, postgres_condition: .postgresql_where, sqlite_condition: .sqlite_where}
+      set: *index

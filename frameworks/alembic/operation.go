@@ -26,16 +26,24 @@ func tablePosition(operation string) int {
 
 // operate applies a function of alembic.op, or a method of a batch.
 func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Value) {
+	h.leaveAutocommit(c.Node)
 	switch name {
-	case "f", "inline_literal":
+	case "f":
+		if v := c.Arg(0, "name"); v.Proven() && len(v.Text) > h.longestName() {
+			return eval.Str(h.shortened(v.Text))
+		}
 		return c.Arg(0, "name")
+	case "inline_literal":
+		return c.Arg(0, "value")
+	case "bulk_insert":
+		if at := h.Place(c.Node); h.OnTrial() {
+			h.runQuery(query{verb: "insert", on: builder.MadeOf(c.Arg(0, "table"))}, h.Rows(c.Arg(1, "rows"), at), at)
+		}
+		return result
 	case "get_bind", "get_context":
 		return eval.Own(bind{})
 	case "execute":
-		h.execute(c.Arg(0, "sqltext"), c.Node)
-		return result
-	}
-	if h.Tool.Model.Types["op"].Inert.Has(name) {
+		h.execute(c.Arg(0, "sqltext"), c)
 		return result
 	}
 	if in != nil {
@@ -52,15 +60,25 @@ func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Valu
 			h.Unsure("its arguments are not known in full")
 		}
 		table := h.subject(name, c)
+		h.checkOperation(name, table, c, in)
 		if result = builder.Make(c.Call); name == "batch_alter_table" {
-			result = eval.Own(batch{table})
-		} else if change, ok := h.Action("op", name, c.Call).(*builder.Change); ok {
-			h.Change(change, table, c.Call)
-		} else if !h.onTable(name, table, c) {
-			h.DoubtTable(table, "the operation "+name+" is not understood", h.Place(c.Node))
+			result = eval.Own(batch{table, h.Option(c, 2, "recreate") == "never"})
+		} else if !h.Tool.Model.Types["op"].Inert.Has(name) {
+			h.Directly(!h.rebuilds(in), func() { h.change(name, table, c, in) })
 		}
 	})
 	return result
+}
+
+func (h *host) change(name, table string, c builder.Made, in *batch) {
+	if strings.HasPrefix(name, "create_") {
+		h.checkName(c.Arg(0, "name"), h.Place(c.Node))
+	}
+	if rule, ok := h.Action("op", name, c.Call).(*builder.Change); ok {
+		h.Change(rule, table, c.Call)
+	} else if !h.onTable(name, table, c, in) {
+		h.DoubtTable(table, "the operation "+name+" is not understood", h.Place(c.Node))
+	}
 }
 
 // subject returns the table that an operation is on.
@@ -78,7 +96,7 @@ func (h *host) subject(operation string, c builder.Made) string {
 	return eval.Hole
 }
 
-func (h *host) onTable(name, table string, c builder.Made) bool {
+func (h *host) onTable(name, table string, c builder.Made, in *batch) bool {
 	at, t := h.Place(c.Node), h.Table(table)
 	lacks := func(column string) bool { return t != nil && column != eval.Hole && t.Column(column) == nil }
 	switch name {
@@ -92,6 +110,10 @@ func (h *host) onTable(name, table string, c builder.Made) bool {
 			break
 		}
 		column.NotNull, column.Primary = column.NotNull || column.Primary, false
+		h.checkAdded(keys, in)
+		if kind := builder.MadeOf(typeOf(builder.MadeOf(c.Arg(1, "column")))); isEnum(kind) {
+			h.needEnum(kind, at)
+		}
 		h.AddColumn(table, column)
 		for _, k := range keys {
 			h.AddKey(table, k)
@@ -111,7 +133,22 @@ func (h *host) alterColumn(table, name string, c builder.Made) {
 	nullable := nullifies && h.Flag(c.Arg(2, "nullable"))
 	fill, refills := c.Lookup(-1, "server_default")
 	refills = refills && (fill.Kind != eval.Bool || fill.Text != "false")
-	if h.Dialect == catalog.MySQL && (retypes || nullifies || newName != name) {
+	if h.Dialect == catalog.SQLite && h.Direct && (retypes || nullifies || refills) {
+		h.Reject(at, useBatch, "SQLite has no ALTER COLUMN, which alter_column generates outside a batch")
+		h.Direct = false
+	}
+	if !retypes && !nullifies && !refills && newName == name {
+		h.Reads(table, []string{name}, at)
+	}
+	if retypes && isEnum(builder.MadeOf(kind)) {
+		h.needEnum(builder.MadeOf(kind), at)
+	}
+	_, comments := c.Given(-1, "comment")
+	_, typed := c.Given(-1, "existing_type")
+	if h.Dialect == catalog.MySQL && (retypes || nullifies || newName != name || comments) {
+		if !retypes && !typed {
+			h.Reject(at, "add existing_type, and the column's other existing_ arguments", "alter_column needs the column's type on MySQL, which restates the whole column")
+		}
 		// MySQL restates the whole column, from what the call says that it was.
 		if !retypes {
 			kind = c.Arg(-1, "existing_type")
@@ -130,8 +167,11 @@ func (h *host) alterColumn(table, name string, c builder.Made) {
 		retypes, nullifies, refills = false, false, false
 	}
 	if retypes {
-		spelt := h.sqlType(kind, 0)
-		h.AlterColumn(table, name, "TYPE "+cmp.Or(spelt, eval.Hole), at)
+		action := "TYPE " + cmp.Or(h.sqlType(kind, 0), eval.Hole)
+		if using := h.Option(c, -1, "postgresql_using"); using != "" && h.Dialect == catalog.Postgres {
+			action += " USING " + using
+		}
+		h.AlterColumn(table, name, action, at)
 	}
 	if nullifies {
 		h.SetNotNull(table, name, !nullable, at)

@@ -29,8 +29,10 @@ func (h *host) sqlType(v eval.Value, depth int) string {
 	case own:
 		return kind
 	case isEnum(made):
+		h.checkType(made, "")
 		return h.enumType(made)
 	case made.Short() == "ARRAY":
+		h.checkType(made, "")
 		return cmp.Or(h.sqlType(made.Arg(0, "item_type"), depth+1), eval.Hole) + "[]"
 	}
 	class, size := made.Short(), h.size(made)
@@ -47,6 +49,7 @@ func (h *host) sqlType(v eval.Value, depth int) string {
 	if h.Dialect == catalog.MySQL && h.Switch(made, "unsigned", false) {
 		kind += " unsigned"
 	}
+	h.checkType(made, kind)
 	return kind
 }
 
@@ -123,12 +126,20 @@ func (h *host) enumType(enum builder.Made) string {
 	}
 }
 
-// createEnum makes PostgreSQL's type for an Enum, unless it is there.
-func (h *host) createEnum(enum builder.Made, at catalog.Place) {
-	if h.Dialect != catalog.Postgres || !h.isNative(enum) {
-		return
+// createEnum makes PostgreSQL's type for an Enum; with optional, only if it is not there.
+func (h *host) createEnum(enum builder.Made, optional bool, at catalog.Place) {
+	if h.lacksEnum(enum) || !optional && h.OnTrial() && h.Dialect == catalog.Postgres && h.isNative(enum) {
+		h.Statement("CREATE TYPE "+h.Dialect.Quote(h.enumName(enum))+" AS ENUM ("+h.Literals(h.members(enum))+")", at)
 	}
-	if name := h.enumName(enum); h.Catalog.Type(catalog.Name{Name: name}) == nil {
-		h.Statement("CREATE TYPE "+h.Dialect.Quote(name)+" AS ENUM ("+h.Literals(h.members(enum))+")", at)
+}
+
+func (h *host) lacksEnum(enum builder.Made) bool {
+	return h.Dialect == catalog.Postgres && h.isNative(enum) && h.Catalog.Type(catalog.Name{Name: h.enumName(enum)}) == nil
+}
+
+// needEnum refuses an Enum whose type PostgreSQL lacks, in an operation that does not make it.
+func (h *host) needEnum(enum builder.Made, at catalog.Place) {
+	if h.OnTrial() && h.lacksEnum(enum) && h.Catalog.MayHave(catalog.Name{Name: h.enumName(enum)}) == nil {
+		h.Reject(at, "call its create(op.get_bind()) first", "the type %s does not exist: only create_table makes the type of an Enum", h.enumName(enum))
 	}
 }

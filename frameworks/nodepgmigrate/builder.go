@@ -72,9 +72,15 @@ func (p pgCall) apply() bool {
 			p.constraints(p.table(), own, p.optional(2))
 		}
 	case "createIndex", "addIndex":
-		p.AddKeyUnless(p.optional(2).Is("ifNotExists"), p.table(), p.index())
+		k := p.index()
+		k.Method, k.Concurrently = p.optional(2).Text("method"), p.optional(2).Is("concurrently")
+		p.AddKeyUnless(p.optional(2).Is("ifNotExists"), p.table(), k)
 	case "dropIndex":
-		p.Alter(p.table(), "DROP CONSTRAINT "+ifExists(p.optional(2))+p.quoted(p.index().Name), p.at)
+		if k := p.index(); p.optional(2).Is("concurrently") {
+			p.DropIndex(p.table(), k.Name, "CONCURRENTLY "+ifExists(p.optional(2)), p.at)
+		} else if !p.optional(2).Is("ifExists") || p.KindOf(p.table(), k.Name) != "" {
+			p.DropKey(p.table(), builder.Index, k.Name, p.at)
+		}
 	case "createType", "addType":
 		if values := p.Arg(1, ""); values.Kind != eval.Map {
 			p.Statement("CREATE TYPE "+name()+" AS ENUM ("+p.Literals(p.Texts(values))+")", p.at)

@@ -16,6 +16,10 @@ type Host struct {
 	Method func(m *Machine, c *Call) (Value, bool)
 	// Get reads a member of one of the host's values, of an Extern, or one that an Object inherits from outside.
 	Get func(m *Machine, of Value, name string) (Value, bool)
+	// Item returns what a loop over one of the host's values gets in each round.
+	Item func(of Value) Value
+	// Is reports whether one of the host's values is an instance of a class, which is named as it is written. The result may be unknown.
+	Is func(v Value, class string) Value
 	// Set writes a member of one of the host's values.
 	Set func(m *Machine, of Value, name string, v Value) bool
 	// Decorate applies a decorator, the Callee, to the function or class in Args[0], and returns

@@ -124,7 +124,11 @@ func (m *Machine) iterate(at *ir.Node, over Value, visit func(key, item Value)) 
 		}
 	}
 	if !m.dead && (!over.isCollection() || over.Open() && !standsIn) {
-		m.repeat(at, func() { visit(Value{}, Value{}) })
+		var item Value
+		if over.Kind == Hosted && m.host.Item != nil {
+			item = m.host.Item(over)
+		}
+		m.repeat(at, func() { visit(Value{}, item) })
 	}
 }
 

@@ -222,6 +222,9 @@ func (m *Machine) is(n *ir.Node) Value {
 	for _, target := range n.Kids[2:] {
 		m.bind(target, v, true)
 	}
+	if v.Kind == Hosted && m.host.Is != nil {
+		return m.host.Is(v, n.Kids[1].ShortName())
+	}
 	tested := m.r.Value(n.Kids[1])
 	if v.Kind == Object && v.Decl != nil && !v.Likely && tested.Kind == resolve.Instance && tested.Decl.Kind == ir.Class && tested.Doubt == nil {
 		return Boolean(m.r.Inherits(v.Decl, tested.Decl))

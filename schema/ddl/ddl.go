@@ -25,6 +25,8 @@ type Script struct {
 	// at At, unless LineOf is set, and it may use any dialect's forms: ALTER COLUMN, MODIFY or ADD
 	// CONSTRAINT on SQLite stand for the rebuild that the framework would do.
 	Generated bool
+	// Unsure says why it may not run as it stands, if it may not. What it does is then doubted, and never refused.
+	Unsure string
 }
 
 // Effect is what one statement did. Those that a DO block or a routine runs have their own.
@@ -126,7 +128,7 @@ func (s *Session) Apply(script Script) {
 	if s.depth == 0 {
 		s.fuel = mostNestedStatements
 	}
-	from := origin{place: script.places(), generated: script.Generated}
+	from := origin{place: script.places(), unsure: script.Unsure, generated: script.Generated}
 	for statement := range sqltext.Split(s.Catalog.Dialect, script.Text) {
 		s.execute(statement, from)
 	}

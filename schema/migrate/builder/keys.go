@@ -12,7 +12,7 @@ type keyBuilder struct{}
 
 // ModifyKey is the verb for a method that is chained on a key, such as onDelete.
 type ModifyKey struct {
-	Set map[string]model.Arg `yaml:"set" need:"yes" doc:"its attributes: unique, schema, table, references, on_delete, on_update, condition, postgres_condition, sqlite_condition"`
+	Set map[string]model.Arg `yaml:"set" need:"yes" doc:"its attributes: unique, schema, table, references, on_delete, on_update, condition, postgres_condition, sqlite_condition, postgres_method, mysql_method, postgres_classes, mysql_lengths, concurrently"`
 }
 
 // KindOfKey returns the kind that a word stands for, or "".
@@ -22,7 +22,7 @@ func KindOfKey(word string) KeyKind {
 
 // NewKey returns the key that a call describes under a rule for add_key.
 func (s *Session) NewKey(rule *Change, c *eval.Call) *Key {
-	k := &Key{Kind: KindOfKey(rule.Key), At: s.Place(c.Node)}
+	k := &Key{Kind: KindOfKey(rule.Key), Verbatim: true, At: s.Place(c.Node)}
 	k.Columns = s.names(c, rule.Columns, func(v eval.Value) string {
 		if _, raw := eval.As[Raw](v); raw || v.Kind == eval.Hosted && k.Kind == Index {
 			return "(" + s.expression(v) + ")"
@@ -48,6 +48,14 @@ func (s *Session) Modify(k *Key, set map[string]model.Arg, c *eval.Call) {
 	if k.Kind == Index && a.Is("unique") {
 		k.Kind = UniqueIndex
 	}
+	if s.Dialect == catalog.Postgres {
+		k.Method, k.Concurrently = cmp.Or(a.Text("postgres_method"), k.Method), k.Concurrently || a.Is("concurrently")
+	} else if s.Dialect == catalog.MySQL {
+		k.Method = cmp.Or(a.Text("mysql_method"), k.Method)
+	}
+	if v, given := a.Get(s.Pick("postgres_classes", "mysql_lengths", "")); given {
+		k.Suffixes = s.suffixes(k, v)
+	}
 	if a.Has("table") {
 		k.Table = s.Prefixed(clause("", a.Text("schema"), ".") + a.Text("table"))
 	}
@@ -62,6 +70,21 @@ func (s *Session) Modify(k *Key, set map[string]model.Arg, c *eval.Call) {
 	}
 }
 
+// suffixes reads the operator classes or the lengths of a key's columns: one for all, or a map by column.
+func (s *Session) suffixes(k *Key, v eval.Value) map[string]string {
+	suffixes := map[string]string{}
+	for _, column := range k.Columns {
+		own, given := v.Field(column)
+		if v.Kind != eval.Map {
+			own, given = v, true
+		}
+		if given {
+			suffixes[column] = s.Pick(s.Text(own), "("+s.Text(own)+")", "")
+		}
+	}
+	return suffixes
+}
+
 func (s *Session) expression(v eval.Value) string {
 	if s.Expression != nil {
 		return s.Expression(v)
@@ -74,9 +97,4 @@ func (s *Session) AddKeyUnless(optional bool, table string, k *Key) {
 	if t := s.Table(table); !optional || t == nil || t.Index(k.Name) == nil {
 		s.AddKey(table, k)
 	}
-}
-
-// DropKeyIfExists drops a constraint or an index that may not be there.
-func (s *Session) DropKeyIfExists(table, name string, at catalog.Place) {
-	s.Alter(table, "DROP CONSTRAINT IF EXISTS "+s.Dialect.Quote(name), at)
 }

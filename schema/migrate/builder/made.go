@@ -1,6 +1,9 @@
 package builder
 
 import (
+	"crypto/md5"
+	"encoding/hex"
+
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -79,4 +82,10 @@ func Order[T comparable](nodes []T, parents func(T) []T) (ordered []T, cyclic ma
 		visit(node)
 	}
 	return ordered, cyclic
+}
+
+// Digest returns the MD5 of a text in hexadecimal, with which libraries shorten names.
+func Digest(text string) string {
+	sum := md5.Sum([]byte(text)) //nolint:gosec // it only names things
+	return hex.EncodeToString(sum[:])
 }

@@ -34,7 +34,7 @@ type Change struct {
 	Optional model.Arg `yaml:"optional" doc:"true if nothing is done where the table, column or key is already made or dropped"`
 	Cascade  model.Arg `yaml:"cascade" doc:"true if what depends on it is dropped too"`
 
-	Set map[string]model.Arg `yaml:"set" doc:"more about a key: the attributes of modify_key, or for drop_key its kind"`
+	Set map[string]model.Arg `yaml:"set" doc:"more about a key: the attributes of modify_key, or for drop_key its kind and concurrently"`
 }
 
 // NewColumn is the verb for a method that stands for a column.
@@ -192,10 +192,12 @@ func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.
 		s.RenameKey(table, name(rule.Name), name(rule.To), at)
 	case "drop_key":
 		kind := KindOfKey(cmp.Or(rule.Key, s.attributes(rule.Set, c).Text("kind")))
-		if !flag(rule.Optional) {
-			s.DropKey(table, kind, name(rule.Name), at)
-		} else if kind != Index || t != nil && t.Index(name(rule.Name)) != nil {
-			s.DropKeyIfExists(table, name(rule.Name), at)
+		switch key := name(rule.Name); {
+		case flag(rule.Optional) && key != eval.Hole && s.KindOf(table, key) == "" && (t != nil || kind == Index):
+		case s.Dialect == catalog.Postgres && s.OnTrial() && s.attributes(rule.Set, c).Is("concurrently"):
+			s.DropIndex(table, key, "CONCURRENTLY", at)
+		default:
+			s.DropKey(table, kind, key, at)
 		}
 	}
 	return result

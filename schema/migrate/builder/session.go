@@ -33,6 +33,9 @@ type Session struct {
 	// Expression, if set, spells the SQL that a library builds from objects of its own.
 	Expression func(eval.Value) string
 
+	// Direct is set while SQLite gets each statement as it is spelt. Otherwise one may stand for a rebuild of its table.
+	Direct bool
+
 	unsure string
 	// ran holds the literals that were part of SQL which the code ran.
 	ran map[*ir.Node]bool
@@ -190,7 +193,7 @@ func (s *Session) apply(script ddl.Script) {
 		reason = "a part of the statement is not known"
 		s.applyKnown(script)
 	} else if !s.Recovering() {
-		s.Exec(script)
+		s.Exec(s.forTrial(script))
 	}
 	if reason != "" {
 		suspect()
@@ -203,6 +206,8 @@ func (s *Session) applyKnown(script ddl.Script) {
 	if end := strings.LastIndexByte(head, ')'); end > 0 && Creates(head) && !strings.ContainsAny(tail, "()") {
 		script.Text = head[:end+1]
 		s.Exec(script)
+	} else if s.OnTrial() && !Defines(script.Text) {
+		s.tryWithValues(script)
 	}
 }
 

@@ -23,6 +23,8 @@ type Column struct {
 	Numbered bool
 	// Extra ends the definition.
 	Extra string
+	// Using is how PostgreSQL converts the values when the type changes.
+	Using string
 	At    catalog.Place
 }
 
@@ -52,7 +54,15 @@ type Key struct {
 	OnDelete, OnUpdate string
 	// Condition is that of a check, or of a partial index.
 	Condition string
-	At        catalog.Place
+	// Method is PostgreSQL's method of an index, or MySQL's FULLTEXT or SPATIAL.
+	Method string
+	// Suffixes holds what follows a column in an index: an operator class, or the length of a prefix.
+	Suffixes map[string]string
+	// Concurrently is set when PostgreSQL builds the index without blocking writes.
+	Concurrently bool
+	// Verbatim is set when expressions go into the index without their parentheses.
+	Verbatim bool
+	At       catalog.Place
 }
 
 func (k *Key) isIndex() bool { return k.Kind == Index || k.Kind == UniqueIndex }
@@ -100,9 +110,7 @@ func (s *Session) Has(table string, test func(*catalog.Table) bool) eval.Value {
 func (s *Session) list(names []string) string {
 	quoted := slices.Clone(names)
 	for i, name := range names {
-		if !strings.HasPrefix(name, "(") {
-			quoted[i] = s.Dialect.Quote(name)
-		}
+		quoted[i] = s.Dialect.Quote(name)
 	}
 	return "(" + strings.Join(quoted, ", ") + ")"
 }
@@ -137,7 +145,10 @@ func (s *Session) Literals(texts []string) string {
 }
 
 // Computed stands for an expression that is known to be there, but whose SQL is not.
-const Computed = "(expression())"
+const Computed = "(" + standIn + "))"
+
+// standIn starts a call that stands for SQL which is not known.
+const standIn = "expression("
 
 func clause(before, text, after string) string {
 	if text == "" {
@@ -173,6 +184,22 @@ func (s *Session) column(c *Column) string {
 		clause(" CHECK (", c.Check, ")") + clause(" ", c.Extra, "")
 }
 
+// parts spells the columns and expressions of a key.
+func (s *Session) parts(k *Key) string {
+	parts := make([]string, len(k.Columns))
+	for i, name := range k.Columns {
+		switch {
+		case !strings.HasPrefix(name, "("):
+			parts[i] = s.Dialect.Quote(name) + clause(" ", k.Suffixes[name], "")
+		case k.Verbatim && name != Computed:
+			parts[i] = name[1 : len(name)-1]
+		default:
+			parts[i] = name
+		}
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
 func (s *Session) constraint(k *Key) string {
 	text := when(k.Name != "", "CONSTRAINT "+s.Dialect.Quote(k.Name)+" ") + string(k.Kind) + " "
 	switch k.Kind {
@@ -182,7 +209,7 @@ func (s *Session) constraint(k *Key) string {
 		return text + s.list(k.Columns) + " REFERENCES " + s.table(k.Table) + when(len(k.References) > 0, " "+s.list(k.References)) +
 			clause(" ON DELETE ", k.OnDelete, "") + clause(" ON UPDATE ", k.OnUpdate, "")
 	default:
-		return text + s.list(k.Columns)
+		return text + s.parts(k)
 	}
 }
 
@@ -223,92 +250,4 @@ func (s *Session) CreateTable(name string, columns []*Column, keys []*Key, at ca
 			s.AddKey(name, k)
 		}
 	}
-}
-
-// Alter applies one action of ALTER TABLE.
-func (s *Session) Alter(table, action string, at catalog.Place) {
-	s.Statement("ALTER TABLE "+s.table(table)+" "+action, at)
-}
-
-// AlterColumn applies what follows ALTER COLUMN and its name.
-func (s *Session) AlterColumn(table, column, action string, at catalog.Place) {
-	s.Alter(table, "ALTER COLUMN "+s.Dialect.Quote(column)+" "+action, at)
-}
-
-// SetDefault gives a column a default, or with "" takes it away.
-func (s *Session) SetDefault(table, column, expression string, at catalog.Place) {
-	s.AlterColumn(table, column, cmp.Or(clause("SET DEFAULT ", expression, ""), "DROP DEFAULT"), at)
-}
-
-// SetNotNull keeps NULL out of a column, or lets it in.
-func (s *Session) SetNotNull(table, column string, notNull bool, at catalog.Place) {
-	s.AlterColumn(table, column, cmp.Or(when(notNull, "SET"), "DROP")+" NOT NULL", at)
-}
-
-// AddColumn adds a column.
-func (s *Session) AddColumn(table string, c *Column) { s.Alter(table, "ADD COLUMN "+s.column(c), c.At) }
-
-// Redefine replaces a column's type, nullability and default. Its keys stay.
-func (s *Session) Redefine(table string, c *Column) {
-	s.Alter(table, "MODIFY COLUMN "+s.column(c), c.At)
-}
-
-// DropColumns drops columns, with the keys that PostgreSQL finds on them if cascade is set.
-func (s *Session) DropColumns(table string, columns []string, cascade bool, at catalog.Place) {
-	actions := make([]string, len(columns))
-	for i, column := range columns {
-		actions[i] = "DROP COLUMN " + s.Dialect.Quote(column) + when(cascade && s.Dialect == catalog.Postgres, " CASCADE")
-	}
-	if len(actions) > 0 {
-		s.Alter(table, strings.Join(actions, ", "), at)
-	}
-}
-
-// RenameColumn renames a column, if the names differ.
-func (s *Session) RenameColumn(table, from, to string, at catalog.Place) {
-	if from != to || from == eval.Hole {
-		s.Alter(table, "RENAME COLUMN "+s.Dialect.Quote(from)+" TO "+s.Dialect.Quote(to), at)
-	}
-}
-
-// RenameTable renames a table, if the names differ.
-func (s *Session) RenameTable(from, to string, at catalog.Place) {
-	if from != to || from == eval.Hole {
-		s.Alter(from, "RENAME TO "+s.Dialect.Quote(s.name(to).Name), at)
-	}
-}
-
-// DropTable drops a table; optional is IF EXISTS.
-func (s *Session) DropTable(table string, optional, cascade bool, at catalog.Place) {
-	s.Statement("DROP TABLE "+when(optional, "IF EXISTS ")+s.table(table)+when(cascade && s.Dialect == catalog.Postgres, " CASCADE"), at)
-}
-
-// AddKey adds a constraint or an index.
-func (s *Session) AddKey(table string, k *Key) {
-	if !k.isIndex() {
-		s.Alter(table, "ADD "+s.constraint(k), k.At)
-		return
-	}
-	name := cmp.Or(k.Name, s.name(table).Name+"_"+strings.Join(k.Columns, "_")+"_idx")
-	s.Statement("CREATE "+string(k.Kind)+" "+s.Dialect.Quote(name)+" ON "+s.table(table)+" "+s.list(k.Columns)+
-		when(s.Dialect != catalog.MySQL, clause(" WHERE ", k.Condition, "")), k.At)
-}
-
-// DropKey drops a constraint or an index by its name. The kind matters only where two may share a name, and may be empty.
-func (s *Session) DropKey(table string, kind KeyKind, name string, at catalog.Place) {
-	switch {
-	case kind == Primary:
-		s.Alter(table, "DROP PRIMARY KEY", at)
-	case kind == Foreign:
-		s.Alter(table, "DROP FOREIGN KEY "+s.Dialect.Quote(name), at)
-	case s.Dialect == catalog.MySQL && kind != Check && kind != "":
-		s.Alter(table, "DROP INDEX "+s.Dialect.Quote(name), at)
-	default:
-		s.Alter(table, "DROP CONSTRAINT "+s.Dialect.Quote(name), at)
-	}
-}
-
-// RenameKey renames a constraint or an index.
-func (s *Session) RenameKey(table, from, to string, at catalog.Place) {
-	s.Alter(table, "RENAME CONSTRAINT "+s.Dialect.Quote(from)+" TO "+s.Dialect.Quote(to), at)
 }

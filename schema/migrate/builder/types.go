@@ -13,10 +13,11 @@ import (
 
 // Description is what a model says of a schema builder, in its section "builder".
 type Description struct {
-	Types   []ColumnType           `yaml:"types" doc:"its types of column. One that is not listed is spelt as it is named in options, and is otherwise not known"`
-	Classes model.Words            `yaml:"classes" doc:"the full names of the classes whose instances stand for the options that they are given"`
-	Options map[string]model.Words `yaml:"options" doc:"its own names for attributes; option=text is true when the option has that text"`
-	Made    map[string]model.Words `yaml:"made" doc:"the tables that each of the tool's own apps makes, outside the corpus"`
+	Types     []ColumnType           `yaml:"types" doc:"its types of column. One that is not listed is spelt as it is named in options, and is otherwise not known"`
+	Classes   model.Words            `yaml:"classes" doc:"the full names of the classes whose instances stand for the options that they are given"`
+	Options   map[string]model.Words `yaml:"options" doc:"its own names for attributes; option=text is true when the option has that text"`
+	Arguments map[string]model.Words `yaml:"arguments" doc:"for calls, with spaces between, the named arguments that are read or cannot make a migration fail; any other makes it unknown"`
+	Made      map[string]model.Words `yaml:"made" doc:"the tables that each of the tool's own apps makes, outside the corpus"`
 }
 
 // ColumnType is a row of a builder's table of types.

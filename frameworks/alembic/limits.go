@@ -1,0 +1,155 @@
+package alembic
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/migrate/builder"
+)
+
+// longestID is the length of the column alembic_version.version_num.
+const longestID = 32
+
+func (h *host) marked(mark string) bool { return len(h.M.Resolver().Marked(mark)) > 0 }
+
+// checkID refuses an id that Alembic cannot store, unless the project shows that its column is wider.
+func (h *host) checkID(id string) {
+	switch {
+	case strings.ContainsAny(id, "@-+"):
+		h.Reject(h.Start, "use letters, digits and underscores", "Alembic allows none of @, - and + in the id of a revision")
+	case len(id) <= longestID || h.Dialect == catalog.SQLite || len(id) <= h.longest:
+	case h.longest > longestID || h.marked(versionTableMark):
+		h.Unchecked("whether alembic_version is wide enough for the revision's id", h.Start)
+	default:
+		h.Reject(h.Start, "shorten the id to 32 characters", "the revision's id has %d characters, and alembic_version.version_num holds %d", len(id), longestID)
+	}
+	if !h.OnTrial() {
+		h.longest = max(h.longest, len(id))
+	}
+}
+
+// begin opens the transaction that Alembic runs revisions in on PostgreSQL.
+func (h *host) begin() {
+	if h.OnTrial() && h.Dialect == catalog.Postgres && !h.marked(autocommitMark) {
+		h.Begin("Alembic runs a revision in one", "put it under `with op.get_context().autocommit_block():`")
+	}
+}
+
+// leaveAutocommit opens a new transaction if a call lies past the autocommit block that was entered last.
+func (h *host) leaveAutocommit(call *ir.Node) {
+	inside := func(n *ir.Node) bool {
+		for n != nil && n != h.autocommit {
+			n = n.Up
+		}
+		return n != nil
+	}
+	if h.autocommit != nil && !inside(call) && !slices.ContainsFunc(h.M.Calls(), func(c *eval.Call) bool { return inside(c.Node) }) {
+		h.autocommit = nil
+		h.begin()
+	}
+}
+
+// enterAutocommit ends the transaction, for the with statement that holds a call.
+func (h *host) enterAutocommit(call *ir.Node) {
+	if call != nil && call.Up != nil && call.Up.Kind == ir.Unary && call.Up.Text == "with" {
+		for h.autocommit = call; h.autocommit != nil && h.autocommit.Kind != ir.Block; {
+			h.autocommit = h.autocommit.Up
+		}
+		h.Commit()
+	}
+}
+
+const useBatch = "do it under `with op.batch_alter_table(...) as batch_op:`, which rebuilds the table"
+
+// rebuilds reports whether an operation stands for a rebuild of a SQLite table.
+func (h *host) rebuilds(in *batch) bool { return in != nil && !in.never && h.Dialect == catalog.SQLite }
+
+// checkOperation reports what Alembic cannot do on this server.
+func (h *host) checkOperation(name, table string, c builder.Made, in *batch) {
+	if !h.OnTrial() {
+		return
+	}
+	h.CheckArguments(name, c.Call)
+	at, onConstraint := h.Place(c.Node), tablePosition(name) == 1 && !strings.HasSuffix(name, "_index")
+	key, named := c.Given(0, "constraint_name")
+	if !named {
+		key, named = c.Given(0, "name")
+	}
+	_, typed := c.Given(2, "type_")
+	switch {
+	case onConstraint && h.Dialect == catalog.SQLite && !h.rebuilds(in):
+		h.Reject(at, useBatch, "Alembic cannot %s on SQLite, which has no ALTER of constraints", name)
+	case onConstraint && !named && h.rebuilds(in) && h.marked(namingMark):
+		h.Unchecked("a constraint that takes its name from a naming convention", at)
+	case onConstraint && !named && (name == "drop_constraint" || h.rebuilds(in)):
+		h.Reject(at, "give the constraint's name in place of None", "%s needs the constraint's name", name)
+	case name == "drop_constraint" && !typed && h.Dialect == catalog.MySQL:
+		h.Reject(at, `add type_="foreignkey", "unique", "check" or "primary"`, "drop_constraint needs the constraint's type on MySQL")
+	case name == "drop_constraint" && h.KindOf(table, key.Text) == "" && h.marked(namingMark):
+		h.Unsure("the constraint may have its name from a naming convention")
+	case name == "create_exclude_constraint":
+		h.Unchecked("an exclusion constraint", at)
+	case strings.HasSuffix(name, "_table_comment"):
+		h.Reads(table, nil, at)
+	}
+}
+
+// checkAdded reports the keys of a new column that Alembic cannot add to a SQLite table.
+func (h *host) checkAdded(keys []*builder.Key, in *batch) {
+	for _, k := range keys {
+		switch {
+		case h.Dialect != catalog.SQLite || k == nil || k.Kind != builder.Foreign && k.Kind != builder.Unique:
+		case !h.rebuilds(in):
+			h.Reject(k.At, useBatch, "Alembic cannot add a column with a %s constraint on SQLite", k.Kind)
+		case k.Name == "" && h.marked(namingMark):
+			h.Unchecked("a constraint that takes its name from a naming convention", k.At)
+		case k.Name == "":
+			h.Reject(k.At, "add the constraint apart from the column, with a name", "a batch needs a name for the column's %s constraint", k.Kind)
+		}
+	}
+}
+
+// checkName refuses a name that SQLAlchemy finds too long. One from op.f is shortened instead.
+func (h *host) checkName(name eval.Value, at catalog.Place) {
+	if most := h.longestName(); name.Kind == eval.String && name.Proven() && len(name.Text) > most {
+		h.Reject(at, "shorten the name", "SQLAlchemy refuses the name %s, which is longer than %d characters", name.Text, most)
+	}
+}
+
+func (h *host) longestName() int {
+	return map[catalog.Dialect]int{catalog.Postgres: 63, catalog.MySQL: 64, catalog.SQLite: 9999}[h.Dialect]
+}
+
+// shortened returns a name that follows a convention as SQLAlchemy fits it to the server.
+func (h *host) shortened(name string) string {
+	const room, kept = 8, 4
+	if most := h.longestName(); len(name) > most && !strings.Contains(name, eval.Hole) {
+		digest := builder.Digest(name)
+		return name[:most-room] + "_" + digest[len(digest)-kept:]
+	}
+	return name
+}
+
+// checkType refuses a type that SQLAlchemy cannot spell for this server.
+func (h *host) checkType(made builder.Made, kind string) {
+	h.CheckArguments("type", made.Call)
+	at, class := h.Place(made.Node), made.Short()
+	_, own, ofDialect := strings.Cut(made.Name, ".dialects.")
+	owner, _, _ := strings.Cut(own, ".")
+	switch {
+	case h.Dialect == catalog.MySQL && strings.EqualFold(kind, "varchar"):
+		h.Reject(at, "give it a length, as in String(255)", "SQLAlchemy needs the length of a VARCHAR on MySQL")
+	case h.Dialect != catalog.Postgres && class == "ARRAY":
+		h.Reject(at, "use JSON, or with_variant", "SQLAlchemy cannot spell ARRAY for %s", h.Dialect.Title())
+	case ofDialect && catalog.DialectNamed(owner) != h.Dialect && !slices.Contains(strings.Fields(sharedTypes), class):
+		h.Unchecked("the type "+class+" of another database", at)
+	case isEnum(made) && h.Dialect == catalog.Postgres && h.isNative(made) && made.Arg(0, "").Kind == eval.String && h.Option(made, -1, "name") == "":
+		h.Reject(at, `add name="..."`, "an Enum needs a name on PostgreSQL")
+	}
+}
+
+// sharedTypes are the types that every dialect can spell, whichever one they are imported from.
+const sharedTypes = "INTEGER BIGINT SMALLINT VARCHAR CHAR TEXT BOOLEAN DATE TIME TIMESTAMP DATETIME FLOAT NUMERIC DECIMAL JSON"

@@ -1,0 +1,105 @@
+package builder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
+)
+
+// This file checks backfills. A call of an ORM or a query builder becomes a statement that names the same
+// table, columns and constants, and is judged against the schema as it is at that point.
+
+// placeholder stands for a value that is not known.
+const placeholder = "?"
+
+// Reads checks that a table has some columns.
+func (s *Session) Reads(table string, columns []string, at catalog.Place) {
+	t := s.Table(table)
+	switch lacking := slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return t != nil && t.Column(name) != nil }); {
+	case t != nil && len(lacking) == 0:
+	case t == nil:
+		s.write("UPDATE "+s.table(table)+" SET id = "+placeholder, at)
+	default:
+		// SQLite takes a quoted name that it does not know for a string, but not where it is assigned to.
+		s.write("UPDATE "+s.table(table)+" SET "+s.Dialect.Quote(lacking[0])+" = "+placeholder, at)
+	}
+}
+
+// Updates checks that some columns of a table take their new values.
+func (s *Session) Updates(table string, row []eval.Entry, at catalog.Place) {
+	columns, values := s.row(table, row)
+	for i := range columns {
+		columns[i] += " = " + values[i]
+	}
+	if len(row) > 0 {
+		s.write("UPDATE "+s.table(table)+" SET "+strings.Join(columns, ", "), at)
+	}
+}
+
+// Inserts checks that a table takes a row.
+func (s *Session) Inserts(table string, row []eval.Entry, at catalog.Place) {
+	if columns, values := s.row(table, row); len(row) > 0 {
+		s.write("INSERT INTO "+s.table(table)+" ("+strings.Join(columns, ", ")+") VALUES ("+strings.Join(values, ", ")+")", at)
+	}
+}
+
+// Row returns the entries of a map of columns to values. One that is not known in full is reported, and gives none.
+func (s *Session) Row(v eval.Value, at catalog.Place) []eval.Entry {
+	if v.Kind != eval.Map && (v.Kind != eval.List || len(v.Items()) > 0) || v.Open() {
+		s.Unchecked("a row whose columns are not known", at)
+		return nil
+	}
+	return v.Entries()
+}
+
+// Rows is Row for a list of rows, or for one.
+func (s *Session) Rows(v eval.Value, at catalog.Place) (rows [][]eval.Entry) {
+	if v.Kind != eval.List || v.Open() && len(v.Items()) == 0 {
+		return [][]eval.Entry{s.Row(v, at)}
+	}
+	for _, item := range v.Items() {
+		rows = append(rows, s.Row(item, at))
+	}
+	return rows
+}
+
+// row spells the columns and values of a row. Drivers send a constant as text, which the server converts to the column's type.
+func (s *Session) row(table string, row []eval.Entry) (columns, values []string) {
+	for _, e := range row {
+		name, known := e.Key.Known()
+		if !known {
+			name = eval.Hole
+		}
+		value, v := placeholder, e.Value
+		switch {
+		case v.Likely || !v.Proven() || s.isEncoded(table, name):
+		case v.Kind == eval.Null:
+			value = "NULL"
+		case v.Kind == eval.String, v.Kind == eval.Number && s.Dialect == catalog.Postgres:
+			value = s.Dialect.Literal(v.Text)
+		case v.Kind == eval.Number:
+			value = v.Text
+		}
+		columns, values = append(columns, s.Dialect.Quote(name)), append(values, value)
+	}
+	return columns, values
+}
+
+// isEncoded reports whether a column is of a type for which libraries encode the value that they are given.
+func (s *Session) isEncoded(table, column string) bool {
+	t := s.Table(table)
+	return t != nil && t.Column(column) != nil && slices.Contains([]string{"json", "jsonb", "bytea"}, t.Column(column).Type.Base)
+}
+
+func (s *Session) write(sql string, at catalog.Place) {
+	switch {
+	case !s.OnTrial() || s.Recovering():
+	case strings.Contains(sql, eval.Hole):
+		s.Unchecked("a query whose table or columns are not known", at)
+	default:
+		s.Exec(ddl.Script{Text: sql, At: at, LineOf: func(int) int { return at.Line }})
+	}
+}
