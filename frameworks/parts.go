@@ -6,6 +6,7 @@ import (
 	djangomigrations "github.com/sworn-index/sworn/frameworks/django/migrations"
 	"github.com/sworn-index/sworn/frameworks/django/models"
 	djangorouting "github.com/sworn-index/sworn/frameworks/django/routing"
+	"github.com/sworn-index/sworn/frameworks/doctrine"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
 	"github.com/sworn-index/sworn/frameworks/flask"
@@ -47,7 +48,7 @@ var parts = []any{
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	// Migrations.
-	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, mybatis.Mappers,
+	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers,
 	// ORMs.
 	models.Library, models.Hooks, models.Results,
 	eloquent.Library, eloquent.Hooks, eloquent.Results,

@@ -3,8 +3,16 @@ language: python
 migrations:
   history_table: django_migrations
 types:
-  operation: {is: schema_builder, inert: '*Extension *Collation AlterModelManagers AlterModelTableComment AlterConstraint ValidateConstraint'}
+  operation: {is: schema_builder, inert: AlterModelManagers AlterModelTableComment AlterConstraint}
 builder:
+  arguments:
+    field: >-
+      verbose_name name primary_key max_length unique blank null db_index default db_default editable serialize unique_for_* choices help_text
+      db_column db_comment auto_created validators error_messages auto_now auto_now_add max_digits decimal_places upload_to storage width_field
+      height_field allow_unicode protocol unpack_ipv4 encoder decoder path match recursive allow_files allow_folders base_field size expression
+      output_field db_persist to on_delete related_name related_query_name limit_choices_to parent_link to_field db_constraint symmetrical through
+      through_fields db_table swappable
+    key: name fields condition check violation_error_* opclasses
   made:
     auth: auth_group auth_group_permissions auth_permission auth_user auth_user_groups auth_user_user_permissions
     admin: django_admin_log

@@ -50,7 +50,14 @@ builder:
 types:
   schema: {is: schema_builder, inert: default* morphusing* ensure* register* use*}
   blueprint: {is: table_builder, inert: engine innodb charset collation comment}
-  key: {is: key_builder}
+  key: {is: key_builder, inert: deferrable initiallyimmediate comment nullable unsigned index after default change}
+  # A column keeps whatever modifier it is given. Those that are not listed make a migration on trial unknown.
+  column:
+    is: key_builder
+    inert: >-
+      nullable default unsigned autoincrement primary unique index fulltext spatialindex vectorindex change after first comment charset collation
+      usecurrent usecurrentonupdate storedas virtualas storedasjson virtualasjson generatedas always from startingvalue invisible length
+      *ondelete *onupdate
 rules:
   - {on: blueprint, call: string char, do: new_column, with: {name: 0|.column, type: name, set: {length: 1|.length}}}
   - {on: blueprint, call: enum set, do: new_column, with: {name: 0|.column, type: name, set: {allowed: 1|.allowed}}}
@@ -151,6 +158,8 @@ rules:
   - {on: blueprint, call: foreign, do: change_schema, with: {action: add_key, key: foreign, columns: 0|.columns, name: 1|.name}}
   - {on: blueprint, call: index fulltext spatialindex vectorindex, do: change_schema, with: {action: add_key, key: index, columns: 0|.columns, name: 1|.name}}
   - {on: key, call: references, do: modify_key, with: {set: {references: 0|.columns|.column}}}
+  - {on: key, call: online, do: modify_key, with: {set: {concurrently: 0|=true}}}
+  - {on: key, call: algorithm, do: modify_key, with: {set: {postgres_method: 0}}}
   - {on: key, call: 'on', do: modify_key, with: {set: {table: 0|.table}}}
   - {on: key, call: ondelete, do: modify_key, with: {set: {on_delete: 0|.action}}}
   - {on: key, call: cascadeondelete, do: modify_key, with: {set: {on_delete: =cascade}}}

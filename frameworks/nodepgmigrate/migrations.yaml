@@ -14,6 +14,7 @@ migrations:
     path: '(^|/)\d[^/]*$'
     holds: [pgm node-pg-migrate]
     beside_sql: true
+    transaction: {unless: noTransaction, remedy: call pgm.noTransaction() in the migration}
     precedence: -1
 builder:
   types:

@@ -3,6 +3,11 @@ language: typescript
 migrations:
   code:
     class: '(\d{13})$'
+    transaction:
+      member: transaction
+      commit: commitTransaction
+      begin: startTransaction
+      remedy: set transaction = false in the migration's class, and migrationsTransactionMode to "each"
 builder:
   classes: typeorm*.Table*
   options:

@@ -52,13 +52,23 @@ type Prefixes struct {
 
 // Code tells a tool's migrations in code from other files.
 type Code struct {
-	Path       model.Pattern        `yaml:"path" doc:"a regular expression for their paths"`
-	Holds      []model.Words        `yaml:"holds" doc:"lists of words: a migration's text has a word from each list"`
-	Class      model.Pattern        `yaml:"class" doc:"a regular expression for the name of their class, which has a method up; its first group, if any, is the version"`
-	Methods    model.Words          `yaml:"methods" doc:"the class's methods that run, in order; by default, up"`
-	Registers  map[string]model.Arg `yaml:"registers" doc:"the calls that register the function for the up direction, each with that argument"`
-	BesideSQL  bool                 `yaml:"beside_sql" doc:"true if numbered SQL files in the same folder belong to the history"`
-	Precedence int                  `yaml:"precedence" doc:"the highest wins when a file fits several tools; the default is 0"`
+	Path        model.Pattern        `yaml:"path" doc:"a regular expression for their paths"`
+	Holds       []model.Words        `yaml:"holds" doc:"lists of words: a migration's text has a word from each list"`
+	Class       model.Pattern        `yaml:"class" doc:"a regular expression for the name of their class, which has a method up; its first group, if any, is the version"`
+	Methods     model.Words          `yaml:"methods" doc:"the class's methods that run, in order; by default, up"`
+	Registers   map[string]model.Arg `yaml:"registers" doc:"the calls that register the function for the up direction, each with that argument"`
+	Transaction *CodeTransaction     `yaml:"transaction" doc:"the transaction that it runs each of them in"`
+	BesideSQL   bool                 `yaml:"beside_sql" doc:"true if numbered SQL files in the same folder belong to the history"`
+	Precedence  int                  `yaml:"precedence" doc:"the highest wins when a file fits several tools; the default is 0"`
+}
+
+// CodeTransaction says how a migration in code keeps out of its tool's transaction.
+type CodeTransaction struct {
+	Member string      `yaml:"member" doc:"the field or method of its class that is false for no transaction"`
+	Unless model.Words `yaml:"unless" doc:"the calls by which it asks for none: in its up function, or the one that registers that"`
+	Commit model.Words `yaml:"commit" doc:"the methods of its connection that end the transaction"`
+	Begin  model.Words `yaml:"begin" doc:"those that open another"`
+	Remedy string      `yaml:"remedy" need:"yes" doc:"what to write to keep a statement out of it"`
 }
 
 // Validate refuses a description of code that would fit every file, and rules that lack what they need.

@@ -59,6 +59,8 @@ type migration struct {
 	file      *ir.File
 	app, name string
 	parents   []*migration
+	// missing names the dependencies that do not exist.
+	missing []string
 	// broken says what is wrong with its place in the graph.
 	broken string
 }
@@ -152,6 +154,7 @@ func (p *project) plan(all []*migration) *migrate.Plan {
 		}
 	}
 	all = p.link(all)
+	plan.Conflicts = func(has func(string) bool) []migrate.Conflict { return conflicts(all, has) }
 	ordered, cyclic := builder.Order(all, func(m *migration) []*migration { return m.parents })
 	for _, m := range ordered {
 		if cyclic[m] {
@@ -219,6 +222,7 @@ func (p *project) link(all []*migration) []*migration {
 	for _, m := range kept {
 		for _, key := range p.references(m, "dependencies") {
 			if parent := lookUp(key); parent == nil && p.apps[key[0]] {
+				m.missing = append(m.missing, key[0]+"."+key[1])
 				m.broken = "it depends on " + key[0] + "." + key[1] + ", which is not in the corpus"
 			} else if parent != nil && parent != m && (key[0] != m.app || !strings.HasPrefix(key[1], "__")) {
 				m.parents = append(m.parents, parent)

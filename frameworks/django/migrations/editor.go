@@ -16,6 +16,9 @@ type editor struct {
 	*builder.Session
 	*project
 	app       string
+	migration *migration
+	// atomic is set when the migration asks for a transaction.
+	atomic    bool
 	stateOnly bool
 	// at is the operation being applied.
 	at catalog.Place
@@ -71,7 +74,7 @@ func (e *editor) addColumn(m *model, f *field) {
 	// The rows that are there get Django's default, which the column then loses.
 	lent := f.filled && c.NotNull && c.Default == "" && !strings.HasSuffix(f.class, "AutoField")
 	if lent {
-		c.Default = builder.Computed
+		c.Default = e.lentDefault(f, c.Type)
 	}
 	if e.AddColumn(table, c); lent {
 		e.SetDefault(table, c.Name, "", f.at)
@@ -125,7 +128,9 @@ func (e *editor) nameLike(table string, k *builder.Key) string {
 // dropNamed drops an index or a constraint by its name, if the database got it.
 func (e *editor) dropNamed(table, name string) {
 	if t := e.Table(table); t == nil || name == eval.Hole || t.Index(name) != nil || slices.ContainsFunc(t.Checks, func(c catalog.Check) bool { return c.Name == name }) {
-		e.DropKey(table, "", name, e.at)
+		e.DropKey(table, e.KindOf(table, name), name, e.at)
+	} else if e.Dialect == catalog.Postgres {
+		e.Unchecked("dropping "+name+", which the table is not known to have", e.at)
 	}
 }
 
@@ -140,13 +145,32 @@ func (e *editor) alterColumn(m *model, old, now *field) {
 		e.RenameTable(e.table(before), e.table(after), e.at)
 		e.alterColumn(after, before.fields[2], after.fields[2])
 	}
+	if old.hasColumn() != now.hasColumn() || old.hasThrough != now.hasThrough {
+		e.Reject(e.at, "add a new field, copy the data, and remove the old one", "Django cannot alter %s to or from a many-to-many field, or add or remove its through", now.name)
+	} else if old.generated || now.generated {
+		e.Unchecked("a change to a generated field", e.at)
+	}
 	if !old.hasColumn() || !now.hasColumn() {
 		return
 	}
 	table, before, after := e.table(m), e.describe(old), e.describe(now)
 	had, has := e.keys(table, old), e.keys(table, now)
+	// Django takes the foreign keys off a column while its type changes.
+	retypes := before.Type != after.Type && e.Dialect != catalog.SQLite
+	kept := func(k *builder.Key, among []*builder.Key) bool {
+		return (!retypes || k.Kind != builder.Foreign) && slices.ContainsFunc(among, func(other *builder.Key) bool { return alike(k, other) })
+	}
+	var referrers []link
+	if before.Type != after.Type {
+		referrers = e.referrers(now, 0)
+	}
+	for _, l := range referrers {
+		if retypes {
+			e.dropLike(e.table(l.m), &builder.Key{Kind: builder.Foreign, Columns: []string{l.f.column()}})
+		}
+	}
 	for _, k := range had {
-		if !slices.ContainsFunc(has, func(other *builder.Key) bool { return alike(k, other) }) {
+		if !kept(k, has) {
 			e.dropLike(table, k)
 		}
 	}
@@ -156,18 +180,49 @@ func (e *editor) alterColumn(m *model, old, now *field) {
 	e.RenameColumn(table, before.Name, after.Name, now.at)
 	before.Name, before.At, before.Primary, after.Primary = after.Name, after.At, false, false
 	if *before != *after {
-		e.Redefine(table, after)
+		e.redefine(table, before, after)
 	}
 	if now.primary && !old.primary {
 		e.AddKey(table, &builder.Key{Kind: builder.Primary, Columns: []string{after.Name}, At: now.at})
 	}
-	if before.Type != after.Type {
-		e.retypeReferrers(now, 0)
-	}
 	for _, k := range has {
-		if !slices.ContainsFunc(had, func(other *builder.Key) bool { return alike(k, other) }) {
+		if !kept(k, had) {
 			e.AddKey(table, k)
 		}
+	}
+	for _, l := range referrers {
+		c := e.describe(l.f)
+		c.Primary, c.At = false, now.at
+		e.redefine(e.table(l.m), &builder.Column{Type: before.Type}, c)
+		for _, k := range e.keys(e.table(l.m), l.f) {
+			if k.At = now.at; k.Kind == builder.Foreign && retypes {
+				k.Name = e.keyName(e.table(l.m), k.Columns, "_fk")
+				e.AddKey(e.table(l.m), k)
+			}
+		}
+	}
+}
+
+// redefine changes a column. On PostgreSQL, Django casts the values to a type of another kind, and drops or adds the identity apart.
+func (e *editor) redefine(table string, before, after *builder.Column) {
+	if e.Dialect != catalog.Postgres {
+		e.Redefine(table, after)
+		return
+	}
+	if before.Extra != "" && after.Extra == "" {
+		e.AlterColumn(table, after.Name, "DROP IDENTITY IF EXISTS", after.At)
+	}
+	old, _, _ := strings.Cut(before.Type, "(")
+	if kind, _, _ := strings.Cut(after.Type, "("); kind != old {
+		after.Using = e.Dialect.Quote(after.Name) + "::" + after.Type
+	}
+	if before.Type != after.Type || before.Default != after.Default {
+		e.Redefine(table, after)
+	} else if before.NotNull != after.NotNull {
+		e.SetNotNull(table, after.Name, after.NotNull, after.At)
+	}
+	if before.Extra == "" && after.Extra != "" {
+		e.AlterColumn(table, after.Name, "ADD "+after.Extra, after.At)
 	}
 }
 
@@ -202,8 +257,15 @@ func (e *editor) doubtRebuilt(changed *model) {
 	}
 }
 
-// retypeReferrers gives the foreign keys to a field its new type.
-func (e *editor) retypeReferrers(changed *field, hops int) {
+// link is a model's relation, with the model that stands between if it is many-to-many.
+type link struct {
+	m       *model
+	f       *field
+	through *model
+}
+
+// referrers returns the foreign keys to a field, and those to them.
+func (e *editor) referrers(changed *field, hops int) (all []link) {
 	fault.Bound()
 	const mostHops = 8
 	for _, m := range e.withThroughs() {
@@ -212,22 +274,15 @@ func (e *editor) retypeReferrers(changed *field, hops int) {
 				continue
 			}
 			if _, to := e.target(f); to == changed {
-				c := e.describe(f)
-				c.Primary, c.At = false, changed.at
-				e.Redefine(e.table(m), c)
-				e.retypeReferrers(f, hops+1)
+				all = append(append(all, link{m: m, f: f}), e.referrers(f, hops+1)...)
 			}
 		}
 	}
+	return all
 }
 
 // renaming makes a change to the names of models or fields, and renames the tables and columns of many-to-many fields that follow from them.
 func (e *editor) renaming(change func()) {
-	type link struct {
-		m       *model
-		f       *field
-		through *model
-	}
 	var links []link
 	for _, key := range slices.Sorted(maps.Keys(e.models)) {
 		for _, f := range e.models[key].fields {

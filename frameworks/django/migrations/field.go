@@ -26,13 +26,15 @@ type field struct {
 	size, dbType                   string
 	null, primary, unique, indexed bool
 	// filled is set when Django has a value for the rows that are there when the field is added.
-	filled            bool
+	filled bool
+	// fill is that value, as the code gives it.
+	fill              eval.Value
 	dbDefault         string
 	generated, stored bool
 	// The rest describes a relation, or for parts a composite key.
 	to, toField, dbTable    string
 	constrained, hasThrough bool
-	parts                   []string
+	parts, related          []string
 
 	at     catalog.Place
 	unsure string
@@ -81,8 +83,12 @@ func (e *editor) readOptions(m *model, name string, v eval.Value) *field {
 	if v.Kind == eval.Object && v.From != nil {
 		f.at = e.Place(v.From.Node)
 	}
-	_, hasDefault := made.Given(-1, "default")
-	f.filled = hasDefault || slices.ContainsFunc([]string{"blank", "auto_now", "auto_now_add"}, func(option string) bool { return made.Arg(-1, option).Text == "true" })
+	fill, hasDefault := made.Given(-1, "default")
+	if f.fill = fill; strings.HasPrefix(made.Name, "django.") && v.Kind != eval.Object {
+		e.CheckArguments("field", made.Call)
+	}
+	isSet := func(option string) bool { return made.Arg(-1, option).Text == "true" }
+	f.filled = hasDefault || isSet("auto_now") || isSet("auto_now_add") || isSet("blank") && slices.Contains([]string{"CharField", "TextField", "BinaryField"}, class)
 	if fill, ok := made.Given(-1, "db_default"); ok {
 		f.dbDefault = e.expression(fill)
 	}
@@ -101,6 +107,7 @@ func (e *editor) readOptions(m *model, name string, v eval.Value) *field {
 	case foreignKey, manyToMany:
 		f.to, f.toField = reference(m, e.Text(e.setting(made.Arg(0, "to")))), e.Option(made, -1, "to_field")
 		f.dbTable, f.constrained = e.Option(made, -1, "db_table"), e.Switch(made, "db_constraint", true)
+		f.related = []string{made.Arg(-1, "related_name").Text, made.Arg(-1, "related_query_name").Text}
 		_, f.hasThrough = made.Given(-1, "through")
 	}
 	e.readOverrides(f, v)
@@ -191,7 +198,10 @@ func (e *editor) keys(table string, f *field) (keys []*builder.Key) {
 	if !linked {
 		return keys
 	}
-	if m, to := e.target(f); to != nil {
+	if m, to := e.target(f); to == nil {
+		e.Unchecked("a relation to a field that is not known", f.at)
+	} else {
+		e.checkReachable(m, f.at)
 		k := add(builder.Foreign, e.keyName(table, columns, "_fk_"+e.table(m)+"_"+to.column()))
 		if k.Table, k.References = e.table(m), []string{to.column()}; (m.outside || m.unmanaged) && e.Table(k.Table) == nil {
 			e.Assume([]string{k.Table}, madeOutside, f.at)

@@ -2,8 +2,6 @@ package migrations
 
 import (
 	"cmp"
-	"crypto/md5"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -27,6 +25,10 @@ type model struct {
 	together map[builder.KeyKind][][]string
 	// outside is set on a model that no migration of the corpus makes.
 	outside bool
+	// inherits is set when it may have the fields of another model too.
+	inherits bool
+	// madeBy is the migration that made it.
+	madeBy *migration
 }
 
 func (m *model) key() string { return strings.ToLower(m.app + "." + m.name) }
@@ -53,8 +55,7 @@ func (s state) clone() state {
 }
 
 func digest(length int, parts ...string) string {
-	sum := md5.Sum([]byte(strings.Join(parts, ""))) //nolint:gosec // as above
-	return hex.EncodeToString(sum[:])[:length]
+	return builder.Digest(strings.Join(parts, ""))[:length]
 }
 
 func (e *editor) longestName() int {
@@ -177,8 +178,21 @@ func (e *editor) declared(m *model, v eval.Value) *builder.Key {
 	if fields, ok := made.Given(-1, "fields"); ok {
 		k.Columns = columnsOf(m, e.Texts(fields))
 	}
-	for range made.Args {
-		k.Columns = append(k.Columns, builder.Computed)
+	for _, arg := range made.Args {
+		k.Columns = append(k.Columns, e.indexed(m, arg))
+	}
+	e.CheckArguments("key", made.Call)
+	if class := made.Short(); class != "Index" && strings.HasSuffix(class, "Index") && e.Dialect == catalog.Postgres {
+		k.Method = strings.ToLower(strings.TrimSuffix(class, "Index"))
+	}
+	classes, classed := made.Given(-1, "opclasses")
+	if classed && e.Dialect == catalog.Postgres {
+		k.Suffixes = map[string]string{}
+		for i, class := range e.Texts(classes) {
+			if i < len(k.Columns) {
+				k.Suffixes[k.Columns[i]] = class
+			}
+		}
 	}
 	condition, partial := made.Given(-1, "condition")
 	if check, ok := made.Given(-1, "check"); ok {
@@ -190,9 +204,12 @@ func (e *editor) declared(m *model, v eval.Value) *builder.Key {
 	switch class := made.Short(); {
 	case class == "CheckConstraint":
 		k.Kind = builder.Check
-	case class == "UniqueConstraint" && partial && e.Dialect == catalog.MySQL, class == "ExclusionConstraint":
+	case class == "ExclusionConstraint":
+		e.Unchecked("an exclusion constraint", k.At)
 		return nil
-	case class == "UniqueConstraint" && (partial || len(made.Args) > 0):
+	case class == "UniqueConstraint" && partial && e.Dialect == catalog.MySQL, len(made.Args) > 0 && e.Catalog.MariaDB:
+		return nil
+	case class == "UniqueConstraint" && (partial || classed || len(made.Args) > 0):
 		k.Kind = builder.UniqueIndex
 	case class == "UniqueConstraint":
 		k.Kind = builder.Unique
@@ -201,6 +218,28 @@ func (e *editor) declared(m *model, v eval.Value) *builder.Key {
 		return nil
 	}
 	return k
+}
+
+// indexed spells an expression of an index: a field, or one in upper or lower case.
+func (e *editor) indexed(m *model, v eval.Value) string {
+	field := func(v eval.Value) (string, bool) {
+		if made := builder.MadeOf(v); made.Short() == "F" {
+			v = made.Arg(0, "name")
+		}
+		return columnsOf(m, []string{v.Text})[0], v.Kind == eval.String && v.Proven() && !strings.Contains(v.Text, "__")
+	}
+	made := builder.MadeOf(v)
+	if made.Short() == "OrderBy" {
+		v = made.Arg(0, "expression")
+		made = builder.MadeOf(v)
+	}
+	if column, ok := field(v); ok {
+		return column
+	}
+	if column, ok := field(made.Arg(0, "")); ok && (made.Short() == "Lower" || made.Short() == "Upper") {
+		return "(" + strings.ToLower(made.Short()) + "(" + e.Dialect.Quote(column) + "))"
+	}
+	return builder.Computed
 }
 
 // condition spells a Q object. What it cannot spell becomes a call that no checker can evaluate.

@@ -13,12 +13,13 @@ import (
 )
 
 func (p *project) run(run *migrate.Run, m *migration) {
-	e := &editor{Session: builder.NewSession(run, catalog.Place{Path: m.file.Path, Line: int(classIn(m.file).Line)}), project: p, app: m.app}
+	e := &editor{Session: builder.NewSession(run, catalog.Place{Path: m.file.Path, Line: int(classIn(m.file).Line)}), project: p, app: m.app, migration: m}
 	e.M, e.at = p.machine, e.Start
 	e.assumeInstalled()
 	operations, set := p.attribute(m, "operations")
 	p.now = e
 	defer func() { p.now = nil }()
+	e.begin()
 	if e.Dialect == catalog.MySQL { // Django drops and restores the keys that are in a change's way
 		e.Statement("SET FOREIGN_KEY_CHECKS = 0", e.at)
 	}
@@ -75,9 +76,11 @@ func (e *editor) apply(v eval.Value) {
 	case name == "RunSQL":
 		e.runSQL(op)
 	case name == "RunPython":
-		if fn := op.Arg(0, "code"); fn.Kind == eval.Func && !e.stateOnly {
-			e.M.Invoke(fn, eval.Value{}, eval.Own(schemaEditor{}))
-		}
+		e.runPython(op)
+	case strings.HasSuffix(name, "Extension"):
+		e.createExtension(op)
+	case strings.HasSuffix(name, "Collation"), name == "ValidateConstraint":
+		e.Unchecked("the operation "+name, e.at)
 	case e.Tool.Model.Types["operation"].Inert.Has(name):
 	default:
 		e.applyToModel(op)
@@ -96,6 +99,7 @@ func (e *editor) applyToModel(op builder.Made) {
 	if m != nil && e.Dialect == catalog.SQLite && !strings.HasSuffix(op.Short(), "Index") && op.Short() != "AlterModelOptions" {
 		e.doubtRebuilt(m)
 	}
+	e.checkOperation(m, name.Text, op)
 	switch {
 	case m == nil:
 		e.doubtApp("the operation "+cmp.Or(op.Short(), "here")+" is not understood, or is on a model that is not known", e.at)
@@ -138,7 +142,7 @@ func (e *editor) runSQL(op builder.Made) {
 }
 
 func (e *editor) createModel(op builder.Made) {
-	m := &model{app: e.app, name: e.Text(op.Arg(0, "name")), together: map[builder.KeyKind][][]string{}}
+	m := &model{app: e.app, madeBy: e.migration, name: e.Text(op.Arg(0, "name")), together: map[builder.KeyKind][][]string{}}
 	for _, item := range e.Items(op.Arg(1, "fields")) {
 		if pair := item.Items(); len(pair) == 2 {
 			m.fields = append(m.fields, e.readField(m, e.Text(pair[0]), pair[1]))
@@ -153,6 +157,7 @@ func (e *editor) createModel(op builder.Made) {
 		}
 		m.fields = slices.Insert(m.fields, 0, id)
 	}
+	m.inherits = slices.ContainsFunc(op.Arg(3, "bases").Items(), func(base eval.Value) bool { return e.setting(base).Kind == eval.String })
 	var keys []*builder.Key
 	if options, ok := op.Given(2, "options"); ok {
 		keys = e.readMeta(m, options, op.Arg(3, "bases"))
@@ -185,6 +190,8 @@ func (e *editor) readMeta(m *model, options, bases eval.Value) (keys []*builder.
 			m.together[builder.Index] = e.sets(v)
 		case "order_with_respect_to":
 			m.fields = append(m.fields, e.orderField())
+		case "db_tablespace":
+			e.Unchecked("a tablespace", e.at)
 		case "indexes", "constraints":
 			for _, item := range e.Items(v) {
 				if k := e.declared(m, item); k != nil {
@@ -354,6 +361,7 @@ func (e *editor) onKey(m *model, op builder.Made) bool {
 			v = op.Arg(1, "constraint")
 		}
 		if k := e.declared(m, v); k != nil {
+			k.Concurrently = op.Short() == "AddIndexConcurrently"
 			change = func() { e.AddKey(table, k) }
 		}
 	case "RemoveIndex", "RemoveIndexConcurrently", "RemoveConstraint":

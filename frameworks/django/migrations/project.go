@@ -32,7 +32,9 @@ type project struct {
 
 func newProject(r *resolve.Resolver, root string) *project {
 	p := &project{r: r, apps: map[string]bool{}, models: state{}, autoFields: map[string]string{}, bases: map[*eval.Call]builder.Made{}}
-	p.machine = eval.New(r, eval.Host{Call: p.call, Method: p.method, Get: p.get, Enter: p.enter, Lost: p.lost})
+	p.machine = eval.New(r, eval.Host{Call: p.call, Method: p.method, Get: p.get, Enter: p.enter, Lost: p.lost, Item: rowOf,
+		Set: func(*eval.Machine, eval.Value, string, eval.Value) bool { return true },
+	})
 	for _, file := range r.Marked(settingsMark) {
 		if f := r.File(file); f != nil && migrate.Within(file, root) {
 			r.DependOn(f)
@@ -128,6 +130,9 @@ type schemaEditor struct{}
 
 func (p *project) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	name := c.Short()
+	if p.now != nil && (strings.Contains(c.Name, ".objects.") || name == "call_command" || c.Name == "django.apps.apps.get_model") {
+		p.now.Unchecked("code that uses the application's present models, where apps.get_model would give those of the migration", p.now.Place(c.Node))
+	}
 	switch {
 	case c.Receiver.Kind == eval.Object && (c.New || name == "__init__"):
 		base := *c
@@ -163,6 +168,9 @@ func (p *project) enter(m *eval.Machine, c *eval.Call) eval.Choice {
 }
 
 func (p *project) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+	if on, ok := eval.As[rows](of); ok && p.now != nil {
+		return p.now.member(on, name)
+	}
 	_, isEditor := eval.As[schemaEditor](of)
 	switch {
 	case p.now == nil || !isEditor && of.Text != "django.db.connection":
@@ -177,6 +185,12 @@ func (p *project) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, 
 
 func (p *project) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	e := p.now
+	if on, ok := eval.As[rows](c.Receiver); ok && e != nil {
+		return e.onRows(on, c), true
+	}
+	if _, ok := eval.As[registry](c.Receiver); ok && e != nil {
+		return e.onRegistry(c), true
+	}
 	if _, isEditor := eval.As[schemaEditor](c.Receiver); !isEditor || e == nil {
 		return eval.Value{}, true
 	}
@@ -189,12 +203,17 @@ func (p *project) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		e.SQL(c.Arg(0, "sql"), c.Node)
 	case slices.Contains([]string{"add", "remove", "alter", "create", "delete", "rename"}, verb):
 		e.DoubtTable(e.tableGot(c.Arg(0, "model")), "the call of the schema editor's "+c.Name+" is not understood", e.Place(c.Node))
+	case c.Name == "executemany":
+		e.SQL(c.Arg(0, "sql"), c.Node)
 	}
 	return eval.Value{}, true
 }
 
 // tableGot returns the table of a model that came from apps.get_model, or a hole.
 func (e *editor) tableGot(v eval.Value) string {
+	if on, ok := eval.As[rows](v); ok {
+		return e.table(on.m)
+	}
 	if v.From == nil || v.From.Short() != "get_model" {
 		return eval.Hole
 	}

@@ -23,6 +23,8 @@ type app struct {
 	// version is the framework's major version, or 0 if that is not known; dbal is set when Doctrine's DBAL is installed.
 	version int
 	dbal    bool
+	// locked is set when composer.lock lists the packages.
+	locked  bool
 	env     map[string]string
 	configs map[string]eval.Value
 	// connection is the default one's name, or "".
@@ -74,7 +76,7 @@ func (a *app) readVersion() {
 		}
 		return cmp.Or(manifest.Require[name], manifest.Dev[name])
 	}
-	a.dbal = version("doctrine/dbal") != ""
+	a.dbal, a.locked = version("doctrine/dbal") != "", len(manifest.Packages) > 0
 	for choice := range strings.SplitSeq(cmp.Or(version("laravel/framework"), version("laravel/lumen-framework"), version("illuminate/database")), "|") {
 		major, _, _ := strings.Cut(strings.TrimLeft(choice, " ^~>=v"), ".")
 		if n, err := strconv.Atoi(major); err == nil {

@@ -20,6 +20,8 @@ type blueprint struct {
 	commands []*fluent
 	// after is the column that the next one follows, inside after().
 	after string
+	// rebuilt counts the commands that drop or rename columns.
+	rebuilt int
 }
 
 // fluent is a column, a key or another command, with the modifiers that were called on it.
@@ -71,7 +73,11 @@ func (f *fluent) modify(method string, c *eval.Call) eval.Value {
 	case f.key != nil:
 		if rule, ok := b.Action("key", method, c).(*builder.ModifyKey); ok {
 			b.Modify(f.key, rule.Set, c)
+		} else if !b.Tool.Model.Types["key"].Inert.Has(method) {
+			b.Unchecked("the modifier "+c.Name+" of a key", b.Place(c.Node))
 		}
+	case !b.Tool.Model.Types["column"].Inert.Has(method) && b.OnTrial():
+		b.Unchecked("the modifier "+c.Name+" of a column", b.Place(c.Node))
 	case len(c.Args) > 0:
 		f.with(method, c.Args[0])
 	case len(c.Named) > 0:
@@ -101,6 +107,7 @@ func (b *blueprint) index(kind builder.KeyKind, suffix string, columns []string,
 	}
 	f := b.add(&fluent{key: &builder.Key{Kind: kind, Name: name, Columns: columns}}, c)
 	f.key.At = f.at
+	b.specialise(f.key, suffix)
 	return f
 }
 
@@ -119,16 +126,21 @@ func (b *blueprint) call(method string, c *eval.Call) eval.Value {
 	case *builder.Change:
 		if rule.Action == "add_key" {
 			k := b.NewKey(rule, c)
-			return eval.Own(b.index(k.Kind, method, k.Columns, k.Name, c))
+			f := b.index(k.Kind, method, k.Columns, k.Name, c)
+			if _, given := c.Lookup(2, "algorithm"); given {
+				b.Unchecked("the algorithm of an index", f.at)
+			}
+			f.key.Verbatim = true
+			return eval.Own(f)
 		}
-		return eval.Own(b.add(&fluent{apply: func() { b.Change(rule, b.table, c) }}, c))
+		return eval.Own(b.add(&fluent{apply: func() { b.alter(rule, c) }}, c))
 	}
 	if f := cmp.Or(b.column(method, c), b.command(method, c)); f != nil {
 		return eval.Own(f)
 	}
 	switch method {
 	case "rawindex":
-		b.index(builder.Index, "", []string{"(" + b.Text(c.Arg(0, "expression")) + ")"}, b.optional(c, 1, "name"), c)
+		b.index(builder.Index, "", []string{"(" + b.Text(c.Arg(0, "expression")) + ")"}, b.optional(c, 1, "name"), c).key.Verbatim = true
 	case "after":
 		b.after = b.Text(c.Arg(0, "column"))
 		b.M.Invoke(c.Arg(1, "callback"), eval.Own(b))
@@ -144,7 +156,9 @@ func (b *blueprint) call(method string, c *eval.Call) eval.Value {
 		b.temporary = true
 	default:
 		switch macro := b.macros[c.Name]; {
-		case b.Tool.Model.Types["blueprint"].Inert.Has(method), b.morphs(method, c):
+		case b.Tool.Model.Types["blueprint"].Inert.Has(method):
+			b.checkOption(method, c.Arg(0, ""), b.Place(c.Node))
+		case b.morphs(method, c):
 		case macro != nil && len(c.Named) == 0 && !c.Open:
 			return b.M.Invoke(eval.Function(macro).BoundTo(eval.Own(b)), c.Args...)
 		default:
@@ -161,7 +175,7 @@ func (b *blueprint) command(method string, c *eval.Call) *fluent {
 		first = c.Named[0].Value
 	}
 	drop := func(columns ...string) *fluent {
-		return b.add(&fluent{apply: func() { b.DropColumns(b.table, columns, false, at) }}, c)
+		return b.add(&fluent{apply: func() { b.Directly(!b.isOld(), func() { b.DropColumns(b.table, columns, false, at) }) }}, c)
 	}
 	switch method {
 	case "dropmorphs":
@@ -185,6 +199,9 @@ func (b *blueprint) command(method string, c *eval.Call) *fluent {
 		return nil
 	case suffix == "primary":
 		return b.dropKey(suffix, "", at)
+	case suffix == "foreign" && first.Kind != eval.List && b.Dialect == catalog.SQLite && !b.isOld():
+		b.Reject(at, "give its columns, as in dropForeign(['user_id'])", "Laravel cannot drop a foreign key by its name on SQLite")
+		return b.dropKey(suffix, b.Text(first), at)
 	case first.Kind == eval.List:
 		return b.dropKey(suffix, b.indexName(suffix, b.Texts(first)), at)
 	default:
@@ -193,5 +210,16 @@ func (b *blueprint) command(method string, c *eval.Call) *fluent {
 }
 
 func (b *blueprint) dropKey(suffix, name string, at catalog.Place) *fluent {
-	return b.add(&fluent{apply: func() { b.DropKey(b.table, b.keyKind(suffix), name, at) }}, nil)
+	return b.add(&fluent{apply: func() {
+		kind := b.keyKind(suffix)
+		switch {
+		case kind == builder.Primary && b.Dialect == catalog.Postgres:
+			name = b.table[strings.LastIndexByte(b.table, '.')+1:] + "_pkey"
+		case kind == builder.Unique && b.Dialect == catalog.SQLite:
+			kind = builder.UniqueIndex
+		case kind == builder.Foreign && b.Dialect == catalog.SQLite && b.isOld():
+			b.Reject(at, "rebuild the table, or skip this on SQLite", "Laravel before %d cannot drop a foreign key on SQLite", nativeChanges)
+		}
+		b.DropKey(b.table, kind, name, at)
+	}}, nil)
 }

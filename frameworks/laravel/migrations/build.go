@@ -22,6 +22,9 @@ func (g *migration) build(table string, creating bool, callback eval.Value, at c
 		return
 	}
 	b.addFluentKeys()
+	for _, f := range b.commands {
+		f.check()
+	}
 	if b.creating {
 		b.create(at)
 	} else if g.isOld() {
@@ -37,7 +40,7 @@ func (g *migration) build(table string, creating bool, callback eval.Value, at c
 		case f.Is("change"):
 			b.change(f)
 		default:
-			b.AddColumn(table, f.describe())
+			b.Directly(true, func() { b.AddColumn(table, f.describe()) })
 		}
 	}
 	g.DoubtIfUnsure(table, at)
@@ -149,13 +152,16 @@ func (f *fluent) fill() string {
 	v = backing(v)
 	switch _, isRaw := eval.As[builder.Raw](v); {
 	case f.Is("usecurrent") && (strings.HasPrefix(f.kind, "date") || strings.HasPrefix(f.kind, "timestamp") || f.kind == "year"):
+		if precision := f.Text("precision"); f.b.Dialect == catalog.MySQL && precision != "" && precision != "0" {
+			return "CURRENT_TIMESTAMP(" + precision + ")"
+		}
 		return "CURRENT_TIMESTAMP"
 	case !f.Has("default"):
 		return ""
 	case isRaw:
 		return f.Text("default")
 	case v.Kind == eval.Unknown && v.From != nil && neverNull(v.Text):
-		return builder.Computed
+		return f.computedFill()
 	case v.Kind == eval.Bool && f.b.Flag(v):
 		return "'1'"
 	case v.Kind == eval.Bool:
@@ -163,6 +169,17 @@ func (f *fluent) fill() string {
 	default:
 		return f.b.Dialect.Literal(f.b.Text(v))
 	}
+}
+
+// computedFill stands for a default that PHP computes. On trial that is a constant of its kind, as the server would get.
+func (f *fluent) computedFill() string {
+	switch v, _ := f.Get("default"); {
+	case f.b.OnTrial() && strings.Contains(v.Text, "json_encode()"):
+		return "'[]'"
+	case f.b.OnTrial() && (strings.HasPrefix(f.kind, "date") || strings.HasPrefix(f.kind, "timestamp")) && !strings.Contains(v.Text, "time()"):
+		return "'2000-01-01 00:00:00'"
+	}
+	return builder.Computed
 }
 
 // neverNull reports whether an outside call is one that gives a time or JSON.
@@ -174,6 +191,7 @@ func neverNull(call string) bool {
 func (b *blueprint) change(f *fluent) {
 	c := f.describe()
 	c.Check = ""
+	b.checkChange(f)
 	if t := b.Table(b.table); t != nil && t.Column(f.name) != nil {
 		old, kept := t.Column(f.name), *c
 		if _, given := f.Lookup("nullable"); !given {

@@ -156,6 +156,14 @@ func (f *fluent) sqlType() string {
 	if kind = cmp.Or(builder.Sized(kind, size), b.Spell(f.kind, size)); mysql && f.Is("unsigned") && isNumeric(f.kind) {
 		kind += " unsigned"
 	}
+	if mysql && f.Has("charset") {
+		kind += " CHARACTER SET " + f.Text("charset")
+	}
+	if mysql && f.Has("collation") {
+		kind += " COLLATE " + f.Text("collation")
+	} else if f.Has("collation") {
+		b.Unchecked("the collation of a column", f.at)
+	}
 	return kind
 }
 

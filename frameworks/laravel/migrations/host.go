@@ -30,14 +30,16 @@ type (
 func (a *app) run(run *migrate.Run, f *ir.File) {
 	g := &migration{Session: builder.NewSession(run, catalog.Place{Path: f.Path, Line: 1}), app: a, own: null()}
 	g.Prefix = a.prefix
-	g.Follow(a.r, eval.Host{Call: g.call, Method: g.method, Set: g.set, Wants: wanted, Lost: g.lost})
+	g.Follow(a.r, eval.Host{Call: g.call, Method: g.method, Set: g.set, Wants: g.wanted, Lost: g.lost, Item: rowOf})
 	object := g.M.Run(f)
 	if object.Kind != eval.Object {
+		g.checkClass(migrationIn(f))
 		object = g.M.Invoke(g.M.Of(migrationIn(f)))
 	}
 	if own, named := object.Field("connection"); named {
 		g.own = own
 	}
+	g.begin(object)
 	up := func() { g.M.Send(object, "up") }
 	runs := eval.Boolean(true)
 	if g.M.Get(object, "shouldRun").Kind == eval.Func {
@@ -60,9 +62,9 @@ func facade(name string) (class, method string) {
 	return strings.TrimPrefix(class, `illuminate\support\facades\`), method
 }
 
-func wanted(name string) bool {
+func (g *migration) wanted(name string) bool {
 	class, method := facade(name)
-	return class == "schema" || class == "db" && (method == "statement" || method == "unprepared" || method == "connection")
+	return class == "schema" || class == "db" && (g.OnTrial() || method == "statement" || method == "unprepared" || method == "connection")
 }
 
 func (g *migration) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
@@ -71,6 +73,8 @@ func (g *migration) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	case strings.Contains(method, "::"):
 	case method == "gettable" && c.Receiver.Kind == eval.Object && c.Receiver.Decl != nil && m.Get(c.Receiver, "getTable").Kind != eval.Func:
 		return eval.Str(g.model(c.Receiver).table), true
+	case g.OnTrial() && g.isModel(c.Receiver) && !c.New:
+		return g.onModel(c), true
 	case class == "schema", class == `illuminate\database\schema\builder`:
 		return g.onBuilder(schemaBuilder{g.isElsewhere(g.own)}, method, c), true
 	case class == "db":
@@ -91,6 +95,8 @@ func (g *migration) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		return c.Arg(0, "value"), true
 	case class == "artisan" && strings.HasPrefix(c.Arg(0, "command").Text, "migrate"):
 		g.DoubtTable(eval.Hole, "it runs other migrations", g.Place(c.Node))
+	case class == "artisan":
+		g.Unchecked("what an Artisan command does", g.Place(c.Node))
 	}
 	return eval.Value{}, false
 }
@@ -129,6 +135,8 @@ func (g *migration) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		return g.onConnection(on, method, c), true
 	case inspector:
 		return g.onInspector(on, method, c), true
+	case *query:
+		return on.call(method, c), true
 	case builder.Raw:
 		return on.SQL, true
 	case *blueprint:
@@ -151,8 +159,15 @@ func (g *migration) noteCondition() {
 	}
 }
 
-// set accepts $table->engine and the like, which change no column.
-func (g *migration) set(_ *eval.Machine, _ eval.Value, _ string, _ eval.Value) bool { return true }
+// set accepts $table->engine and the like, which change no column, and the attributes of a model.
+func (g *migration) set(m *eval.Machine, of eval.Value, name string, v eval.Value) bool {
+	if q, ok := eval.As[*query](of); ok {
+		q.assign(eval.Entry{Key: eval.Str(name), Value: v}, g.Place(m.At()))
+	} else {
+		g.checkOption(name, v, g.Place(m.At()))
+	}
+	return true
+}
 
 func (g *migration) lost(m *eval.Machine, loss eval.Loss) {
 	switch on, _ := eval.As[any](loss.Value); on.(type) {
@@ -192,16 +207,28 @@ func (g *migration) onConnection(on connection, method string, c *eval.Call) (re
 		}
 	case "transaction":
 		return g.M.Invoke(c.Arg(0, "callback"), eval.Own(on))
-	case "statement", "unprepared", "exec", "affectingstatement", "select", "update":
+	case "table":
+		if g.OnTrial() {
+			return eval.Own(g.newQuery(c.Arg(0, "table"), on.elsewhere, c))
+		}
+	case "statement", "unprepared", "exec", "affectingstatement", "select", "update", "insert", "delete", "selectone":
 		g.Nested(func() {
 			if on.elsewhere {
 				g.Unsure(otherConnection)
 			}
-			if sql := builder.Unwrapped(c.Arg(0, "query")); builder.Defines(sql.Text) || method != "select" && method != "update" {
+			if sql := builder.Unwrapped(c.Arg(0, "query")); builder.Defines(sql.Text) || g.OnTrial() ||
+				!slices.Contains([]string{"select", "selectone", "update", "insert", "delete"}, method) {
 				g.SQL(sql, c.Node)
 			}
 		})
+	case "begintransaction", "commit", "rollback":
+		if g.Dialect == catalog.MySQL {
+			g.Unchecked("a transaction on MySQL, which DDL ends", g.Place(c.Node))
+		}
 	default: // a macro of the project's own
+		if !strings.HasPrefix(method, "get") {
+			g.Unchecked("the call DB::"+c.Short(), g.Place(c.Node))
+		}
 		if slices.ContainsFunc([]string{"create", "alter", "drop", "rename", "add"}, func(verb string) bool { return strings.HasPrefix(method, verb) }) {
 			g.Nested(func() {
 				g.DoubtTable(g.Prefixed(g.Text(c.Arg(0, "table"))), "the call DB::"+c.Short()+" is not understood", g.Place(c.Node))

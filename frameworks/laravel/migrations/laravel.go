@@ -91,6 +91,7 @@ func plan(r *resolve.Resolver, files []string) *migrate.Plan {
 		p.Steps = append(p.Steps, migrate.Step{Path: file, Run: func(run *migrate.Run) { a.run(run, r.File(file)) }})
 	}
 	p.Path = migrate.Folder(p.Steps)
+	p.Conflicts = func(has func(string) bool) []migrate.Conflict { return conflicts(r, p.Files(), has) }
 	a.settleDialect(p)
 	dump := a.dump(p, cmp.Or(a.connection, "mysql"))
 	if dump == "" {

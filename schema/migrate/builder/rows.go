@@ -28,6 +28,11 @@ func (s *Session) Reads(table string, columns []string, at catalog.Place) {
 	}
 }
 
+// Evaluates checks an expression on the columns of a table.
+func (s *Session) Evaluates(table, expression string, at catalog.Place) {
+	s.write("DELETE FROM "+s.table(table)+" WHERE ("+expression+") IS NULL", at)
+}
+
 // Updates checks that some columns of a table take their new values.
 func (s *Session) Updates(table string, row []eval.Entry, at catalog.Place) {
 	columns, values := s.row(table, row)

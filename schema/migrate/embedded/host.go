@@ -32,16 +32,40 @@ type follower struct {
 	once map[string]bool
 	// entered holds the functions that were followed.
 	entered map[*ir.Decl]bool
+	// conduct is set for a tool that has a Conductor.
+	conduct Conduct
 }
 
 func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *follower {
 	f := &follower{Session: builder.NewSession(run, start), calls: drivers.Of(r.Models), entered: map[*ir.Decl]bool{}}
 	f.Follow(r, eval.Host{
 		Call: f.call, Method: f.method, Enter: f.enter, Lost: f.lost,
-		Get:   func(_ *eval.Machine, of eval.Value, _ string) (eval.Value, bool) { return of, of.Kind == eval.Hosted },
+		Get: f.get, Is: f.is,
 		Wants: func(name string) bool { return f.once == nil && f.calls.Executes(name) },
 	})
 	return f
+}
+
+func (f *follower) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+	if f.conduct != nil && of.Kind == eval.Object {
+		return f.conduct.Get(name)
+	}
+	return of, of.Kind == eval.Hosted
+}
+
+func (f *follower) is(v eval.Value, class string) eval.Value {
+	if f.conduct == nil {
+		return eval.Value{}
+	}
+	return f.conduct.Is(v, class)
+}
+
+// conducted asks the tool's Conduct about a call.
+func (f *follower) conducted(c *eval.Call) (eval.Value, bool) {
+	if f.conduct == nil {
+		return eval.Value{}, false
+	}
+	return f.conduct.Call(c)
 }
 
 // sqlOf returns the first argument that is a string, looking into a wrapper such as text().
@@ -75,6 +99,9 @@ func (f *follower) run(c *eval.Call, name string, onConnection bool) bool {
 }
 
 func (f *follower) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
+	if v, ok := f.conducted(c); ok {
+		return v, true
+	}
 	if c.New && f.Description().Classes.Has(c.Name) {
 		return c.Arg(0, ""), true // it stands for its options
 	}
@@ -83,8 +110,11 @@ func (f *follower) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 
 func (f *follower) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	defer f.Done()
-	if _, ok := eval.As[prepared](c.Receiver); ok {
+	if _, ok := eval.As[prepared](c.Receiver); ok || f.transact(c.Name) {
 		return eval.Value{}, true
+	}
+	if v, ok := f.conducted(c); ok {
+		return v, true
 	}
 	if v, ok := f.build(c); ok {
 		return v, true
@@ -183,7 +213,9 @@ func (f *follower) migrate(v eval.Value, depth int) {
 	switch {
 	case v.Kind == eval.Func:
 		f.invoke(v)
-		f.DoubtUnrun(v.Decl, "the statement is not seen to run")
+		if f.conduct == nil || !f.conduct.After(v.Decl.Name) {
+			f.DoubtUnrun(v.Decl, "the statement is not seen to run")
+		}
 	case v.Kind == eval.String && builder.Defines(v.Text):
 		f.SQL(v, v.Node)
 	case v.Kind == eval.String, v.Kind == eval.Number, v.Kind == eval.Bool, v.Kind == eval.Null:
