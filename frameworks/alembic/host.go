@@ -187,6 +187,9 @@ func (h *host) onBind(c builder.Made) eval.Value {
 	h.leaveAutocommit(c.Node)
 	switch c.Name {
 	case "execute", "exec_driver_sql", "scalar", "scalars":
+		if c.Name != "exec_driver_sql" && c.Arg(0, "statement").Kind == eval.String {
+			h.checkBareSQL(h.Place(c.Node))
+		}
 		if strings.HasPrefix(c.Name, "exec") || h.OnTrial() {
 			h.execute(c.Arg(0, "statement"), c)
 		}

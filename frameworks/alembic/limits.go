@@ -1,6 +1,7 @@
 package alembic
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -153,3 +154,35 @@ func (h *host) checkType(made builder.Made, kind string) {
 
 // sharedTypes are the types that every dialect can spell, whichever one they are imported from.
 const sharedTypes = "INTEGER BIGINT SMALLINT VARCHAR CHAR TEXT BOOLEAN DATE TIME TIMESTAMP DATETIME FLOAT NUMERIC DECIMAL JSON"
+
+// checkBareSQL reports a string that is handed to a connection, which SQLAlchemy takes only before version 2.
+func (h *host) checkBareSQL(at catalog.Place) {
+	if !h.OnTrial() {
+		return
+	}
+	switch h.majorVersion() {
+	case "1":
+	case "2":
+		h.Reject(at, "wrap it in sa.text(...), or use op.execute", "SQLAlchemy 2 does not execute a plain string")
+	default:
+		h.Unchecked("a plain string given to execute, which fails from SQLAlchemy 2 on", at)
+	}
+}
+
+// majorVersion returns that of the SQLAlchemy which the project pins, or "".
+func (h *host) majorVersion() string {
+	r := h.M.Resolver()
+	for _, name := range [...]string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml"} {
+		file := builder.Nearest(r, path.Dir(h.Start.Path), name)
+		if file == "" {
+			continue
+		}
+		text := "\n" + strings.ToLower(string(r.Text(file)))
+		for _, pin := range [...]string{"name = \"sqlalchemy\"\nversion = \"", "\nsqlalchemy==", "\"sqlalchemy==", "\nsqlalchemy~="} {
+			if _, version, found := strings.Cut(text, pin); found && version != "" {
+				return version[:1]
+			}
+		}
+	}
+	return ""
+}

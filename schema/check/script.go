@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strconv"
-
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
@@ -30,26 +28,11 @@ func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *c
 		case p.Holes:
 			m.Findings = append(m.Findings, &proof.Finding{Code: proof.DynamicSQL, Severity: proof.Unsure, Message: "the statement has gaps that a template fills in"})
 		default:
-			session.Apply(ddl.Script{Text: p.Bound(s.Text, placeholders(c.Dialect))})
+			session.Apply(ddl.Script{Text: p.Bound(s.Text, statement.Placeholders(c.Dialect))})
 		}
 	}
 	if statements == 0 {
 		m.Findings = append(m.Findings, &proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "the SQL has no statement to check"})
 	}
 	return m.Findings, after
-}
-
-// placeholders returns a function that gives the server's own spelling of each placeholder in turn.
-func placeholders(d catalog.Dialect) func(written string) string {
-	count := 0
-	return func(written string) string {
-		switch count++; {
-		case d != catalog.Postgres:
-			return "?"
-		case written[0] == '$':
-			return written
-		default:
-			return "$" + strconv.Itoa(count)
-		}
-	}
 }

@@ -21,7 +21,7 @@ func (k *checker) wellFormed(s sqltext.Statement, p *statement.Parsed) bool {
 		problem = k.mysqlProblem(s.Tokens, p)
 	default:
 		if p != nil {
-			text = p.Bound(text, placeholders(k.dialect))
+			text = p.Bound(text, statement.Placeholders(k.dialect))
 		}
 		var asked bool
 		if problem, asked = ddl.Malformed(k.dialect, text); !asked && !isPlainInsert(p) {

@@ -27,6 +27,8 @@ type Script struct {
 	Generated bool
 	// Unsure says why it may not run as it stands, if it may not. What it does is then doubted, and never refused.
 	Unsure string
+	// Bound is set when it is sent with values for its placeholders.
+	Bound bool
 }
 
 // Effect is what one statement did. Those that a DO block or a routine runs have their own.
@@ -39,8 +41,8 @@ type Effect struct {
 	Tokens  sqltext.Cursor
 	Setting Setting
 	Before  *catalog.Catalog
-	// Generated is that of its script.
-	Generated bool
+	// Generated and Bound are those of its script.
+	Generated, Bound bool
 	// Refusal is set when the database would refuse the statement, whatever rows it holds.
 	Refusal *Refusal
 	// WithRows is set when SQLite would refuse it unless the table is empty, for a reason other than a NULL.
@@ -128,7 +130,7 @@ func (s *Session) Apply(script Script) {
 	if s.depth == 0 {
 		s.fuel = mostNestedStatements
 	}
-	from := origin{place: script.places(), unsure: script.Unsure, generated: script.Generated}
+	from := origin{place: script.places(), unsure: script.Unsure, bound: script.Bound, generated: script.Generated}
 	for statement := range sqltext.Split(s.Catalog.Dialect, script.Text) {
 		s.execute(statement, from)
 	}

@@ -24,6 +24,7 @@ type cursor = sqltext.Cursor
 type origin struct {
 	place     func(offset int) catalog.Place
 	generated bool
+	bound     bool
 	// unsure says why they may not run, if they may not.
 	unsure string
 	// nested is set inside a block or a routine, whose variables may look like columns.
@@ -49,7 +50,7 @@ type run struct {
 func (s *Session) execute(statement sqltext.Statement, from origin) {
 	fault.Bound()
 	r := &run{Session: s, origin: from, c: s.Catalog, d: s.Catalog.Dialect}
-	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated}
+	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated, Bound: from.bound}
 	in := cursor(statement.Tokens)
 	defines := in.At(0).Is("create", "alter", "drop", "rename", "truncate") || in.At(0).Is("select") && r.d == catalog.Postgres && in.Has("into") && !r.nested
 	if !s.Trusting {

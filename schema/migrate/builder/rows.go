@@ -105,6 +105,6 @@ func (s *Session) write(sql string, at catalog.Place) {
 	case strings.Contains(sql, eval.Hole):
 		s.Unchecked("a query whose table or columns are not known", at)
 	default:
-		s.Exec(ddl.Script{Text: sql, At: at, LineOf: func(int) int { return at.Line }})
+		s.Exec(s.bound(ddl.Script{Text: sql, At: at, LineOf: func(int) int { return at.Line }}))
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
+	"github.com/sworn-index/sworn/schema/statement"
 )
 
 // This file holds what matters only for a migration on trial, whose every part must be checked before it is called ok.
@@ -25,10 +27,22 @@ func (s *Session) forTrial(script ddl.Script) ddl.Script {
 		script.Unsure = "the SQL that the tool generates for an expression is not known"
 	} else if script.Generated || Defines(script.Text) {
 		script.Unsure = s.Reason()
+	} else {
+		return s.bound(script)
 	}
 	if line := script.At.Line; script.Generated && script.Unsure == "" && (s.Dialect != catalog.SQLite || s.Direct) {
 		if script.Generated = false; script.LineOf == nil {
 			script.LineOf = func(int) int { return line }
+		}
+	}
+	return script
+}
+
+// bound gives the placeholders of a single statement, in whatever style the driver takes them, the server's own spelling.
+func (s *Session) bound(script ddl.Script) ddl.Script {
+	if all := slices.Collect(sqltext.Split(s.Dialect, script.Text)); len(all) == 1 {
+		if p := statement.ParseOne(s.Dialect, all[0]); p != nil && !p.Verb.Defines() {
+			script.Text, script.Bound = script.Text[:all[0].Pos]+p.Bound(all[0].Text, statement.Placeholders(s.Dialect)), true
 		}
 	}
 	return script
@@ -44,7 +58,7 @@ func (s *Session) tryWithValues(script ddl.Script) {
 		}
 	}
 	if script.Text = strings.Join(pieces, placeholder); !s.Recovering() {
-		s.Exec(script)
+		s.Exec(s.bound(script))
 	}
 }
 
