@@ -12,7 +12,7 @@ import (
 
 type (
 	// columns is a table's attribute c.
-	columns struct{ table string }
+	columns struct{ of builder.Made }
 	// query is an insert, update, delete or select that is being put together.
 	query struct {
 		verb string
@@ -39,11 +39,14 @@ func (h *host) nameOf(table builder.Made) (name string) {
 // member answers t.c and t.c.name. The column is checked when the next statement runs, since it may be added before then.
 func (h *host) member(of eval.Value, name string) (eval.Value, bool) {
 	if on, ok := eval.As[columns](of); ok {
-		h.named = append(h.named, reference{on.table, name, h.Place(h.M.At())})
+		at := h.Place(h.M.At())
+		declared, _ := described(on.of)
+		h.checkDeclared([]eval.Entry{{Key: eval.Str(name)}}, declared, at)
+		h.named = append(h.named, reference{h.nameOf(on.of), name, at})
 		return builder.Make(&eval.Call{Name: "column", Args: []eval.Value{eval.Str(name)}}), true
 	}
 	if made := builder.MadeOf(of); isTable(made) && (name == "c" || name == "columns") {
-		return eval.Own(columns{h.nameOf(made)}), true
+		return eval.Own(columns{made}), true
 	}
 	return eval.Value{}, false
 }
@@ -90,15 +93,8 @@ func (h *host) runQuery(q query, rows [][]eval.Entry, at catalog.Place) {
 		}
 		return
 	}
-	table, declared, filled := h.nameOf(q.on), []string(nil), []string(nil)
-	for _, v := range q.on.Args[min(1, len(q.on.Args)):] {
-		if column := builder.MadeOf(v); column.Short() == "column" || column.Short() == "Column" {
-			declared = append(declared, column.Arg(0, "name").Text)
-			if _, given := column.Given(-1, "default"); given {
-				filled = append(filled, column.Arg(0, "name").Text)
-			}
-		}
-	}
+	table := h.nameOf(q.on)
+	declared, filled := described(q.on)
 	if q.verb == "select" {
 		h.Reads(table, declared, at)
 	} else {
@@ -115,11 +111,28 @@ func (h *host) runQuery(q query, rows [][]eval.Entry, at catalog.Place) {
 	}
 }
 
-// checkDeclared refuses a value for a column that the table was not described with. A table that describes none is reflected.
+// described returns the columns that a table is described with, and those of them that have a default in Python.
+// It returns none for a table that is reflected from the database.
+func described(table builder.Made) (declared, filled []string) {
+	if _, reflected := table.Given(-1, "autoload_with"); reflected || table.Open {
+		return nil, nil
+	}
+	for _, v := range table.Args[min(1, len(table.Args)):] {
+		if column := builder.MadeOf(v); column.Short() == "column" || column.Short() == "Column" {
+			declared = append(declared, column.Arg(0, "name").Text)
+			if _, given := column.Given(-1, "default"); given {
+				filled = append(filled, column.Arg(0, "name").Text)
+			}
+		}
+	}
+	return declared, filled
+}
+
+// checkDeclared refuses a column that the table was not described with.
 func (h *host) checkDeclared(row []eval.Entry, declared []string, at catalog.Place) {
 	for _, e := range row {
 		if name, known := e.Key.Known(); known && declared != nil && !slices.Contains(declared, name) {
-			h.Reject(at, "add the column to the table's description", "SQLAlchemy refuses a value for %s, which the table is not described with", name)
+			h.Reject(at, "add the column to the table's description", "SQLAlchemy knows no column %s, since the table is not described with it", name)
 		}
 	}
 }

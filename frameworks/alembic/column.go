@@ -24,7 +24,7 @@ func (h *host) createTable(table string, items []eval.Value, at catalog.Place) {
 			}
 			continue
 		}
-		if kind := builder.MadeOf(typeOf(made)); isEnum(kind) && (kind.Short() == "Enum" || h.Switch(kind, "create_type", true)) {
+		if kind := builder.MadeOf(typeOf(made)); isEnum(kind) && h.makesType(kind) {
 			h.createEnum(kind, h.enums[h.enumName(kind)], at)
 			h.enums[h.enumName(kind)] = true
 		}

@@ -91,10 +91,35 @@ func (h *host) checkOperation(name, table string, c builder.Made, in *batch) {
 		h.Reject(at, `add type_="foreignkey", "unique", "check" or "primary"`, "drop_constraint needs the constraint's type on MySQL")
 	case name == "drop_constraint" && h.KindOf(table, key.Text) == "" && h.marked(namingMark):
 		h.Unsure("the constraint may have its name from a naming convention")
+	case name == "drop_index" && h.Dialect == catalog.MySQL && len(c.Args) < 2 && c.Arg(1, "table_name").Kind == eval.Unknown:
+		h.Reject(at, "add table_name", "drop_index needs the table's name on MySQL")
+	case name == "drop_column" && h.rebuilds(in):
+		h.checkIndexed(table, c.Arg(1, "column_name").Text, c.Node)
 	case name == "create_exclude_constraint":
 		h.Unchecked("an exclusion constraint", at)
 	case strings.HasSuffix(name, "_table_comment"):
 		h.Reads(table, nil, at)
+	}
+}
+
+// checkIndexed refuses to drop an indexed column in a batch, which makes the table's indexes anew.
+func (h *host) checkIndexed(table, column string, call *ir.Node) {
+	t := h.Table(table)
+	if t == nil || t.Doubt != nil || call == nil {
+		return
+	}
+	dropsIndexes := false
+	builder.Walk(call.In, func(n *ir.Node) {
+		dropsIndexes = dropsIndexes || n.Kind == ir.Call && n.ShortName() == "drop_index" && n.Pos > call.Pos
+	})
+	for _, i := range t.Indexes {
+		switch {
+		case i.Constraint || !slices.Contains(i.Columns, column):
+		case dropsIndexes:
+			h.Unchecked("dropping the column "+column+" before its index "+i.Name, h.Place(call))
+		default:
+			h.Reject(h.Place(call), "drop the index first", "the batch makes the index %s again, and its column %s is gone", i.Name, column)
+		}
 	}
 }
 
@@ -160,17 +185,17 @@ func (h *host) checkBareSQL(at catalog.Place) {
 	if !h.OnTrial() {
 		return
 	}
-	switch h.majorVersion() {
-	case "1":
-	case "2":
+	switch version := h.pinned(); {
+	case strings.HasPrefix(version, "1."):
+	case version != "":
 		h.Reject(at, "wrap it in sa.text(...), or use op.execute", "SQLAlchemy 2 does not execute a plain string")
 	default:
 		h.Unchecked("a plain string given to execute, which fails from SQLAlchemy 2 on", at)
 	}
 }
 
-// majorVersion returns that of the SQLAlchemy which the project pins, or "".
-func (h *host) majorVersion() string {
+// pinned returns the version of SQLAlchemy that the project pins, as in "2.0", or "".
+func (h *host) pinned() string {
 	r := h.M.Resolver()
 	for _, name := range [...]string{"uv.lock", "poetry.lock", "requirements.txt", "pyproject.toml"} {
 		file := builder.Nearest(r, path.Dir(h.Start.Path), name)
@@ -179,8 +204,8 @@ func (h *host) majorVersion() string {
 		}
 		text := "\n" + strings.ToLower(string(r.Text(file)))
 		for _, pin := range [...]string{"name = \"sqlalchemy\"\nversion = \"", "\nsqlalchemy==", "\"sqlalchemy==", "\nsqlalchemy~="} {
-			if _, version, found := strings.Cut(text, pin); found && version != "" {
-				return version[:1]
+			if _, version, found := strings.Cut(text, pin); found && len(version) >= len("2.0") {
+				return version[:len("2.0")]
 			}
 		}
 	}

@@ -143,3 +143,12 @@ func (h *host) needEnum(enum builder.Made, at catalog.Place) {
 		h.Reject(at, "call its create(op.get_bind()) first", "the type %s does not exist: only create_table makes the type of an Enum", h.enumName(enum))
 	}
 }
+
+// makesType reports whether create_table makes the type of an Enum. Before SQLAlchemy 2.1, only PostgreSQL's own ENUM heeds create_type.
+func (h *host) makesType(enum builder.Made) bool {
+	asked := h.Switch(enum, "create_type", true)
+	if !asked && enum.Short() == "Enum" && h.OnTrial() && h.Dialect == catalog.Postgres && h.pinned() < "2.1" {
+		h.Unchecked("create_type on sa.Enum, which SQLAlchemy ignores before 2.1; postgresql.ENUM heeds it", h.Place(enum.Node))
+	}
+	return asked
+}

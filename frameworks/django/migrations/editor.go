@@ -170,7 +170,7 @@ func (e *editor) alterColumn(m *model, old, now *field) {
 		}
 	}
 	for _, k := range had {
-		if !kept(k, has) {
+		if !kept(k, has) && (e.Dialect != catalog.MySQL || k.Kind != builder.Index || !now.indexed || now.unique) {
 			e.dropLike(table, k)
 		}
 	}

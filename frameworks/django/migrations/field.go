@@ -186,7 +186,7 @@ func (e *editor) keys(table string, f *field) (keys []*builder.Key) {
 	linked := f.class == foreignKey && f.constrained
 	if f.unique && !f.primary {
 		add(builder.Unique, "")
-	} else if f.indexed && !f.primary && (e.Dialect != catalog.MySQL || !linked) {
+	} else if f.indexed && !f.primary && (e.Dialect != catalog.MySQL || !linked && !slices.Contains([]string{"longtext", "longblob", "json"}, kind)) {
 		add(builder.Index, e.keyName(table, columns, ""))
 	}
 	if (f.indexed || f.unique || f.primary) && e.Dialect == catalog.Postgres && (strings.HasPrefix(kind, "varchar") || kind == "text") && !strings.HasSuffix(kind, "]") {

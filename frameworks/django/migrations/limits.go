@@ -60,6 +60,10 @@ func (e *editor) checkOperation(m *model, name string, op builder.Made) {
 	case m == nil:
 	case e.isWhole() && strings.HasSuffix(class, "Field") && class != "AddField" && m.field(field) == nil:
 		e.Reject(e.at, "name one of "+strings.Join(m.fieldNames(), ", "), "the model %s has no field %s at this point", m.name, field)
+	case e.isWhole() && strings.HasPrefix(class, "Remove") && class != "RemoveField" && !slices.Contains(slices.Collect(maps.Keys(m.named)), field):
+		e.Reject(e.at, "use the name that Meta gives it", "the model %s has no index or constraint %s at this point", m.name, field)
+	case class == "RemoveField" && e.Dialect == catalog.SQLite && e.reaches(m) && m.keys(m.field(field)):
+		e.Reject(e.at, "remove the index or constraint first", "an index or a constraint of %s still names the field %s", m.name, field)
 	case concurrent && e.Dialect != catalog.Postgres:
 		e.Reject(e.at, "use "+strings.TrimSuffix(class, "Concurrently"), "%s works only on PostgreSQL", class)
 	case concurrent && e.atomic:
@@ -70,6 +74,12 @@ func (e *editor) checkOperation(m *model, name string, op builder.Made) {
 // isWhole reports whether every operation so far was understood, so that the models are as Django has them.
 func (e *editor) isWhole() bool {
 	return !slices.ContainsFunc(e.Catalog.Doubts, func(d catalog.Doubt) bool { return d.AnyTable })
+}
+
+// keys reports whether Meta has an index or a constraint on a field, which may be nil.
+func (m *model) keys(f *field) bool {
+	return f != nil && (slices.ContainsFunc(slices.Collect(maps.Values(m.named)), func(columns []string) bool { return slices.Contains(columns, f.column()) }) ||
+		slices.ContainsFunc(m.together[builder.Unique], func(set []string) bool { return slices.Contains(set, f.name) }))
 }
 
 func (m *model) fieldNames() (names []string) {

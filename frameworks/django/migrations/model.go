@@ -2,6 +2,7 @@ package migrations
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type model struct {
 	proxyOf   string
 	// together holds the sets of fields of unique_together and of index_together.
 	together map[builder.KeyKind][][]string
+	// named holds the columns of the indexes and constraints in Meta, by name. It is replaced, never written to.
+	named map[string][]string
 	// outside is set on a model that no migration of the corpus makes.
 	outside bool
 	// inherits is set when it may have the fields of another model too.
@@ -38,6 +41,15 @@ func (m *model) field(name string) *field {
 		return m.fields[i]
 	}
 	return nil
+}
+
+// rename notes that an index or a constraint has another name, or with "" that it is new or gone.
+func (m *model) rename(from, to string, columns []string) {
+	named := map[string][]string{to: columns}
+	maps.Copy(named, m.named)
+	delete(named, from)
+	delete(named, "")
+	m.named = named
 }
 
 func (s state) clone() state {
@@ -182,6 +194,7 @@ func (e *editor) declared(m *model, v eval.Value) *builder.Key {
 		k.Columns = append(k.Columns, e.indexed(m, arg))
 	}
 	e.CheckArguments("key", made.Call)
+	m.rename("", k.Name, k.Columns)
 	if class := made.Short(); class != "Index" && strings.HasSuffix(class, "Index") && e.Dialect == catalog.Postgres {
 		k.Method = strings.ToLower(strings.TrimSuffix(class, "Index"))
 	}

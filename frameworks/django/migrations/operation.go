@@ -365,6 +365,7 @@ func (e *editor) onKey(m *model, op builder.Made) bool {
 			change = func() { e.AddKey(table, k) }
 		}
 	case "RemoveIndex", "RemoveIndexConcurrently", "RemoveConstraint":
+		m.rename(e.Option(op, 1, "name"), "", nil)
 		change = func() { e.dropNamed(table, e.Option(op, 1, "name")) }
 	case "RenameIndex":
 		old := e.Option(op, 2, "old_name")
@@ -372,6 +373,7 @@ func (e *editor) onKey(m *model, op builder.Made) bool {
 			old = e.nameLike(table, &builder.Key{Kind: builder.Index, Columns: columnsOf(m, e.Texts(fields))})
 			m.together[builder.Index] = slices.DeleteFunc(slices.Clone(m.together[builder.Index]), func(set []string) bool { return slices.Equal(set, e.Texts(fields)) })
 		}
+		m.rename(old, e.Option(op, 1, "new_name"), m.named[old])
 		change = func() { e.RenameKey(table, old, e.Option(op, 1, "new_name"), e.at) }
 	default:
 		return false

@@ -160,6 +160,10 @@ func (s *Session) RenameKey(table, from, to string, at catalog.Place) {
 	switch {
 	case s.Dialect == catalog.MySQL:
 		s.Alter(table, "RENAME INDEX "+s.Dialect.Quote(from)+" TO "+s.Dialect.Quote(to), at)
+	case s.Dialect == catalog.SQLite && s.OnTrial() && s.KindOf(table, from) == Index:
+		i := s.Table(table).Index(from)
+		s.DropIndex(table, from, "", at)
+		s.AddKey(table, &Key{Kind: KeyKind(when(i.Unique, "UNIQUE ")) + Index, Name: to, Columns: i.Columns, Condition: i.Where, At: at})
 	case s.Dialect == catalog.Postgres && s.OnTrial() && s.KindOf(table, from) == Index:
 		s.Statement("ALTER INDEX "+s.index(table, from)+" RENAME TO "+s.Dialect.Quote(to), at)
 	default:
