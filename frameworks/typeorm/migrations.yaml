@@ -8,6 +8,8 @@ migrations:
       commit: commitTransaction
       begin: startTransaction
       remedy: set transaction = false in the migration's class, and migrationsTransactionMode to "each"
+  options:
+    no_transaction: ['migrationsTransactionMode["'']?: *["'']none', 'migration:run.* (-t|--transaction)[ =](none|false)']
 builder:
   classes: typeorm*.Table*
   options:

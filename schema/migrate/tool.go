@@ -65,7 +65,7 @@ type Code struct {
 // CodeTransaction says how a migration in code keeps out of its tool's transaction.
 type CodeTransaction struct {
 	Member string      `yaml:"member" doc:"the field or method of its class that is false for no transaction"`
-	Unless model.Words `yaml:"unless" doc:"the calls by which it asks for none: in its up function, or the one that registers that"`
+	Unless model.Words `yaml:"unless" doc:"the calls by which it asks for none, in its up function"`
 	Commit model.Words `yaml:"commit" doc:"the methods of its connection that end the transaction"`
 	Begin  model.Words `yaml:"begin" doc:"those that open another"`
 	Remedy string      `yaml:"remedy" need:"yes" doc:"what to write to keep a statement out of it"`

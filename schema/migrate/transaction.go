@@ -16,9 +16,12 @@ import (
 // wraps reports whether the tool opens a transaction for a migration, whatever statements it holds.
 func (r *Run) wraps(script *Script, file, text string) bool {
 	sidecar := path.Join(path.Dir(file), strings.Replace(script.Sidecar, "*", path.Base(file), 1))
-	return script.Wraps.Has(string(r.Catalog.Dialect)) && !script.OptOut.Matches(text) && !isSet(r.resolver, r.Tool.Options.NoTransaction) &&
+	return script.Wraps.Has(string(r.Catalog.Dialect)) && !script.OptOut.Matches(text) && !r.NeverWraps() &&
 		(script.Sidecar == "" || !script.OptOut.Matches(string(r.text(sidecar))))
 }
+
+// NeverWraps reports whether the project has set its tool up to open no transactions.
+func (r *Run) NeverWraps() bool { return isSet(r.resolver, r.Tool.Options.NoTransaction) }
 
 func (r *Run) wrap() { r.Begin(r.plan.Tool+" runs a migration in one", r.Tool.Script.Remedy) }
 

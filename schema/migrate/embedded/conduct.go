@@ -25,12 +25,12 @@ type Conduct interface {
 }
 
 // begin opens the tool's transaction, unless the migration asks for none. Its object is unknown if it has no class.
-func (f *follower) begin(code *migrate.Code, object eval.Value, up *ir.Decl, registration *ir.Node) {
+func (f *follower) begin(code *migrate.Code, object eval.Value, up *ir.Decl) {
 	rule := code.Transaction
-	if rule == nil || !f.OnTrial() || f.Dialect == catalog.MySQL {
+	if rule == nil || !f.OnTrial() || f.Dialect == catalog.MySQL || f.NeverWraps() {
 		return
 	}
-	wanted := registration == nil || !rule.Unless.Has(registration.ShortName())
+	wanted := true
 	if up != nil {
 		builder.Walk(up, func(n *ir.Node) { wanted = wanted && (n.Kind != ir.Call || !rule.Unless.Has(n.ShortName())) })
 	}

@@ -102,15 +102,13 @@ func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File) {
 	f, code := follow(r, run, catalog.Place{Path: file.Path, Line: 1}), cmp.Or(run.Tool.Code, &migrate.Code{})
 	switch class := upClass(file); {
 	case len(code.Registers) > 0:
-		call, up := registered(code, file)
-		f.begin(code, eval.Value{}, nil, call)
-		f.migrate(f.M.Value(up), 0)
+		f.migrate(f.M.Value(registered(code, file)), 0)
 	case class != nil:
 		migration, methods := f.M.Instance(class), code.Methods
 		if len(methods) == 0 {
 			methods = model.Words{"up"}
 		}
-		f.begin(code, migration, nil, nil)
+		f.begin(code, migration, nil)
 		if conductor, ok := f.Action("", "up", &eval.Call{}).(Conductor); ok {
 			f.conduct = conductor(f.Session)
 		}
@@ -125,20 +123,20 @@ func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File) {
 		if up.Kind != eval.Func {
 			up = f.M.Get(f.M.Get(f.module, "default"), "up")
 		}
-		f.begin(code, eval.Value{}, up.Decl, nil)
+		f.begin(code, eval.Value{}, up.Decl)
 		f.migrate(up, 0)
 	}
 }
 
-// registered returns the call by which a file registers the function for the up direction, and that function; or nil.
-func registered(code *migrate.Code, f *ir.File) (call, up *ir.Node) {
+// registered returns the function that a file registers for the up direction, or nil.
+func registered(code *migrate.Code, f *ir.File) (up *ir.Node) {
 	names := slices.Sorted(maps.Keys(code.Registers))
 	builder.Walk(f.Root(), func(n *ir.Node) {
 		for _, name := range names {
 			if n.Kind == ir.Call && model.Matches(name, n.ShortName()) {
-				call, up = n, code.Registers[name].Node(n)
+				up = code.Registers[name].Node(n)
 			}
 		}
 	})
-	return call, up
+	return up
 }
