@@ -1,0 +1,247 @@
+package mysql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/marino/ast"
+
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/proof"
+)
+
+// source is a table in FROM. Its table is nil where it is a query, or is not known.
+type source struct {
+	label string
+	table *catalog.Table
+}
+
+// from is what a FROM clause brings into view.
+type from struct {
+	sources []source
+	// conditions holds those of its joins; shared is set when one joins by USING or NATURAL.
+	conditions []*node
+	shared     bool
+}
+
+// query checks a query, and returns its number of columns, or 0 if that is not known.
+func (j *judge) query(n *node) (width int) {
+	fault.Bound()
+	n.Accept("IsInBraces", "WithBeforeBraces", "QueryBlockOffset")
+	j.with(n)
+	if operator := n.OneOf("AfterSetOperator", "UNION", "UNION ALL", "EXCEPT", "EXCEPT ALL", "INTERSECT", "INTERSECT ALL", "0", "1", "2", "3", "4", "5"); !among(operator, "union all 0 1") && operator != "" {
+		j.since("8.0.31", "10.5", "EXCEPT or INTERSECT", "NOT EXISTS, or EXISTS")
+	}
+	switch {
+	case n.Is("SubqueryExpr"):
+		n.Accept("MultiRows", "Exists")
+		return j.query(n.Node("Query"))
+	case n.Is("SelectStmt"):
+		return j.selection(n)
+	case n.Is("SetOprStmt"):
+		width = j.query(n.Node("SelectList"))
+	case n.Is("SetOprSelectList"):
+		for _, branch := range n.List("Selects") {
+			width = max(width, j.query(branch))
+		}
+	}
+	j.order(n.Node("OrderBy"), &place{clause: "the ORDER BY of a UNION"}, width)
+	j.limit(n.Node("Limit"))
+	return width
+}
+
+func (j *judge) with(n *node) {
+	with := n.Node("With")
+	if with != nil {
+		j.since("8.0", "10.2", "WITH", "a derived table")
+	}
+	changed := j.changed
+	j.changed = nil
+	var names []string
+	for _, cte := range with.List("CTEs") {
+		name, width := cte.Text("Name"), j.query(cte.Node("Query"))
+		if slices.Contains(names, name) {
+			j.Refuse(proof.AmbiguousColumn, "WITH names %s twice", name)
+		}
+		if listed := len(cte.List("ColNameList")); listed > 0 && width > 0 && listed != width {
+			j.Refuse(proof.ValueCount, "%s names %d columns, and its query gives %d", name, listed, width)
+		}
+		cte.Accept("ColNameList", "IsRecursive")
+		names = append(names, name)
+	}
+	with.Flag("IsRecursive")
+	j.changed = changed
+}
+
+func (j *judge) selection(n *node) (width int) {
+	options := part(n, "SelectStmtOpts")
+	options.Accept("Distinct", "SQLBigResult", "SQLBufferResult", "SQLCache", "SQLSmallResult", "CalcFoundRows", "StraightJoin", "ExplicitAll")
+	n.Flag("Distinct")
+	f := j.from(n.Node("From"))
+	at := func(clause string, aggregates, windows bool) *place {
+		return &place{clause: clause, from: f, aggregates: aggregates, windows: windows, query: n}
+	}
+	results, fields := at("the results", true, true), n.Node("Fields").List("Fields")
+	width = len(fields)
+	for i, field := range fields {
+		field.Accept("Offset", "AsName")
+		if star := part(field, "WildCard"); star != nil {
+			if width = 0; !star.Has("Table") && i > 0 {
+				j.Refuse(proof.SyntaxError, "a bare * must come first among the results").Suggest("table.*")
+			} else if len(f.sources) == 0 {
+				j.Refuse(proof.InvalidExpression, "* needs a table")
+			}
+			star.AcceptAll()
+		}
+		j.expr(field.Node("Expr"), results)
+	}
+	j.expr(n.Node("Where"), at("WHERE", false, false))
+	j.order(n.Node("GroupBy"), at("GROUP BY", false, false), width)
+	having, order := at("HAVING", true, false), at("ORDER BY", n.Has("GroupBy") || results.aggregated, true)
+	j.expr(n.Node("Having").Node("Expr"), having)
+	j.order(n.Node("OrderBy"), order, width)
+	for _, spec := range n.List("WindowSpecs") {
+		j.window(spec, at("a window", true, false))
+	}
+	if n.Node("GroupBy").Flag("Rollup") && n.Has("OrderBy") && j.maria {
+		j.lacks("ORDER BY along with WITH ROLLUP", "order the results of a derived table")
+	}
+	j.grouping(n, results, having, order)
+	j.limit(n.Node("Limit"))
+	pick(part(n, "LockInfo"), "LockType", ast.SelectLockForUpdate, ast.SelectLockForShare, ast.SelectLockForUpdateNoWait, ast.SelectLockForUpdateSkipLocked)
+	if into := n.Node("SelectIntoOpt"); into.Has("Vars") {
+		if count := len(into.List("Vars")); j.routine == nil && width > 0 && count != width {
+			j.Refuse(proof.ValueCount, "INTO names %d variables for %d columns", count, width)
+		}
+		for _, target := range into.List("Vars") {
+			j.local(target.Node("Name").Text("Name"))
+		}
+		into.Accept("Tp", "Vars")
+	}
+	return width
+}
+
+func (j *judge) order(clause *node, p *place, width int) {
+	clause.Flag("ForUnion")
+	for _, item := range clause.List("Items") {
+		if item.Flag("NullOrder"); item.Flag("Desc") && p.clause == "GROUP BY" && !j.older {
+			j.since("", "0", "DESC in GROUP BY", "ORDER BY")
+		}
+		if e := item.Node("Expr"); !e.Is("PositionExpr") {
+			j.expr(e, p)
+		} else if position := e.Int("N"); position < 1 || width > 0 && position > width {
+			j.Refuse(proof.UnknownColumn, "%s has no result number %d", p.clause, position)
+		}
+	}
+}
+
+func (j *judge) limit(n *node) {
+	for _, field := range []string{"Count", "Offset"} {
+		if e := n.Node(field); e.Is("ValueExprBase", "ParamMarkerExprBase") || j.routine != nil {
+			e.AcceptAll()
+		}
+	}
+}
+
+func (j *judge) from(clause *node) *from {
+	f := &from{}
+	j.join(clause.Node("TableRefs"), f)
+	return f
+}
+
+func (j *judge) join(n *node, f *from) {
+	fault.Bound()
+	switch {
+	case n.Is("Join"):
+		j.join(n.Node("Left"), f)
+		j.join(n.Node("Right"), f)
+		f.shared = n.Flag("NaturalJoin") || n.Has("Using") || f.shared
+		if kind := pick(n, "Tp", ast.CrossJoin, ast.LeftJoin, ast.RightJoin); kind > ast.CrossJoin && !n.Has("On") && !n.Has("Using") && !n.Has("NaturalJoin") {
+			j.Refuse(proof.SyntaxError, "an outer join needs ON or USING")
+		}
+		n.Accept("Using", "StraightJoin", "ExplicitParens")
+		on := n.Node("On").Node("Expr")
+		j.expr(on, &place{clause: "ON", from: f})
+		f.conditions = append(f.conditions, on)
+	case n.Is("TableSource"):
+		f.sources = append(f.sources, j.source(n))
+	}
+}
+
+func (j *judge) source(n *node) source {
+	s, inner := source{label: n.Text("AsName")}, n.Node("Source")
+	if inner.Is("TableName") {
+		if s.table = j.table(j.Before, inner); s.label == "" {
+			s.label = inner.Text("Name")
+		}
+		j.tableUse(inner, s.table)
+		return s
+	}
+	if s.label == "" {
+		j.Refuse(proof.SyntaxError, "a derived table needs an alias").Suggest("(...) AS name")
+	}
+	if n.Flag("Lateral") {
+		j.since("8.0.14", "", "LATERAL", "a correlated subquery")
+	}
+	if n.Has("ColumnNames") {
+		j.since("8.0", "11.7", "a list of columns after a derived table", "aliases inside the query")
+		n.Accept("ColumnNames")
+	}
+	changed := j.changed
+	j.changed = nil // a derived table is read before the write starts
+	j.query(inner)
+	j.changed = changed
+	var names []string
+	for _, field := range inner.Node("Fields").List("Fields") {
+		name := strings.ToLower(resultName(field))
+		if name != "" && slices.Contains(names, name) && !n.Has("ColumnNames") {
+			j.Refuse(ddl.DuplicateColumn, "the derived table %s has two columns named %s", s.label, name).Suggest("give one an alias")
+		} else if field.Has("WildCard") && !field.Node("WildCard").Has("Table") && inner.Node("From").Node("TableRefs").Has("On") {
+			j.unsure("the derived table %s may have two columns of one name", s.label)
+		}
+		names = append(names, name)
+	}
+	return s
+}
+
+func resultName(field *node) string {
+	if e := field.Node("Expr"); !field.Has("AsName") && e.Kind() == "ColumnNameExpr" {
+		return e.Node("Name").Text("Name")
+	}
+	return field.Text("AsName")
+}
+
+// tableUse checks a mention of a table in FROM.
+func (j *judge) tableUse(n *node, t *catalog.Table) {
+	if t == nil || j.routine != nil {
+		n.Accept("IndexHints")
+		return
+	}
+	if !j.maria && slices.Contains(j.changed, t.Name.Name) {
+		j.Refuse(proof.InvalidExpression, "a subquery cannot read %s while the statement changes it", t).Suggest("wrap the subquery in a derived table")
+	}
+	for _, hint := range n.List("IndexHints") {
+		hint.Accept("HintType", "HintScope")
+		for _, index := range hint.List("IndexNames") {
+			if name := index.Text("value"); t.Index(name) == nil && !strings.EqualFold(name, "primary") {
+				j.Refuse(ddl.UnknownObject, "%s has no index %s", t, name).About(t, "")
+			}
+		}
+	}
+	if t.View == nil {
+		return
+	}
+	// The servers let a view's tables and columns go, and refuse the view's next use.
+	for _, name := range t.View.Tables {
+		if j.Before.Table(name) == nil && j.Before.TableFate(name) != nil {
+			j.Refuse(proof.UnknownTable, "the view %s reads %s, which is gone", t, name).Suggest("CREATE OR REPLACE VIEW")
+		}
+	}
+	for _, use := range t.View.Uses {
+		if base := j.Before.Table(use.Table); base != nil && base.Column(use.Column) == nil {
+			j.Refuse(proof.UnknownColumn, "the view %s reads %s.%s, which is gone", t, base, use.Column).About(base, use.Column).Suggest("CREATE OR REPLACE VIEW")
+		}
+	}
+}

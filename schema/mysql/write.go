@@ -1,0 +1,116 @@
+package mysql
+
+import (
+	"slices"
+
+	"github.com/sworn-index/sworn/schema/proof"
+)
+
+func (j *judge) insert(n *node) {
+	n.Accept("IsReplace", "Columns", "Setlist", "Priority")
+	j.strict = !n.Flag("IgnoreErr")
+	f := j.from(n.Node("Table"))
+	for _, row := range n.List("Lists") {
+		j.values(row.List("value"), &place{clause: "VALUES", from: f})
+	}
+	j.query(n.Node("Select"))
+	if n.Has("RowAlias") {
+		j.since("8.0.19", "", "an alias for the inserted row", "VALUES(column)")
+		n.Accept("RowAlias", "ColumnAliases")
+	}
+	j.assignments(n.List("OnDuplicate"), f)
+	j.written(f.sources, "insert")
+}
+
+// change checks an UPDATE or a DELETE.
+func (j *judge) change(n *node) {
+	n.Accept("Priority", "Quick", "BeforeFrom", "MultipleTable")
+	if j.with(n); n.Has("With") {
+		j.since("8.0", "12.3", "WITH before a write", "put the query in a subquery")
+	}
+	j.strict = !n.Flag("IgnoreErr")
+	f, deletes := j.from(n.Node("TableRefs")), n.Kind() == "DeleteStmt"
+	joined, targets := n.Flag("IsMultiTable") || len(f.sources) > 1, f.sources
+	if joined {
+		targets = j.targets(n, f)
+	}
+	switch {
+	case joined && (n.Has("Order") || n.Has("Limit")) && deletes:
+		j.since("", "11.8", "ORDER BY or LIMIT in a DELETE with joins", "pick the rows in a derived table")
+	case joined && (n.Has("Order") || n.Has("Limit")):
+		j.since("", "10.3", "ORDER BY or LIMIT in an UPDATE with joins", "pick the rows in a derived table")
+	case joined && j.returning != nil:
+		j.lacks("RETURNING in a write with joins", "a SELECT of its own")
+	case deletes && !joined && n.Node("TableRefs").Node("TableRefs").Node("Left").Has("AsName"):
+		j.since("8.0.16", "11.6", "an alias in a DELETE from one table", "DELETE alias FROM table alias")
+	}
+	for _, s := range targets {
+		if s.table != nil {
+			j.changed = append(j.changed, s.table.Name.Name)
+		}
+	}
+	j.assignments(n.List("List"), f)
+	j.expr(n.Node("Where"), &place{clause: "WHERE", from: f})
+	j.order(n.Node("Order"), &place{clause: "ORDER BY", from: f}, 0)
+	j.limit(n.Node("Limit"))
+	j.changed = nil
+	if deletes {
+		j.written(targets, "delete")
+	} else {
+		j.written(targets, "update")
+	}
+}
+
+// targets returns the sources that a write with joins changes.
+func (j *judge) targets(n *node, f *from) (targets []source) {
+	for _, name := range n.Node("Tables").List("Tables") {
+		name.Text("Schema")
+		s := f.source(ref{label: name.Text("Name")})
+		if targets = append(targets, s); s.label == "" {
+			j.Refuse(proof.UnknownTable, "%s is to be deleted from, and is not among the joined tables", name.Text("Name")).Suggest("name it, or its alias, after FROM or USING")
+		}
+	}
+	for _, a := range n.List("List") {
+		r, _ := f.resolve(a.Node("Column"))
+		targets = append(targets, f.source(r))
+	}
+	if j.routine == nil && slices.ContainsFunc(targets, func(s source) bool { return s.table == nil }) {
+		j.unsure("a target of the write is no table")
+	}
+	return targets
+}
+
+func (j *judge) assignments(list []*node, f *from) {
+	for _, a := range list {
+		a.Accept("Column")
+		j.values([]*node{a.Node("Expr")}, &place{clause: "SET", from: f})
+	}
+}
+
+func (j *judge) values(list []*node, p *place) {
+	for _, value := range list {
+		if value.Has("Name") || !value.Is("DefaultExpr") {
+			j.expr(value, p)
+		}
+	}
+}
+
+// written checks what follows from a write: its RETURNING, and the triggers that it fires.
+func (j *judge) written(targets []source, event string) {
+	if list := j.returning; list != nil {
+		j.returning = nil
+		tree := j.parse(list)
+		for _, field := range tree.Node("Fields").List("Fields") {
+			field.Accept("Offset", "AsName", "WildCard")
+			j.expr(field.Node("Expr"), &place{clause: "RETURNING"})
+		}
+		if tree.Accept("SelectStmtOpts"); tree.Unchecked() != "" {
+			j.unsure("the list after RETURNING could not be checked")
+		}
+	}
+	for _, s := range targets {
+		if s.table != nil && j.routine == nil {
+			j.fires(s.table, event)
+		}
+	}
+}
