@@ -47,6 +47,13 @@ type Table struct {
 	// Sequenced is set by SQLite's AUTOINCREMENT, and Resolves by a constraint with ON CONFLICT IGNORE or REPLACE.
 	Sequenced bool `json:"sequenced,omitempty"`
 	Resolves  bool `json:"resolves,omitempty"`
+	// Engine, RowFormat, Charset and Collation are MySQL's table options, as StorageName spells them. An empty one is the server's default.
+	Engine    string `json:"engine,omitempty"`
+	RowFormat string `json:"row_format,omitempty"`
+	Charset   string `json:"charset,omitempty"`
+	Collation string `json:"collation,omitempty"`
+	// PrimaryKeyPrefixed is set when MySQL's primary key keeps only the start of a column.
+	PrimaryKeyPrefixed bool `json:"primary_key_prefixed,omitempty"`
 	// At is the statement that made it, and Changed the last that altered it.
 	At      Place `json:"at"`
 	Changed Place `json:"changed"`
@@ -67,6 +74,11 @@ type Column struct {
 	Generated string `json:"generated,omitempty"`
 	// Stored is set when a generated column is kept on disk.
 	Stored bool `json:"stored,omitempty"`
+	// Charset and Collation are those of MySQL's text, where the column or its table names them.
+	Charset   string `json:"charset,omitempty"`
+	Collation string `json:"collation,omitempty"`
+	// Invisible is set when MySQL leaves it out of * and of an INSERT without a list.
+	Invisible bool `json:"invisible,omitempty"`
 	// Inherited is set when only a parent table declares it.
 	Inherited bool `json:"inherited,omitempty"`
 	// Base is the column that a view's column shows unchanged, if there is one.
@@ -152,7 +164,9 @@ type Index struct {
 	Constraint bool `json:"constraint,omitempty"`
 	// Implicit is set when MySQL made it for a foreign key.
 	Implicit bool `json:"implicit,omitempty"`
-	// Method is PostgreSQL's USING; it is empty for a B-tree. Include holds the columns that are kept beside the key.
+	// Prefixed is set when MySQL keeps only the start of a column.
+	Prefixed bool `json:"prefixed,omitempty"`
+	// Method is PostgreSQL's USING, or MySQL's "fulltext" or "spatial"; it is empty for a B-tree. Include holds the columns that are kept beside the key.
 	Method  string   `json:"method,omitempty"`
 	Include []string `json:"include,omitempty"`
 	// Classes holds the operator class that is named for each of Columns, or is empty when none is.

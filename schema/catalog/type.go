@@ -57,3 +57,12 @@ func (t Type) Affinity() string {
 	}
 	return "numeric"
 }
+
+// StorageName spells an engine, a character set or a collation as MySQL lists it: in lower case, and with utf8mb3 for utf8.
+func StorageName(name string) string {
+	name = strings.ToLower(name)
+	if name == "utf8" || strings.HasPrefix(name, "utf8_") {
+		return "utf8mb3" + name[len("utf8"):]
+	}
+	return name
+}

@@ -19,7 +19,7 @@ func (k *checker) expr(e *statement.Expr) {
 			k.qualifier(e)
 		}
 	case statement.Call:
-		if _, known := builtIn(k.dialect, e.Text); !known && !k.defines(e) {
+		if _, known := builtIn(k.dialect, e.Text); !known && k.dialect != catalog.MySQL && !k.defines(e) {
 			k.unsure(proof.UnknownFunction, "%s() is not built into %s, and no migration is seen to define it; an extension or the program may", e.Text, k.dialect.Title())
 		}
 	case statement.Cast:

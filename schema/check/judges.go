@@ -2,12 +2,14 @@ package check
 
 import (
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/mysql"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqlite"
 )
 
 // judges holds each dialect's rules.
 var judges = map[catalog.Dialect]proof.Judge{
+	catalog.MySQL:  mysql.Judge(Statement),
 	catalog.SQLite: sqlite.Judge,
 }
 

@@ -150,15 +150,6 @@ func (k *checker) target(source *statement.Source, t *catalog.Table, p *statemen
 	if verb == statement.Truncate {
 		k.report(proof.Warning, proof.EmptiesTable, t, nil, "every row of %s is removed", t)
 	}
-	if k.dialect == catalog.MySQL && !k.catalog.MariaDB && verb != statement.Insert && k.readsOwnTarget(s, t, p) {
-		k.report(proof.Warning, proof.ServerDependent, t, nil, "MySQL, unlike MariaDB, refuses a subquery on %s while it is being changed", t)
-	}
-}
-
-func (k *checker) readsOwnTarget(s *statement.Statement, t *catalog.Table, p *statement.Parsed) bool {
-	return slices.ContainsFunc(p.Exprs, func(e *statement.Expr) bool {
-		return e.Query != nil && e.Scope == s.Scope && slices.ContainsFunc(e.Query.From, func(from *statement.Source) bool { return k.tables[from] == t })
-	})
 }
 
 func (k *checker) view(t *catalog.Table, verb statement.Verb) {

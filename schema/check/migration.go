@@ -27,6 +27,7 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 		m.add(refused(c, e.Refusal).Suggest(sqliteRemedies(c, e)...), e.At)
 	case e.Doubt != nil:
 		m.add(&proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
+		m.mysqlSyntax(e, c)
 	default:
 		found := judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client || e.Bound})
 		if c.Dialect == catalog.SQLite {

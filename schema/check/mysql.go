@@ -8,8 +8,44 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/mysql"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/statement"
 )
+
+// mysqlSyntax looks for a syntax error in a statement that package ddl did not understand.
+func (m *Migration) mysqlSyntax(e ddl.Effect, c *catalog.Catalog) {
+	if c.Dialect != catalog.MySQL || len(e.Tokens) == 0 {
+		return
+	}
+	trial := &proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: c, After: c}
+	for _, f := range trial.Run(mysql.Syntax) {
+		if f.Severity == proof.Error {
+			m.add(f, e.At)
+		}
+	}
+}
+
+// mysqlAssignment checks a value for a column: by its character set, by the server's rule for dates, and by its type.
+func (k *checker) mysqlAssignment(c *catalog.Column, e *statement.Expr, v constant) *misfit {
+	beyond := func(last rune) bool {
+		return v.kind == text && strings.ContainsFunc(v.text, func(r rune) bool { return r > last })
+	}
+	date, _, _ := strings.Cut(v.text, " ")
+	switch isDate := classOf(c.Type) == "moment"; {
+	case isDate && e.Kind == statement.Call && e.Text == "unix_timestamp":
+		return &misfit{proof.Error, proof.WrongType, "a count of seconds is no date", []string{"NOW()", "FROM_UNIXTIME(seconds)"}}
+	case isDate && k.catalog.MySQL && v.kind == text && len(date) == len("0000-00-00") && (date[4:8] == "-00-" || date[7:] == "-00"):
+		return &misfit{proof.Error, proof.WrongType, v.String() + " has a zero for its month or day", []string{"NULL"}}
+	case c.Charset == "ascii" && beyond(0x7F), c.Charset == "latin1" && beyond(0x2122), (c.Charset == "utf8mb3" || c.Charset == "ucs2") && beyond(0xFFFF):
+		return &misfit{proof.Error, proof.WrongType, v.String() + " has a character that " + c.Charset + " lacks", []string{"CHARACTER SET utf8mb4"}}
+	case c.Charset == "latin1" && beyond(0xFF), !slices.Contains([]string{"", "latin1", "utf8mb3", "utf8mb4", "ucs2", "binary"}, c.Charset) && beyond(0x7F):
+		return untold("%s may have a character that %s lacks", v, c.Charset)
+	default:
+		return mysqlMisfit(c.Type, v, k.catalog.MariaDB)
+	}
+}
 
 // mysqlMisfit checks a constant by the rules of strict mode.
 func mysqlMisfit(t catalog.Type, v constant, mariaDB bool) *misfit {

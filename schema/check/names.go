@@ -99,7 +99,7 @@ func (k *checker) results(s *statement.Statement) (out shape) {
 			inner := k.shapeOf(source)
 			out.open = out.open || inner.open || source.Natural || len(out.fields) > mostColumns
 			for _, f := range inner.fields {
-				if !out.open && (item.Expr.Table.Text != "" || !k.joinsOn(source, f.name)) {
+				if !out.open && (f.column == nil || !f.column.Invisible) && (item.Expr.Table.Text != "" || !k.joinsOn(source, f.name)) {
 					out.fields = append(out.fields, f)
 				}
 			}

@@ -61,7 +61,7 @@ func (k *checker) insert(s *statement.Statement) {
 // insertColumns returns the columns that an insert fills, with nil for one that is not there.
 func (k *checker) insertColumns(s *statement.Statement, t *catalog.Table) (columns []*catalog.Column, ok bool) {
 	if !s.Listed {
-		return slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return k.dialect == catalog.SQLite && c.Generated != "" }), true
+		return slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Invisible || k.dialect == catalog.SQLite && c.Generated != "" }), true
 	}
 	ok = true
 	for _, name := range s.Columns {
@@ -205,7 +205,7 @@ func (w *write) needs(c *catalog.Column) bool {
 }
 
 func (w *write) omitted(c *catalog.Column) {
-	if w.needs(c) {
+	if w.needs(c) && !w.setting.Lenient {
 		w.constraint(proof.MissingColumn, c, "%s.%s is NOT NULL and has no default, so it needs a value", w.table, c.Name)
 	}
 }
@@ -283,7 +283,9 @@ func (w *write) null(c *catalog.Column) {
 	case c.Generated != "", numbered && w.verb == statement.Insert, c.Nullable() && c.Identity != catalog.RowID:
 	case w.dialect == catalog.SQLite && w.in.Or == "REPLACE" && c.Default != "":
 	case w.dialect == catalog.MySQL && c.Type.Base == "timestamp":
-		if !w.catalog.MariaDB {
+		if w.catalog.MySQL && !w.catalog.Oldest().Before("8") {
+			w.constraint(proof.NullValue, c, "%s.%s is NOT NULL", w.table, c.Name)
+		} else if !w.catalog.MariaDB {
 			w.report(proof.Unsure, proof.ServerDependent, w.table, c, "MySQL refuses NULL for %s.%s, and MariaDB stores the time", w.table, c.Name)
 		}
 	default:
@@ -300,7 +302,7 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	case catalog.Postgres:
 		m = w.postgresAssignment(c.Type, e, v)
 	case catalog.MySQL:
-		m = mysqlMisfit(c.Type, v, w.catalog.MariaDB)
+		m = w.mysqlAssignment(c, e, v)
 	default:
 		m = sqliteMisfit(w.table, c, v)
 	}
@@ -308,7 +310,7 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 		return
 	}
 	severity := m.severity
-	if w.dialect == catalog.MySQL && w.in.Or == "IGNORE" {
+	if w.dialect == catalog.MySQL && (w.in.Or == "IGNORE" || w.setting.Lenient && c.Type.Base != "json") {
 		severity = proof.Warning
 	}
 	w.report(severity, m.code, w.table, c, "%s.%s is %s: %s", w.table, c.Name, c.Type.Spelling, m.problem).Suggestions = m.suggestions

@@ -128,6 +128,7 @@ func (a *alteration) act(in cursor) {
 	case in.Starts("="), verb.Is("owner", "enable", "disable", "force", "no", "set", "reset", "cluster", "replica", "validate", "options", "of", "not",
 		"engine", "algorithm", "lock", "comment", "auto_increment", "default", "character", "charset", "collate", "convert", "row_format",
 		"order", "partition", "remove", "discard", "import", "reorganize", "coalesce", "rebuild", "optimize", "analyze", "with", "without"):
+		a.storageOptions(a.t, start)
 	default:
 		a.stumble(start)
 	}

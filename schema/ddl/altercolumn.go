@@ -92,6 +92,7 @@ func (a *alteration) redefine(in cursor, renames bool) {
 	keyed, rowID := slices.Contains(a.t.PrimaryKey, c.Name), c.Identity == catalog.RowID
 	a.amend(a.t, c, d.At, func() {
 		c.Type, c.NotNull, c.Default, c.Generated, c.Stored = d.Type, d.NotNull || keyed, d.Default, d.Generated, d.Stored
+		c.Charset, c.Collation, c.Invisible = d.Charset, d.Collation, d.Invisible
 		if !rowID {
 			c.Identity = d.Identity
 		}

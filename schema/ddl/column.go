@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -91,6 +92,12 @@ func (r *run) attribute(d *definition, in *cursor) bool {
 		}
 	case in.TakeAny("stored", "persistent"):
 		d.Stored = true
+	case r.d == catalog.MySQL && readCharset(in, &d.Charset, &d.Collation):
+	case r.d == catalog.MySQL && in.Take("invisible"):
+		d.Invisible = true
+	case r.d == catalog.MySQL && in.Starts("binary"):
+		d.Collation = "_bin"
+		in.Next()
 	case in.Take("first"):
 		d.first = true
 	case in.Take("after"):
@@ -173,19 +180,18 @@ func (r *run) respelt(expression, old, name string) string {
 	return b.String() + expression[done:]
 }
 
-// checkColumn applies MySQL's rules for a single column.
+// checkColumn gives a MySQL column its table's character set, unless it has one, and refuses a VARCHAR without a length.
 func (r *run) checkColumn(t *catalog.Table, c *catalog.Column) {
 	if r.d != catalog.MySQL {
 		return
 	}
-	value := cursor(sqltext.Tokens(r.d, c.Default))
-	literal := len(value) == 1 && value[0].Kind == sqltext.String && value[0].Prefix() == ""
-	text := strings.TrimRight(value.At(0).Value(), " ")
-	switch {
-	case c.Type.Base == "varchar" && c.Type.Spelling == "varchar":
+	if c.Charset == "" && hasCharset(c.Type) {
+		c.Charset, c.Collation = t.Charset, cmp.Or(c.Collation, t.Collation)
+	}
+	if c.Collation == "_bin" { // the attribute BINARY
+		c.Collation = c.Charset + c.Collation
+	}
+	if c.Type.Spelling == "varchar" {
 		r.refuseOn(t, SyntaxError, "the VARCHAR column %s needs a length", c.Name)
-	case literal && c.Type.Base == "enum" && !slices.ContainsFunc(c.Type.Values, func(v string) bool { return strings.EqualFold(v, text) }),
-		literal && strings.HasSuffix(c.Type.Base, "char") && len([]rune(text)) > c.Type.Length:
-		r.refuseOn(t, InvalidDefinition, "%s is no valid default for the column %s", c.Default, c.Name)
 	}
 }

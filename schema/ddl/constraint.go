@@ -84,7 +84,9 @@ func (r *run) constraint(in *cursor) *constraint {
 		k.kind = exclusion
 		r.keyParts(k, in)
 	case kind.Is("key", "index", "fulltext", "spatial"):
-		k.kind, k.prefixed = index, kind.Is("fulltext")
+		if k.kind = index; kind.Is("fulltext", "spatial") {
+			k.method = strings.ToLower(kind.Text)
+		}
 		r.keyParts(k, in)
 	default:
 		r.stumble(*in)
@@ -109,7 +111,7 @@ func (r *run) keyParts(k *constraint, in *cursor) {
 	if !in.At(0).Is("(", "using", "nulls") {
 		k.name = r.word(in)
 	}
-	k.method = r.method(in.Until("("))
+	k.method = cmp.Or(r.method(in.Until("(")), k.method)
 	r.indexed(k, in)
 }
 
@@ -208,32 +210,15 @@ func (r *run) addKey(t *catalog.Table, k *constraint) {
 	if k.deferred && r.d == catalog.Postgres {
 		t.Deferred = append(slices.Clip(t.Deferred), r.nameFor(t, k))
 	}
-	if r.checkLengths(t, k); k.kind == primary {
+	if k.kind == primary {
 		r.addPrimaryKey(t, k)
 		return
 	}
 	r.dropImplicit(t, k.columns) // which frees its name
 	r.addIndex(t, &catalog.Index{
 		Name: cmp.Or(k.name, r.nameFor(t, k)), Columns: k.columns, Unique: k.kind == unique, Constraint: k.kind != index, Implicit: k.implicit, At: k.at,
-		Method: k.method, Include: k.include, Classes: k.classes,
+		Prefixed: k.prefixed, Method: k.method, Include: k.include, Classes: k.classes,
 	})
-}
-
-func isLong(t catalog.Type) bool {
-	return strings.HasSuffix(t.Base, "text") || strings.HasSuffix(t.Base, "blob")
-}
-
-// checkLengths applies MySQL's rule that a key on TEXT or BLOB needs a length. MariaDB has it only for the primary key.
-func (r *run) checkLengths(t *catalog.Table, k *constraint) {
-	for _, name := range k.columns {
-		switch c := t.Column(name); {
-		case r.d != catalog.MySQL || r.Trusting || k.prefixed || c == nil || !isLong(c.Type):
-		case k.kind == primary:
-			r.refuseOn(t, InvalidDefinition, "a key on the %s column %s needs a length", c.Type.Base, name)
-		case !r.c.MariaDB:
-			r.unsure = cmp.Or(r.unsure, "MySQL refuses a key without a length on the column "+name+", though MariaDB takes it")
-		}
-	}
 }
 
 func (r *run) addPrimaryKey(t *catalog.Table, k *constraint) {
@@ -244,6 +229,7 @@ func (r *run) addPrimaryKey(t *catalog.Table, k *constraint) {
 		return
 	}
 	t.PrimaryKey, t.PrimaryKeyName = k.columns, cmp.Or(k.name, r.nameFor(t, k))
+	t.PrimaryKeyPrefixed = k.prefixed
 	r.dropImplicit(t, k.columns)
 	r.record(t, catalog.Change{Action: catalog.AddUnique, Columns: k.columns, At: k.at})
 	if r.d == catalog.SQLite && !t.WithoutRowID && !t.Strict {

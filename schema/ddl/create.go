@@ -63,6 +63,7 @@ func (r *run) createTable(in, modifiers cursor) {
 	case !in.Has("as", "select", "("):
 		r.stumble(in)
 	}
+	r.storageOptions(t, in)
 	query := r.tableOptions(t, in)
 	if len(query) > 0 && r.d == catalog.Postgres {
 		r.copyQuery(t, query, elements)
@@ -88,7 +89,7 @@ func (r *run) tableOptions(t *catalog.Table, in cursor) cursor {
 				r.inherit(t, r.table(r.name(&parent), false), false)
 			}
 		case in.Take("partition", "by"):
-			if t.Partitioned = r.d == catalog.Postgres; t.Partitioned {
+			if t.Partitioned = r.d != catalog.SQLite; t.Partitioned {
 				var key constraint
 				t.PartitionBy = strings.ToLower(in.Next().Text)
 				r.indexed(&key, &in)
@@ -234,6 +235,7 @@ func (r *run) like(t *catalog.Table, in cursor) (constraints []*constraint) {
 		return wanted
 	}
 	t.Doubt = cmp.Or(t.Doubt, model.Doubt)
+	t.Engine, t.RowFormat, t.Charset, t.Collation = model.Engine, model.RowFormat, model.Charset, model.Collation
 	for _, c := range model.Clone().Columns {
 		if !copies("defaults") {
 			c.Default = ""
@@ -258,10 +260,10 @@ func (r *run) like(t *catalog.Table, in cursor) (constraints []*constraint) {
 
 func (r *run) keysLike(t, model *catalog.Table) (constraints []*constraint) {
 	if model.PrimaryKey != nil {
-		constraints = append(constraints, &constraint{kind: primary, columns: model.PrimaryKey, prefixed: true, at: r.effect.At})
+		constraints = append(constraints, &constraint{kind: primary, columns: model.PrimaryKey, prefixed: model.PrimaryKeyPrefixed, at: r.effect.At})
 	}
 	for _, i := range model.Indexes {
-		k := &constraint{kind: index, columns: i.Columns, prefixed: true, at: r.effect.At}
+		k := &constraint{kind: index, columns: i.Columns, prefixed: i.Prefixed, at: r.effect.At}
 		if r.d == catalog.Postgres && !i.Constraint {
 			copied := *i
 			copied.Name, copied.At = r.nameFor(t, k), k.at
@@ -272,7 +274,7 @@ func (r *run) keysLike(t, model *catalog.Table) (constraints []*constraint) {
 			k.kind = unique
 		}
 		if r.d == catalog.MySQL {
-			k.name, k.implicit = i.Name, i.Implicit
+			k.name, k.implicit, k.method = i.Name, i.Implicit, i.Method
 		}
 		constraints = append(constraints, k)
 	}

@@ -110,6 +110,8 @@ type connection struct {
 	uncheckedKeys bool
 	// pragmas is replaced, never written to.
 	pragmas map[string]bool
+	// lenient is set when MySQL's sql_mode is not strict.
+	lenient bool
 	// refused is the first refusal, for a block that handles errors to see.
 	refused     *Refusal
 	depth, fuel int

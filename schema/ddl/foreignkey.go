@@ -13,7 +13,7 @@ import (
 func (r *run) addForeignKey(t *catalog.Table, k *constraint) {
 	key := k.key
 	key.Name, key.Columns, key.Inline, key.At = cmp.Or(k.name, r.nameFor(t, k)), k.columns, k.inline != "", k.at
-	checked := r.checksKeys() && !r.Unordered && !r.mayBeIgnored(&key)
+	checked := r.checksKeys() && t.Engine != "myisam" && !r.Unordered && !r.mayBeIgnored(&key)
 	target := r.table(key.Table, !checked)
 	if key.Table = r.c.Canonical(key.Table); target != nil {
 		key.Table = target.Name
@@ -41,7 +41,7 @@ func (r *run) checksKeys() bool {
 
 // mayBeIgnored reports whether a key is one that MySQL before version 9 reads and forgets.
 func (r *run) mayBeIgnored(key *catalog.ForeignKey) bool {
-	return r.d == catalog.MySQL && key.Inline && !r.c.MariaDB
+	return r.d == catalog.MySQL && key.Inline && !r.c.MariaDB && (r.c.Version == "" || r.c.Version.Before("9"))
 }
 
 // refuseForKey refuses what a foreign key of t stands in the way of.

@@ -19,14 +19,15 @@ func (r *run) declareFunction(in cursor, kind string, replace bool) {
 	}
 	if r.d != catalog.Postgres {
 		f.Name.Name = strings.ToLower(name.Name)
-		f.Body = r.routines[f.Name.Name].text()
+		list, _ := in.Group()
+		f.Body, f.Parameters = r.routines[f.Name.Name].text(), r.parameters(list)
 	} else {
 		list, _ := in.Group()
 		f.Parameters = r.parameters(list)
 		r.functionClauses(f, in)
 	}
 	at := slices.IndexFunc(r.c.Functions, func(old *catalog.Function) bool {
-		return old.Signature() == f.Signature() && (r.d == catalog.Postgres || old.Kind == kind)
+		return r.d == catalog.Postgres && old.Signature() == f.Signature() || r.d != catalog.Postgres && old.Name == f.Name && old.Kind == kind
 	})
 	if at < 0 {
 		r.c.Functions = append(r.c.Functions, f)

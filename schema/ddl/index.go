@@ -25,7 +25,9 @@ func (r *run) createIndex(in, modifiers cursor) {
 		return // before SQLite looks at the columns
 	}
 	r.doubtQuoted(t, k.columns)
-	k.columns, k.prefixed = r.columns(t, k.columns), k.prefixed || modifiers.Has("fulltext")
+	if k.columns = r.columns(t, k.columns); modifiers.Has("fulltext", "spatial") {
+		k.method = strings.ToLower(modifiers[modifiers.Find("fulltext", "spatial")].Text)
+	}
 	if old := t.Index(k.name); old != nil && modifiers.Has("replace") {
 		t.Indexes = without(t.Indexes, is(old))
 	}
@@ -36,12 +38,11 @@ func (r *run) createIndex(in, modifiers cursor) {
 		}
 		return
 	}
-	r.checkLengths(t, k)
 	in.Until("where")
 	in.Next()
 	r.addIndex(t, &catalog.Index{
 		Name: r.nameFor(t, k), Columns: k.columns, Unique: modifiers.Has("unique"), Where: in.String(),
-		Method: k.method, Include: k.include, Classes: k.classes, At: r.effect.At,
+		Prefixed: k.prefixed, Method: k.method, Include: k.include, Classes: k.classes, At: r.effect.At,
 	})
 }
 

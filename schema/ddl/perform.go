@@ -85,6 +85,9 @@ func (r *run) set(in cursor) {
 			in.Until("=", "to", "schema")
 			r.setSearchPath(in[min(1, len(in)):])
 			return
+		case "sql_mode":
+			modes := strings.ToLower(item.At(0).Value())
+			r.lenient = item.At(0).Kind == sqltext.String && !strings.Contains(modes, "strict") && !strings.Contains(modes, "traditional")
 		case "foreign_key_checks":
 			r.uncheckedKeys = off
 		default:

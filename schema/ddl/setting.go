@@ -19,6 +19,8 @@ type Setting struct {
 	Transaction *Transaction
 	// Nested is set inside a block or a routine, whose variables may look like columns.
 	Nested bool
+	// UncheckedKeys is MySQL's foreign_key_checks = 0, and Lenient is set when its sql_mode has been made not strict.
+	UncheckedKeys, Lenient bool
 	// Unsure says why the statement may not run, if it may not.
 	Unsure string
 }
@@ -52,6 +54,7 @@ func (s Setting) reader(c *catalog.Catalog) *run {
 
 func (r *run) setting() Setting {
 	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Pragmas: r.pragmas, Nested: r.nested, Unsure: r.unsure}
+	s.UncheckedKeys, s.Lenient = r.uncheckedKeys, r.lenient
 	for _, t := range r.temporary {
 		s.Temporary = append(s.Temporary, t.Clone())
 	}

@@ -220,7 +220,9 @@ func (j *judge) unneeded(before, t *catalog.Table, name string, renamed bool) {
 	if old == nil {
 		return
 	}
-	stays := func(k catalog.Check) bool { return !j.Tokens.Has("check", "constraint") || k.Name != "" && !strings.Contains(j.Text, k.Name) }
+	stays := func(k catalog.Check) bool {
+		return !j.Tokens.Has("check", "constraint") || k.Name != "" && !strings.Contains(j.Text, k.Name)
+	}
 	for _, k := range before.Checks {
 		if slices.Contains(k.Columns, old.Name) && stays(k) && (renamed && !j.maria || !renamed && len(k.Columns) > 1) {
 			j.Refuse(ddl.DependentObject, "CHECK (%s) reads %s", k.Expression, old.Name).About(before, old.Name).Suggest("drop the constraint first, and add it again")

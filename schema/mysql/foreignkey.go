@@ -70,7 +70,7 @@ func (j *judge) foreignKey(t *catalog.Table, k *catalog.ForeignKey, isNew bool) 
 	target := j.After.Table(k.Table)
 	refuse := func(format string, args ...any) *proof.Finding {
 		f := j.Refuse(ddl.InvalidDefinition, format, args...).About(t, "")
-		if k.Inline && !j.maria || j.UncheckedKeys && !isNew || target != nil && target.Doubt != nil {
+		if k.Inline && !j.maria && j.Before.Oldest().Before("9") || j.UncheckedKeys && !isNew || target != nil && target.Doubt != nil {
 			f.Severity = proof.Unsure // MySQL before version 9 reads an inline key and forgets it
 		}
 		return f

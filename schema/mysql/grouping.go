@@ -101,7 +101,9 @@ func (j *judge) groupKeys(n *node, f *from) (fixed, computed map[ref]bool) {
 			for _, r := range p.bare {
 				if key.Kind() == "ColumnNameExpr" {
 					fixed[r] = true
-				} else if computed[r] = true; slices.ContainsFunc(fields, func(field *node) bool { return strings.EqualFold(field.Node("Expr").Node("Name").Text("Name"), r.column) }) {
+				} else if computed[r] = true; slices.ContainsFunc(fields, func(field *node) bool {
+					return strings.EqualFold(field.Node("Expr").Node("Name").Text("Name"), r.column)
+				}) {
 					delete(computed, r)
 				}
 			}

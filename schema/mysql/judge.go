@@ -14,12 +14,13 @@ import (
 	"github.com/sqlc-dev/marino/types"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // Checker checks the names and the values of a query or a write. Package check has those rules for every dialect.
-type Checker func(*catalog.Catalog, sqltext.Statement) []*proof.Finding
+type Checker func(*catalog.Catalog, ddl.Setting, sqltext.Statement) []*proof.Finding
 
 type node = proof.Node
 
@@ -52,7 +53,6 @@ func Judge(checker Checker) proof.Judge {
 			tree = j.parse(j.Tokens)
 			j.statement(tree)
 		}
-		j.temporaryNames()
 		return tree
 	})
 }
@@ -151,18 +151,13 @@ func (j *judge) unsure(format string, args ...any) { j.Doubt(proof.NotUnderstood
 func (j *judge) table(c *catalog.Catalog, n *node) *catalog.Table {
 	n.Text("Schema")
 	name := catalog.Name{Name: n.Text("Name")}
-	if i := slices.IndexFunc(j.Temporary, func(t *catalog.Table) bool { return c.Same(t.Name, name) }); i >= 0 && j.Tokens.At(0).Is(writeVerbs...) {
-		return j.Temporary[i]
-	}
-	return c.Table(name)
+	return j.Find(c, name)
 }
 
-// check has the checker try a query or write, with the connection's temporary tables in view.
+// check has the checker try a query or write that is part of the statement.
 func (j *judge) check(in sqltext.Cursor) {
-	c := *j.Before
-	c.Tables = slices.Concat(j.Temporary, c.Tables)
 	for s := range sqltext.Split(catalog.MySQL, in.String()) {
-		for _, f := range j.checker(&c, s) {
+		for _, f := range j.checker(j.Before, j.Setting, s) {
 			if isError(f) && (j.Unsure != "" || j.Nested || slices.Contains(j.Outside, f.Table)) {
 				f.Severity = proof.Unsure
 			}
@@ -170,13 +165,6 @@ func (j *judge) check(in sqltext.Cursor) {
 				j.Findings.Add(f)
 			}
 		}
-	}
-}
-
-// temporaryNames checks a write to a temporary table, which is in no catalog.
-func (j *judge) temporaryNames() {
-	if j.Tokens.At(0).Is(writeVerbs...) && slices.ContainsFunc(j.Temporary, func(t *catalog.Table) bool { return j.names[strings.ToLower(t.Name.Name)] }) {
-		j.check(j.Tokens)
 	}
 }
 

@@ -145,7 +145,9 @@ func (j *judge) keySize(t *catalog.Table, k key) {
 	elastic := j.maria && !k.primary && (k.unique || len(k.parts) == 1)
 	for _, p := range k.parts {
 		c, length := p.column, p.prefix
-		refuse := func(problem, instead string) { j.Refuse(ddl.InvalidDefinition, "%s %s", c.Name, problem).About(t, c.Name).Suggest(instead) }
+		refuse := func(problem, instead string) {
+			j.Refuse(ddl.InvalidDefinition, "%s %s", c.Name, problem).About(t, c.Name).Suggest(instead)
+		}
 		switch narrow, wide := j.widths(c); {
 		case k.fulltext && (!isText(c) || c.Charset == "binary") && (c.Type.Base != "json" || !j.maria):
 			refuse("is not text, so it cannot be in a FULLTEXT index", "a plain index")

@@ -148,8 +148,12 @@ const commonKeywords = "add after all alter always and as asc auto_increment bef
 // unparsed reports a statement that the grammar refuses at a token.
 func (j *judge) unparsed(in sqltext.Cursor, at int, err error) {
 	t, before := in.At(at), in.At(at-1)
-	unusual := func(t sqltext.Token) bool { return t.Kind == sqltext.Word && j.has("keyword", t.Text) && !among(t.Text, commonKeywords) }
-	gap := func(t sqltext.Token) bool { return t.Is("{", "$", "%") || strings.Contains(t.Text, "\uFFFC") || strings.Contains(t.Text, "${") }
+	unusual := func(t sqltext.Token) bool {
+		return t.Kind == sqltext.Word && j.has("keyword", t.Text) && !among(t.Text, commonKeywords)
+	}
+	gap := func(t sqltext.Token) bool {
+		return t.Is("{", "$", "%") || strings.Contains(t.Text, "\uFFFC") || strings.Contains(t.Text, "${")
+	}
 	switch {
 	case slices.ContainsFunc(in, gap) || isPlaceholder(t) || isPlaceholder(before):
 		j.unsure("the statement has a placeholder that its tool fills in")

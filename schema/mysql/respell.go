@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/suggest"
+	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -55,8 +56,8 @@ func (j *judge) respell(s *spelling) {
 				s.words[i], s.words[end] = "DEFAULT (", "))"
 			}
 		case t.Is("charset"), t.Is("set") && before.Is("character", "char"), t.Is("names") && i == 1, t.Is("using") && in.At(i+2).Is(")"):
-			if at := valueAt(in, i); j.has("charset", canonical(in.At(at).Value())) {
-				if charset = canonical(in[at].Value()); charset != "binary" {
+			if at := valueAt(in, i); j.has("charset", catalog.StorageName(in.At(at).Value())) {
+				if charset = catalog.StorageName(in[at].Value()); charset != "binary" {
 					s.words[at] = "utf8mb4"
 				}
 			}

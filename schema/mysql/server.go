@@ -85,18 +85,9 @@ func (s server) byFacts(f *proof.Finding) *proof.Finding {
 	return f
 }
 
-// canonical spells a character set or a collation as the servers list it.
-func canonical(name string) string {
-	name = strings.ToLower(name)
-	if name == "utf8" || strings.HasPrefix(name, "utf8_") {
-		return "utf8mb3" + name[len("utf8"):]
-	}
-	return name
-}
-
 // charsetOf returns the character set that a collation belongs to. MariaDB's UCA 14 collations may leave theirs out, which gives "".
 func (s server) charsetOf(collation string) (charset string, known bool) {
-	collation = canonical(collation)
+	collation = catalog.StorageName(collation)
 	if set, rest, _ := strings.Cut(collation, "_"); strings.HasPrefix(rest, "uca1400") && s.has("collation", rest) {
 		return set, s.has("charset", set)
 	}

@@ -142,8 +142,8 @@ func (j *judge) setting(name string, value *node) {
 	case among(name, "foreign_key_checks unique_checks autocommit sql_notes sql_safe_updates sql_log_bin") && among(text, "0 1 on off"),
 		among(name, "group_concat_max_len lock_wait_timeout innodb_lock_wait_timeout") && isNumber(value.Text("Datum")),
 		name == "time_zone" && among(text, "+00:00 system"),
-		among(name, "character_set_client character_set_results") && j.has("charset", canonical(text)),
-		name == "collation_connection" && j.has("collation", canonical(text)),
+		among(name, "character_set_client character_set_results") && j.has("charset", catalog.StorageName(text)),
+		name == "collation_connection" && j.has("collation", catalog.StorageName(text)),
 		name == "sql_mode" && !slices.ContainsFunc(modes, func(mode string) bool {
 			return !among(mode, "no_auto_value_on_zero strict_trans_tables strict_all_tables no_engine_substitution error_for_division_by_zero") &&
 				(j.maria || !among(mode, "only_full_group_by no_zero_date no_zero_in_date traditional"))

@@ -14,11 +14,9 @@ import (
 func (j *judge) createTable(n *node) {
 	t := j.newTable(n.Node("Table"))
 	temporary := n.OneOf("TemporaryKeyword", "2") != ""
-	if temporary {
-		t = j.Made
-	}
-	if n.Flag("IfNotExists") && !temporary && j.table(j.Before, n.Node("Table")) != nil {
-		t = j.Made // the servers check the definition first
+	exists := n.Flag("IfNotExists") && j.table(j.Before, n.Node("Table")) != nil
+	if temporary || exists { // the servers check the definition even if they pass over it
+		t = j.aside(n.Node("Table").Text("Name"))
 	}
 	if t == nil {
 		return
@@ -43,9 +41,19 @@ func (j *judge) createTable(n *node) {
 	if temporary && len(t.ForeignKeys) > 0 {
 		j.Refuse(ddl.InvalidDefinition, "a temporary table can have no foreign key")
 	}
-	if t == j.table(j.After, n.Node("Table")) || temporary {
+	if !exists {
 		j.whole(nil, t)
 	}
+}
+
+// aside returns the table that the statement describes, though it adds none to the catalog.
+func (j *judge) aside(name string) *catalog.Table {
+	j.After = j.Before.Clone()
+	j.After.Tables = slices.DeleteFunc(j.After.Tables, func(t *catalog.Table) bool { return t.Name.Name == name })
+	session := ddl.NewSession(j.After)
+	session.Trusting = true
+	session.Apply(ddl.Script{Text: "CREATE " + j.Tokens[j.Tokens.Find("table"):].String()})
+	return j.After.Table(catalog.Name{Name: name})
 }
 
 // whole applies the rules that concern all of a table. Before is nil for a new one.
