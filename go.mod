@@ -30,7 +30,6 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.29.0
-	golang.org/x/text v0.19.0
 	golang.org/x/tools v0.45.0
 )
 
