@@ -25,7 +25,9 @@ func read(t testing.TB, name string) string {
 func catalogOf(t testing.TB, d catalog.Dialect) *catalog.Catalog {
 	t.Helper()
 	c := catalog.New(d)
-	c.MariaDB = d == catalog.MySQL
+	if d == catalog.MySQL {
+		c.MariaDB, c.Version = true, "10.11"
+	}
 	ddl.NewSession(c).Apply(ddl.Script{Text: read(t, string(d)+".sql"), At: catalog.Place{Path: "schema.sql", Line: 1}})
 	if len(c.Doubts) > 0 {
 		t.Fatalf("the schema was not understood: %v", c.Doubts)

@@ -67,6 +67,16 @@ func (r *run) createTable(in, modifiers cursor) {
 	query := r.tableOptions(t, in)
 	if len(query) > 0 && r.d == catalog.Postgres {
 		r.copyQuery(t, query, elements)
+	} else if len(query) > 0 && r.d == catalog.MySQL { // its keys may be on the query's columns
+		for _, element := range without(elements.List(), r.startsConstraint) {
+			r.elements(t, element)
+		}
+		r.copyQuery(t, query, nil)
+		for _, element := range elements.List() {
+			if r.startsConstraint(element) {
+				r.elements(t, element)
+			}
+		}
 	} else if r.elements(t, elements); len(query) > 0 {
 		r.copyQuery(t, query, nil)
 	}

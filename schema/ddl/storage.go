@@ -22,6 +22,8 @@ func (r *run) storageOptions(t *catalog.Table, in cursor) {
 			t.RowFormat = optionValue(&in)
 		case in.Take("partition", "by"):
 			t.Partitioned = true
+		case in.Take("system", "versioning"):
+			r.unclear = "a system-versioned table has columns of its own"
 		case in.Take("remove", "partitioning"):
 			t.Partitioned = false
 		case !readCharset(&in, &charset, &collation):

@@ -86,7 +86,7 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 	case ast.AlterTableAlterColumn:
 		for _, d := range n.List("NewColumns") {
 			for _, option := range d.List("Options") {
-				if c := t.Column(d.Node("Name").Text("Name")); c != nil && c.Generated == "" && c.Identity == "" && (c.Default != "" || !c.NotNull) {
+				if c := t.Column(d.Node("Name").Text("Name")); c != nil && c.Generated == "" && c.Identity == "" {
 					j.newDefault(option.Node("Expr"), t, c)
 				}
 			}
@@ -109,10 +109,10 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 	return unsettled
 }
 
-// newDefault checks ALTER COLUMN ... SET DEFAULT, where MySQL has only constants and parentheses.
+// newDefault checks ALTER COLUMN ... SET DEFAULT.
 func (j *judge) newDefault(e *node, t *catalog.Table, c *catalog.Column) {
-	if !j.maria && among(e.Text("FnName"), clocks) && !strings.HasPrefix(c.Default, "(") {
-		j.lacks("SET DEFAULT CURRENT_TIMESTAMP", "MODIFY the column")
+	if c.Default == "" && c.NotNull {
+		j.Refuse(ddl.InvalidDefinition, "%s is NOT NULL, so its default cannot be NULL", c.Name).Suggest("DROP DEFAULT")
 	}
 	j.defaultValue(e, t, c)
 }

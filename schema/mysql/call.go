@@ -51,6 +51,11 @@ func (j *judge) call(e *node, p *place) {
 	switch bare := len(p.bare); {
 	case e.Has("Schema"):
 		j.unsure("%s.%s() is in another database", e.Text("Schema"), name)
+	case j.maria && len(args) == 1 && args[0].Is("TableNameExpr"):
+		if sequence := args[0].Node("Name").Text("Name"); !slices.ContainsFunc(j.After.Sequences, func(s *catalog.Sequence) bool { return s.Name.Name == sequence }) {
+			j.Doubt(ddl.UnknownObject, "no migration is seen to make the sequence %s", sequence)
+		}
+		return
 	case name == "json_memberof":
 		j.since("8.0.17", "", "MEMBER OF", "JSON_CONTAINS")
 	case among(strings.TrimPrefix(name, "'tidb`.("), keywordForms), among(name, "adddate subdate"):
@@ -95,10 +100,12 @@ func (j *judge) storedFunction(name string, count int, p *place) {
 	case p.table != nil:
 		j.byFacts(j.Refuse(ddl.InvalidDefinition, "%s can call only built-in functions, and %s() is none", p.clause, name))
 	case j.routine != nil && !j.has("keyword", name): // it is looked up when the body runs
+	case at >= 0 && len(made[at].Parameters) != count && j.maria:
+		j.Doubt(proof.ValueCount, "%s() takes %d arguments, and fails once a row is reached", name, len(made[at].Parameters))
 	case at >= 0 && len(made[at].Parameters) != count:
 		j.Refuse(proof.ValueCount, "%s() takes %d arguments", name, len(made[at].Parameters))
 	case at >= 0:
-	case instead != "" && len(made) == 0 && len(j.Before.Doubts) == 0 && (name != "nextval" || !j.maria):
+	case instead != "" && len(made) == 0 && len(j.Before.Doubts) == 0:
 		j.byFacts(j.Refuse(proof.UnknownFunction, "%s has no function %s()", j.Before.Server(), name).Suggest(instead))
 	default:
 		names := j.all("function")
@@ -109,7 +116,7 @@ func (j *judge) storedFunction(name string, count int, p *place) {
 
 func (j *judge) aggregate(e *node, name string, p *place) {
 	args := e.List("Args")
-	if !p.aggregates && (p.query == nil || p.clause != "WHERE" || len(j.Tokens) == 0 || !j.isCorrelated(args, p)) {
+	if !p.aggregates && (p.query == nil || p.clause != "WHERE" || !j.isCorrelated(args, p)) {
 		j.Refuse(proof.InvalidExpression, "the aggregate %s() cannot stand in %s", strings.ToUpper(name), p.clause).Suggest("HAVING, or a subquery")
 	}
 	if distinct := e.Flag("Distinct"); name != "group_concat" && (name != "count" || !distinct) {

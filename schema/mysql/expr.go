@@ -118,7 +118,7 @@ func (j *judge) column(n *node, p *place) {
 		r, _ := p.from.resolve(n)
 		p.bare = append(p.bare, r)
 	default:
-		if p.clause == "SET" || p.clause == "DO" {
+		if p.clause == "SET" {
 			j.Refuse(proof.UnknownColumn, "no column %s is in view; a string needs single quotes", name)
 		}
 	}
@@ -177,7 +177,10 @@ func (j *judge) comparable(column, value *node, p *place) {
 		return
 	}
 	if _, c := p.from.resolve(column.Node("Name")); c != nil && mayMisread(c, literal, j.strict, j.maria) {
-		j.Doubt(proof.WrongType, "'%.30s' is no %s, and the server may refuse to compare %s with it", literal, c.Type.Base, c.Name)
+		f := j.Doubt(proof.WrongType, "'%.30s' is no %s, and the server may refuse to compare %s with it", literal, c.Type.Base, c.Name)
+		if j.maria { // which refuses only once it reaches a row
+			f.Code, f.Severity = proof.DependsOnRows, proof.Warning
+		}
 	}
 }
 

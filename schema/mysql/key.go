@@ -109,7 +109,7 @@ func (j *judge) index(name string, parts []*node, options *node, t *catalog.Tabl
 			if slices.ContainsFunc(k.parts, func(earlier keyPart) bool { return earlier.column == c }) {
 				j.Refuse(ddl.DuplicateColumn, "the index names %s twice", c.Name)
 			} else if !p.Has("Length") {
-				j.unsure("a key cannot keep 0 characters of %s", c.Name)
+				j.Refuse(ddl.InvalidDefinition, "a key cannot keep 0 characters of %s", c.Name)
 			}
 			k.parts = append(k.parts, keyPart{c, max(p.Int("Length"), 0)})
 		}

@@ -61,15 +61,17 @@ func (s *spelling) stop(text string, err error) int {
 	if !found {
 		return -1
 	}
-	for i, start := range s.starts {
-		if tail := text[start:]; s.words[i] != "" && strings.HasPrefix(rest, tail[:min(len(tail), 2048)]+`"`) {
-			return i
-		}
+	const mostShown = 2048
+	rest = rest[:max(strings.LastIndex(rest, `"`), 0)]
+	offset := len(text) - len(rest)
+	if len(rest) >= mostShown {
+		offset = strings.Index(text, rest)
 	}
-	if strings.HasPrefix(rest, `"`) {
+	if rest == "" {
 		return len(s.in)
 	}
-	return -1
+	after, _ := slices.BinarySearch(s.starts, offset+1)
+	return after - 1
 }
 
 // parse returns the fuller grammar's tree, or reports why there is none.
@@ -120,11 +122,16 @@ func grammarReserves(word string) bool {
 	return slices.ContainsFunc(parser.Keywords, func(k parser.KeywordsType) bool { return k.Reserved && strings.EqualFold(k.Word, word) })
 }
 
+// isCall reports whether a word is followed by arguments, and not by a table's columns.
+func isCall(in sqltext.Cursor, i int) bool {
+	return in.At(i+1).Is("(") && !in.At(i-1).Is("table", "into", "references", "exists", "key", "index", "view")
+}
+
 // reservedNames finds the names that the grammar takes without quotes, and the server does not.
 func (j *judge) reservedNames(in sqltext.Cursor) {
 	for i, t := range in {
-		if t.Kind == sqltext.Word && j.names[strings.ToLower(t.Text)] && j.has("reserved", t.Text) && !in.At(i-1).Is(".") && !in.At(i+1).Is(".", "(") &&
-			!grammarReserves(t.Text) && !j.has("function", t.Text) {
+		if t.Kind == sqltext.Word && j.names[strings.ToLower(t.Text)] && j.has("reserved", t.Text) && !in.At(i-1).Is(".") && !in.At(i+1).Is(".") &&
+			!isCall(in, i) && !grammarReserves(t.Text) {
 			f := j.reserved(t)
 			if slices.ContainsFunc(in, func(other sqltext.Token) bool { return other.Kind == sqltext.Quoted && t.Is(other.Value()) }) {
 				f.Severity = proof.Unsure // this one may be the keyword
@@ -143,6 +150,7 @@ const commonKeywords = "add after all alter always and as asc auto_increment bef
 	"character check code column columns comment constraint count create data date datetime day decimal default delete desc distinct do double drop else end engine enum exists false " +
 	"first float foreign from full generated group having identity in index inner insert int integer interval into is join json key last left like limit modify month name no not null nulls " +
 	"numeric on only or order outer owner primary range rank references rename replace restart right role select serial set smallint status table tables text then time timestamp tinyint to true truncate type " +
+	"id ignore duplicate offset varbinary string number rowid fast execute function trigger event level position source " +
 	"unique unsigned update user using value values varchar view when where year zone"
 
 // unparsed reports a statement that the grammar refuses at a token.
@@ -157,11 +165,11 @@ func (j *judge) unparsed(in sqltext.Cursor, at int, err error) {
 	switch {
 	case slices.ContainsFunc(in, gap) || isPlaceholder(t) || isPlaceholder(before):
 		j.unsure("the statement has a placeholder that its tool fills in")
-	case at < 0 && (strings.Contains(err.Error(), "Unknown") || strings.Contains(err.Error(), "Incorrect")):
+	case at < 0 && (slices.ContainsFunc([]string{"Unknown", "Incorrect", ":1149]", "must be defined"}, func(sign string) bool { return strings.Contains(err.Error(), sign) })):
 		_, message, _ := strings.Cut(err.Error(), "]")
 		j.Refuse(proof.SyntaxError, "%s refuses the statement: %s", j.Before.Server(), message)
 	case t.Kind == sqltext.Word && j.has("reserved", t.Text) && before.Is("(", ",", "column", "add", "table", "set", "select", "into", "from", "update", "by", "where") &&
-		!t.Is("from", "where", "select", "set", "values") && (in.At(at+1).Is(",", ")", "=", "from", "") || among(in.At(at+1).Text, commonTypes)):
+		!t.Is("from", "where", "select", "set", "values") && !isCall(in, at) && (in.At(at+1).Is(",", ")", "=", "from", "(") || among(in.At(at+1).Text, commonTypes)):
 		j.reserved(t)
 	case at < 0, j.newer, unusual(t), unusual(before), j.maria && (unusual(in.At(at-2)) || unusual(in.At(at+1)) || mayBeMariaDB(in, at)):
 		j.unsure("sworn's grammar cannot read the statement at %q; %s may", in[max(at, 0):min(max(at, 0)+4, len(in))].String(), j.Before.Server())
@@ -180,7 +188,7 @@ const commonTypes = "int integer bigint smallint tinyint varchar char text date 
 // mayBeMariaDB reports whether the grammar stops at one of MariaDB's own uses of common words.
 func mayBeMariaDB(in sqltext.Cursor, at int) bool {
 	return in.At(at-1).Is("values") && !in.At(0).Is("insert", "replace") || in.At(at-1).Is("values") && in.At(at-2).Is("(") || in.At(at).Is("values", "case") ||
-		in.At(at).Is("limit") && sqltext.Depth(in[:at]) > 0 || in.At(at+1).Is("=") && in.At(0).Is("create", "alter") && in.At(at).IsName() ||
+		in.At(at).Is("limit") && sqltext.Depth(in[:at]) > 0 || in.At(at+1).Is("=") && in.At(0).Is("create", "alter") && in.At(at).IsName() || in.At(at).Is("offset") && in.Has("row", "rows") ||
 		in.At(0).Is("create") && in.Has("begin")
 }
 

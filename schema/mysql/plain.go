@@ -80,9 +80,13 @@ func plainParts(n *node) {
 	case n.Is("AliasedTableExpr", "AliasedExpr", "Where", "UpdateExpr", "ParenExpr"):
 		n.Accept("As", "Type", "Name")
 		fields = []string{"Expr"}
-	case n.Is("AndExpr", "OrExpr") && n.Node("Left").Kind() != "SQLVal" && n.Node("Right").Kind() != "SQLVal",
+	case n.Is("AndExpr", "OrExpr"),
 		n.Is("ComparisonExpr") && n.OneOf("Operator", "=", "<", ">", "<=", ">=", "!=", "<=>", "like", "not like") != "":
-		fields = []string{"Left", "Right"}
+		for _, side := range []string{"Left", "Right"} { // a string, which has no Type, must suit the other side
+			if n.Node(side).Kind() != "SQLVal" || n.Node(side).Has("Type") {
+				fields = append(fields, side)
+			}
+		}
 	case n.Is("SQLVal"):
 		pick(n, "Type", sqlparser.IntVal, sqlparser.FloatVal, sqlparser.ValArg)
 		n.Accept("Val")

@@ -43,7 +43,10 @@ func (j *judge) query(n *node) (width int) {
 	case n.Is("SetOprStmt"):
 		width = j.query(n.Node("SelectList"))
 	case n.Is("SetOprSelectList"):
-		for _, branch := range n.List("Selects") {
+		for i, branch := range n.List("Selects") {
+			if branch.Kind() == "SelectStmt" && !branch.Has("IsInBraces") && (branch.Has("OrderBy") || branch.Has("Limit")) && i+1 < len(n.List("Selects")) {
+				j.Refuse(proof.SyntaxError, "a query with ORDER BY or LIMIT needs parentheses before UNION")
+			}
 			width = max(width, j.query(branch))
 		}
 	}

@@ -41,12 +41,17 @@ func (j *judge) respell(s *spelling) {
 			j.since("8.0.16", "", "DROP CHECK", "DROP CONSTRAINT")
 		case t.Is("enforced") && before.Is(")", "not") && !in.At(0).Is(writeVerbs...):
 			j.since("8.0.16", "", "ENFORCED", "leave it out")
+		case t.Is("with", "without") && rest[1:].Starts("time", "zone"), rest.Starts("without", "rowid"):
+			j.lacks(strings.ToUpper(rest[:2].String()), "leave it out")
+		case rest.Starts("add", "system") && j.maria && !in.At(i+2).Is("versioning"):
+			j.reserved(in[i+1])
+		case i == 2 && in.Starts("create", "view", "if", "not", "exists"):
+			j.since("9.1", "10.1", "CREATE VIEW IF NOT EXISTS", "CREATE OR REPLACE VIEW")
+			clear(s.words[2:5])
 		case rest.Starts("for", "share"):
 			j.since("8.0", "", "FOR SHARE", "LOCK IN SHARE MODE")
-		case rest.Starts("full", "join"), rest.Starts("full", "outer"):
-			if !before.Is("as") && in.At(i+1).Is("outer") {
-				j.lacks("FULL JOIN", "a UNION of a LEFT JOIN and a RIGHT JOIN")
-			}
+		case rest.Starts("full", "outer"):
+			j.lacks("FULL JOIN", "a UNION of a LEFT JOIN and a RIGHT JOIN")
 		case t.Is("nocopy") && (before.Is("algorithm") || in.At(i-2).Is("algorithm")):
 			j.since("", "10.3", "ALGORITHM=NOCOPY", "ALGORITHM=INPLACE")
 			j.unsure("it is not known whether the change can be made without a copy")
@@ -116,7 +121,7 @@ func (j *judge) mend(s *spelling, at int) bool {
 		return j.cutReturning(s)
 	default:
 		for _, i := range []int{at, at - 1} { // a name that only the grammar reserves
-			if t := in.At(i); t.Kind == sqltext.Word && s.words[i] == t.Text && grammarReserves(t.Text) && !j.has("reserved", t.Text) && !in.At(i+1).Is("(") {
+			if t := in.At(i); t.Kind == sqltext.Word && s.words[i] == t.Text && grammarReserves(t.Text) && !j.has("reserved", t.Text) && !isCall(in, i) {
 				s.words[i] = "`" + t.Text + "`"
 				return true
 			}

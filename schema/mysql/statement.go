@@ -55,8 +55,8 @@ func (j *judge) statement(n *node) {
 		}
 	case n.Is("PrepareStmt", "ExecuteStmt", "DeallocateStmt"): // package ddl follows the text, or doubts it
 		n.Accept("Name", "SQLText", "SQLVar")
-	case n.Is("DoStmt"):
-		j.exprs(n.List("Exprs"), &place{clause: "DO"})
+	case n.Is("CreateSequenceStmt") && j.Before.Table(catalog.Name{Name: n.Node("Name").Text("Name")}) == nil:
+		n.Flag("IfNotExists")
 	}
 }
 
@@ -116,6 +116,12 @@ func (j *judge) distinctColumns(t *catalog.Table) {
 }
 
 func (j *judge) set(n *node) {
+	for in := j.Tokens; len(in) > 0 && j.routine == nil && !j.names["information_schema"]; in.Next() { // package ddl works out queries of the server's catalog
+		if in.Starts("(", "select") {
+			query, _ := in.Group()
+			j.check(query)
+		}
+	}
 	for _, v := range n.List("Variables") {
 		name, value := v.Text("Name"), v.Node("Value")
 		switch system := v.Flag("IsSystem"); {

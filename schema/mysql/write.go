@@ -37,6 +37,8 @@ func (j *judge) change(n *node) {
 	switch {
 	case joined && (n.Has("Order") || n.Has("Limit")) && deletes:
 		j.since("", "11.8", "ORDER BY or LIMIT in a DELETE with joins", "pick the rows in a derived table")
+	case joined && n.Has("Limit") && !j.maria && j.Before.Oldest().Before("8.1"):
+		j.unsure("not every release of MySQL 8.0 refuses LIMIT in an UPDATE with joins")
 	case joined && (n.Has("Order") || n.Has("Limit")):
 		j.since("", "10.3", "ORDER BY or LIMIT in an UPDATE with joins", "pick the rows in a derived table")
 	case joined && j.returning != nil:
