@@ -79,6 +79,9 @@ func (a *alteration) checkAddedToSQLite(d *definition) {
 func (a *alteration) redefine(in cursor, renames bool) {
 	in.Take("column")
 	optional := in.Take("if", "exists")
+	if name := in.At(0).Name(a.d); !a.c.MySQL && a.t.Column(name) == nil && a.adds(name) {
+		a.unsure = cmp.Or(a.unsure, "MariaDB, unlike MySQL, can modify a column that the same statement adds")
+	}
 	c := a.column(a.t, in.At(0).Name(a.d), optional)
 	if renames {
 		in.Next()
@@ -102,6 +105,16 @@ func (a *alteration) redefine(in cursor, renames bool) {
 		a.startRename(c, d.Name, d.At)
 	}
 	a.postpone(d)
+}
+
+// adds reports whether the statement has an ADD of a column.
+func (a *alteration) adds(name string) bool {
+	for in := a.effect.Tokens; len(in) > 0; in.Next() {
+		if (in.Take("add", "column") || in.Take("add")) && a.d.SameColumn(in.At(0).Name(a.d), name) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkRetyped refuses a new type for a column that something else depends on.

@@ -41,8 +41,15 @@ func (j *judge) alterTable(n *node) {
 	}
 	var algorithm ast.AlgorithmType
 	var lock ast.LockType
-	needs := instant
+	needs, modified := instant, map[string]bool{}
 	for _, spec := range n.List("Specs") {
+		if pick(spec, "Tp", ast.AlterTableModifyColumn) != 0 {
+			name := strings.ToLower(spec.List("NewColumns")[0].Node("Name").Text("Name"))
+			if modified[name] {
+				j.Refuse(ddl.InvalidDefinition, "the column %s is modified twice", name)
+			}
+			modified[name] = true
+		}
 		algorithm, lock = max(algorithm, pick(spec, "Algorithm", algorithms...)), max(lock, pick(spec, "LockType", locks...))
 		needs = max(needs, j.alteration(spec, before, t))
 	}
@@ -124,13 +131,9 @@ func (j *judge) dropIndex(name string) effort {
 	return inPlace
 }
 
-func position(n *node) {
-	part(n, "Position").AcceptAll()
-}
-
 func (j *judge) addColumns(n *node, t *catalog.Table) effort {
 	needs := instant
-	position(n)
+	n.Accept("Position")
 	for _, d := range n.List("NewColumns") {
 		j.definition(d, t)
 		c := t.Column(d.Node("Name").Text("Name"))
@@ -158,7 +161,7 @@ func (j *judge) addColumns(n *node, t *catalog.Table) effort {
 }
 
 func (j *judge) redefine(n *node, before, t *catalog.Table) effort {
-	position(n)
+	n.Accept("Position")
 	d := n.List("NewColumns")[0]
 	j.definition(d, t)
 	name := d.Node("Name").Text("Name")

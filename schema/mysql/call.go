@@ -16,7 +16,7 @@ import (
 )
 
 // keywordForms are the functions that the grammar spells with keywords, as in EXTRACT(DAY FROM d), and whose arguments it has therefore counted.
-const keywordForms = "date_add date_sub extract timestampadd timestampdiff position trim convert char_func get_format insert_func weight_string " +
+const keywordForms = "date_add date_sub extract timestampadd timestampdiff position trim convert char_func get_format insert_func weight_string json_value " +
 	"dateliteral timeliteral timestampliteral"
 
 // foreignFunctions says what to write for the functions of other databases.
@@ -26,7 +26,7 @@ var foreignFunctions = map[string]string{
 	"split_part": "SUBSTRING_INDEX", "strpos": "LOCATE", "charindex": "LOCATE", "random": "RAND", "getdate": "NOW", "len": "CHAR_LENGTH", "nvl": "IFNULL", "iif": "IF",
 	"jsonb_set": "JSON_SET", "json_build_object": "JSON_OBJECT", "jsonb_build_object": "JSON_OBJECT", "dateadd": "DATE_ADD", "btrim": "TRIM", "initcap": "UPPER and SUBSTRING",
 	"age": "TIMESTAMPDIFF", "julianday": "TO_DAYS", "unixepoch": "UNIX_TIMESTAMP", "last_insert_rowid": "LAST_INSERT_ID", "nextval": "AUTO_INCREMENT",
-	"uuid_to_bin": "UNHEX(REPLACE(u, '-', ''))", "bin_to_uuid": "HEX", "any_value": "MIN", "regexp_like": "REGEXP", "datetime": "NOW, or CAST(value AS DATETIME)",
+	"password": "SHA2", "uuid_to_bin": "UNHEX(REPLACE(u, '-', ''))", "bin_to_uuid": "HEX", "any_value": "MIN", "regexp_like": "REGEXP", "datetime": "NOW, or CAST(value AS DATETIME)",
 }
 
 func (j *judge) call(e *node, p *place) {

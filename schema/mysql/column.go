@@ -198,7 +198,7 @@ func (j *judge) defaultValue(e *node, t *catalog.Table, c *catalog.Column) {
 		j.since("8.0.13", "10.2", "an expression as a default", "a constant")
 	case !constant && !strings.HasSuffix(name, "literal"):
 		j.since("", "10.2", "a default that is an expression without parentheses", "DEFAULT ("+c.Default+")")
-	case !j.maria && (isLong(c) || among(c.Type.Base, "json "+shapes)):
+	case !j.maria && (!j.Lenient || e.Text("Datum") != "'") && (isLong(c) || among(c.Type.Base, "json "+shapes)):
 		j.Refuse(ddl.InvalidDefinition, "the %s column %s cannot have a constant default", c.Type.Base, c.Name).Suggest("DEFAULT (" + c.Default + ")")
 	}
 	j.expr(e, p)

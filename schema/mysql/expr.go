@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,11 +117,13 @@ func (j *judge) column(n *node, p *place) {
 		j.rowColumn(table, name, false)
 	case p.from != nil:
 		r, _ := p.from.resolve(n)
-		p.bare = append(p.bare, r)
-	default:
-		if p.clause == "SET" {
-			j.Refuse(proof.UnknownColumn, "no column %s is in view; a string needs single quotes", name)
+		if p.bare = append(p.bare, r); slices.Contains(j.siblings, table) && p.from.source(r).label == "" {
+			j.Doubt(proof.UnknownColumn, "a derived table cannot read %s.%s from a table beside it", table, name).Suggest("LATERAL, or a join")
 		}
+	case p.clause == unionOrder && table != "":
+		j.Refuse(proof.UnknownColumn, "%s cannot name the table %s", p.clause, table).Suggest(name)
+	case p.clause == "SET":
+		j.Refuse(proof.UnknownColumn, "no column %s is in view; a string needs single quotes", name)
 	}
 }
 

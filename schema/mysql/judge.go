@@ -39,9 +39,11 @@ type judge struct {
 	returning sqltext.Cursor
 	// routine is nil outside the body of a trigger, function or procedure.
 	routine *routine
-	// changed holds the tables that an UPDATE or DELETE writes, and strict is set in a write without IGNORE.
+	// changed holds the tables that are being written, and strict is set in a write without IGNORE.
 	changed []string
 	strict  bool
+	// siblings holds the labels of the tables beside a derived table, which it cannot read.
+	siblings []string
 }
 
 // Judge returns the judge of MySQL and MariaDB.
@@ -137,8 +139,8 @@ func (j *judge) since(mysql, maria catalog.Version, form, instead string) {
 	}
 	if first == "" {
 		j.lacks(form, instead)
-	} else if j.maria && j.Before.Version == "" && !first.Before("11") {
-		j.Doubt(proof.ServerDependent, "%s needs MariaDB %s or later", form, first).Suggest(instead)
+	} else if j.Before.Version == "" && (j.maria && !first.Before("11") || !j.maria && !first.Before("9")) { // newer than most servers in use
+		j.Doubt(proof.ServerDependent, "%s needs %s %s or later", form, j.Before.Server(), first).Suggest(instead)
 	} else {
 		j.Needs(first, form)
 	}

@@ -89,7 +89,8 @@ func (j *judge) index(name string, parts []*node, options *node, t *catalog.Tabl
 		j.lacks("partial indexes", "index a generated column that is NULL for the other rows")
 	}
 	if options.Has("Visibility") {
-		if j.since("8.0", "", "VISIBLE or INVISIBLE on an index", "IGNORED"); !k.primary {
+		if pick(options, "Visibility", ast.IndexVisibilityVisible) == 0 && !k.primary {
+			j.since("8.0", "", "INVISIBLE on an index", "IGNORED")
 			options.Accept("Visibility")
 		}
 	}

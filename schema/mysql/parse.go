@@ -150,7 +150,7 @@ const commonKeywords = "add after all alter always and as asc auto_increment bef
 	"character check code column columns comment constraint count create data date datetime day decimal default delete desc distinct do double drop else end engine enum exists false " +
 	"first float foreign from full generated group having identity in index inner insert int integer interval into is join json key last left like limit modify month name no not null nulls " +
 	"numeric on only or order outer owner primary range rank references rename replace restart right role select serial set smallint status table tables text then time timestamp tinyint to true truncate type " +
-	"id ignore duplicate offset varbinary string number rowid fast execute function trigger event level position source " +
+	"id ignore duplicate offset varbinary string number rowid fast algorithm mediumtext longtext filter execute function trigger event level position source " +
 	"unique unsigned update user using value values varchar view when where year zone"
 
 // unparsed reports a statement that the grammar refuses at a token.

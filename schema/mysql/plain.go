@@ -16,9 +16,14 @@ import (
 // It returns nil for anything else, and for what that grammar refuses, since it lacks many valid forms.
 func (j *judge) plain() (tree *node) {
 	if !j.Tokens.At(0).Is("select", "insert", "replace", "update", "delete") || slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool {
-		return t.Kind == sqltext.Param && t.Text[0] == '@' || t.Is("straight_join", "key", "next")
+		return t.Kind == sqltext.Param && t.Text[0] == '@' || t.Is("straight_join", "key", "next") || t.Prefix() != ""
 	}) {
 		return nil
+	}
+	for i, t := range j.Tokens { // it takes a string for a table's alias
+		if before := j.Tokens.At(i - 1); t.Kind == sqltext.String && before.IsName() && !before.Is("like") {
+			return nil
+		}
 	}
 	// The grammar panics on some input. Its strict entry point is the one that does not log.
 	err := fault.Catch(func() {

@@ -12,6 +12,8 @@ import (
 	"github.com/sworn-index/sworn/schema/proof"
 )
 
+const unionOrder = "the ORDER BY of a UNION"
+
 // source is a table in FROM. Its table is nil where it is a query, or is not known.
 type source struct {
 	label string
@@ -24,6 +26,8 @@ type from struct {
 	// conditions holds those of its joins; shared is set when one joins by USING or NATURAL.
 	conditions []*node
 	shared     bool
+	// strays holds the columns that an ON reads outside its own join.
+	strays []ref
 }
 
 // query checks a query, and returns its number of columns, or 0 if that is not known.
@@ -38,7 +42,7 @@ func (j *judge) query(n *node) (width int) {
 	case n.Is("SubqueryExpr"):
 		n.Accept("MultiRows", "Exists")
 		return j.query(n.Node("Query"))
-	case n.Is("SelectStmt"):
+	case n.Is("SelectStmt") && !n.Has("Kind"):
 		return j.selection(n)
 	case n.Is("SetOprStmt"):
 		width = j.query(n.Node("SelectList"))
@@ -50,7 +54,7 @@ func (j *judge) query(n *node) (width int) {
 			width = max(width, j.query(branch))
 		}
 	}
-	j.order(n.Node("OrderBy"), &place{clause: "the ORDER BY of a UNION"}, width)
+	j.order(n.Node("OrderBy"), &place{clause: unionOrder}, width)
 	j.limit(n.Node("Limit"))
 	return width
 }
@@ -102,7 +106,7 @@ func (j *judge) selection(n *node) (width int) {
 	}
 	j.expr(n.Node("Where"), at("WHERE", false, false))
 	j.order(n.Node("GroupBy"), at("GROUP BY", false, false), width)
-	having, order := at("HAVING", true, false), at("ORDER BY", n.Has("GroupBy") || results.aggregated, true)
+	having, order := at("HAVING", true, false), at("ORDER BY", n.Has("GroupBy") || results.aggregated || j.maria, true)
 	j.expr(n.Node("Having").Node("Expr"), having)
 	j.order(n.Node("OrderBy"), order, width)
 	for _, spec := range n.List("WindowSpecs") {
@@ -151,6 +155,11 @@ func (j *judge) limit(n *node) {
 func (j *judge) from(clause *node) *from {
 	f := &from{}
 	j.join(clause.Node("TableRefs"), f)
+	for _, r := range f.strays {
+		if r.label != "" && f.source(r).label != "" {
+			j.Refuse(proof.UnknownColumn, "this ON cannot read %s.%s, whose table is joined later or by a comma", r.label, r.column).Suggest("JOIN the tables in the order of their use")
+		}
+	}
 	return f
 }
 
@@ -158,6 +167,7 @@ func (j *judge) join(n *node, f *from) {
 	fault.Bound()
 	switch {
 	case n.Is("Join"):
+		first := len(f.sources)
 		j.join(n.Node("Left"), f)
 		j.join(n.Node("Right"), f)
 		f.shared = n.Flag("NaturalJoin") || n.Has("Using") || f.shared
@@ -166,10 +176,18 @@ func (j *judge) join(n *node, f *from) {
 		}
 		n.Accept("Using", "StraightJoin", "ExplicitParens")
 		on := n.Node("On").Node("Expr")
-		j.expr(on, &place{clause: "ON", from: f})
+		p := &place{clause: "ON", from: &from{sources: f.sources[first:]}}
+		j.expr(on, p)
+		f.strays = append(f.strays, slices.DeleteFunc(p.bare, func(r ref) bool { return p.from.source(r).label != "" })...)
 		f.conditions = append(f.conditions, on)
 	case n.Is("TableSource"):
-		f.sources = append(f.sources, j.source(n))
+		outer := j.siblings
+		for _, s := range f.sources {
+			if !n.Has("Lateral") {
+				j.siblings = append(j.siblings, s.label)
+			}
+		}
+		f.sources, j.siblings = append(f.sources, j.source(n)), outer
 	}
 }
 
@@ -222,7 +240,7 @@ func (j *judge) tableUse(n *node, t *catalog.Table) {
 		n.Accept("IndexHints")
 		return
 	}
-	if !j.maria && slices.Contains(j.changed, t.Name.Name) {
+	if (!j.maria || j.Tokens.At(0).Is("insert", "replace")) && slices.Contains(j.changed, t.Name.Name) {
 		j.Refuse(proof.InvalidExpression, "a subquery cannot read %s while the statement changes it", t).Suggest("wrap the subquery in a derived table")
 	}
 	for _, hint := range n.List("IndexHints") {

@@ -19,6 +19,8 @@ func (j *judge) respell(s *spelling) {
 	for i, t := range in {
 		rest, before := in[i:], in.At(i-1)
 		switch {
+		case t.Prefix() == "e":
+			j.lacks("E'...' strings", "a plain string, in which a backslash escapes")
 		case t.Kind != sqltext.Word || before.Is("."):
 			if t.Is(",") {
 				charset = ""
@@ -48,6 +50,12 @@ func (j *judge) respell(s *spelling) {
 		case i == 2 && in.Starts("create", "view", "if", "not", "exists"):
 			j.since("9.1", "10.1", "CREATE VIEW IF NOT EXISTS", "CREATE OR REPLACE VIEW")
 			clear(s.words[2:5])
+		case before.Is("as") && rest.Starts("real", ")"):
+			j.since("8.0.17", "", "a cast to REAL", "DOUBLE")
+		case t.Is("index", "key", "fulltext") && in.At(i-2).Is("constraint") && !before.Is("primary", "foreign", "unique"):
+			j.lacks("CONSTRAINT before a plain index", "INDEX name (columns)")
+		case t.Is("fulltext") && altersTable && !j.maria && rest[1:].Has("fulltext"):
+			j.unsure("InnoDB may refuse to add two FULLTEXT indexes at once")
 		case rest.Starts("for", "share"):
 			j.since("8.0", "", "FOR SHARE", "LOCK IN SHARE MODE")
 		case rest.Starts("full", "outer"):

@@ -164,14 +164,11 @@ func (j *judge) step(n *node) {
 	case n.Is("AlterTableStmt", "CreateIndexStmt", "DropIndexStmt", "TruncateTableStmt", "PrepareStmt", "ExecuteStmt", "DeallocateStmt", "CreateTableStmt", "DropTableStmt"):
 		if r.kind != "procedure" && !n.Has("TemporaryKeyword") {
 			j.Refuse(ddl.InvalidDefinition, "a %s can run neither DDL nor dynamic SQL", r.kind)
-		} else if n.AcceptAll(); !among(n.Kind(), "preparestmt executestmt deallocatestmt droptablestmt truncatetablestmt") && !j.isCalled() {
-			j.unsure("the DDL in the procedure is checked when a migration calls it")
+		} else if n.AcceptAll(); !among(n.Kind(), "preparestmt executestmt deallocatestmt droptablestmt truncatetablestmt") {
+			j.unsure("the DDL in the procedure is checked only when a migration calls it")
 		}
 	}
 }
-
-// isCalled reports whether the procedure looks like one that a migration makes in order to call it: it asks the server's catalog what exists.
-func (j *judge) isCalled() bool { return j.names["information_schema"] }
 
 // local checks the name of a variable, cursor or label; "" stands for a variable of the session.
 func (j *judge) local(name string) {

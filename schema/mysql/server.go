@@ -103,8 +103,5 @@ func (s server) widths(c *catalog.Column) (least, most int) {
 	if width, err := strconv.Atoi(text); err == nil {
 		return width, width
 	}
-	if s.maria || s.older { // whose default is latin1, unless they are set up otherwise
-		return 1, 4
-	}
-	return 4, 4
+	return 1, 4 // the database's own character set is not known
 }

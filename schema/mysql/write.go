@@ -3,16 +3,21 @@ package mysql
 import (
 	"slices"
 
+	marino "github.com/sqlc-dev/marino/mysql"
+
 	"github.com/sworn-index/sworn/schema/proof"
 )
 
 func (j *judge) insert(n *node) {
-	n.Accept("IsReplace", "Columns", "Setlist", "Priority")
+	n.Accept("IsReplace", "Columns", "Setlist")
+	pick(n, "Priority", marino.LowPriority, marino.HighPriority)
 	j.strict = !n.Flag("IgnoreErr")
 	f := j.from(n.Node("Table"))
+	j.changed = []string{f.sources[0].label}
 	for _, row := range n.List("Lists") {
 		j.values(row.List("value"), &place{clause: "VALUES", from: f})
 	}
+	j.changed = nil
 	j.query(n.Node("Select"))
 	if n.Has("RowAlias") {
 		j.since("8.0.19", "", "an alias for the inserted row", "VALUES(column)")
@@ -24,7 +29,8 @@ func (j *judge) insert(n *node) {
 
 // change checks an UPDATE or a DELETE.
 func (j *judge) change(n *node) {
-	n.Accept("Priority", "Quick", "BeforeFrom", "MultipleTable")
+	n.Accept("Quick", "BeforeFrom", "MultipleTable")
+	pick(n, "Priority", marino.LowPriority)
 	if j.with(n); n.Has("With") {
 		j.since("8.0", "12.3", "WITH before a write", "put the query in a subquery")
 	}
