@@ -52,12 +52,13 @@ types:
   blueprint: {is: table_builder, inert: engine innodb charset collation comment}
   key: {is: key_builder, inert: deferrable initiallyimmediate comment nullable unsigned index after default change}
   # A column keeps whatever modifier it is given. Those that are not listed make a migration on trial unknown.
+  # The last few are common, though no grammar reads them.
   column:
     is: key_builder
     inert: >-
       nullable default unsigned autoincrement primary unique index fulltext spatialindex vectorindex change after first comment charset collation
       usecurrent usecurrentonupdate storedas virtualas storedasjson virtualasjson generatedas always from startingvalue invisible length
-      *ondelete *onupdate
+      *ondelete *onupdate indexed notnull notnullable required
 rules:
   - {on: blueprint, call: string char, do: new_column, with: {name: 0|.column, type: name, set: {length: 1|.length}}}
   - {on: blueprint, call: enum set, do: new_column, with: {name: 0|.column, type: name, set: {allowed: 1|.allowed}}}

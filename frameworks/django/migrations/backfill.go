@@ -136,7 +136,14 @@ func (e *editor) checkValue(on rows, v eval.Value, names bool, at catalog.Place)
 		e.checkArguments(on, made.Call, true)
 	case slices.Contains(strings.Fields("F Count Sum Min Max Avg Lower Upper Trim Length Concat Coalesce Case"), made.Short()):
 		e.checkArguments(on, made.Call, false)
-	case slices.Contains([]string{"RawSQL", "Func", "Subquery", "OuterRef", "Cast"}, made.Short()):
+	case made.Short() == "OuterRef":
+		e.outer = append(e.outer, made.Arg(0, "name").Text)
+	case made.Short() == "Subquery", made.Short() == "Exists":
+		for _, path := range e.outer {
+			e.checkPath(on, path, at)
+		}
+		e.outer = nil
+	case strings.HasPrefix(made.Name, "django.") && v.Kind == eval.Hosted && made.Short() != "Value" && made.Short() != "Now":
 		e.Unchecked("the expression "+made.Short(), at)
 	}
 }

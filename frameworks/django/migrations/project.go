@@ -130,7 +130,8 @@ type schemaEditor struct{}
 
 func (p *project) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	name := c.Short()
-	if p.now != nil && (strings.Contains(c.Name, ".objects.") || name == "call_command" || c.Name == "django.apps.apps.get_model") {
+	if p.now != nil && (strings.Contains(c.Name, ".objects.") || c.Receiver.Kind == eval.Object && strings.HasPrefix(c.Name, "django.") && (name == "save" || name == "delete") ||
+		name == "call_command" || c.Name == "django.apps.apps.get_model") {
 		p.now.Unchecked("code that uses the application's present models, where apps.get_model would give those of the migration", p.now.Place(c.Node))
 	}
 	switch {

@@ -32,6 +32,9 @@ func (g *migration) newQuery(table eval.Value, elsewhere bool, c *eval.Call) *qu
 		g.Unchecked("a query on another connection", g.Place(c.Node))
 		return q
 	}
+	if alias, given := c.Lookup(1, "as"); given {
+		table = g.M.Concat(table, eval.Str(" as "), alias)
+	}
 	q.join(table, g.Place(c.Node))
 	return q
 }
@@ -159,6 +162,31 @@ func (q *query) write(v eval.Value, inserts bool, at catalog.Place) {
 	}
 }
 
+// create checks a new model: each attribute must be a column, and each column that needs a value must get one.
+func (q *query) create(attributes eval.Value, guarded bool, at catalog.Place) {
+	model, given := q.M.Instance(q.class), []string(nil)
+	if q.M.Get(model, "timestamps").Text != "false" {
+		given = []string{"created_at", "updated_at"}
+	}
+	fillable := q.M.Get(model, "fillable").Items()
+	for _, e := range q.Row(attributes, at) {
+		if !guarded || len(fillable) == 0 || slices.ContainsFunc(fillable, func(v eval.Value) bool { return v.Text == e.Key.Text }) {
+			given = append(given, e.Key.Text)
+		}
+	}
+	for _, name := range given {
+		q.doubtColumn(name, at)
+	}
+	if len(q.tables) == 0 || q.Table(q.tables[0]) == nil || q.Lenient {
+		return
+	}
+	for _, c := range q.Table(q.tables[0]).Columns {
+		if c.Required() && !slices.Contains(given, c.Name) {
+			q.Unchecked("whether the model fills "+c.Name+", which needs a value", at)
+		}
+	}
+}
+
 // raw checks SQL that stands for a value or a condition.
 func (q *query) raw(sql eval.Value, at catalog.Place) {
 	if text, known := sql.Known(); known && len(q.tables) == 1 && q.Prefixed(q.aliases[0]) == q.tables[0] {
@@ -228,6 +256,8 @@ func (q *query) finish(method string, is func(string) bool, c *eval.Call) {
 		}
 	case is("insert insertgetid upsert"):
 		q.write(first, true, at)
+	case q.class != nil && is("create forcecreate"):
+		q.create(first, method == "create", at)
 	case is("insertorignore"):
 		q.write(first, false, at)
 	case is("updateorinsert"):

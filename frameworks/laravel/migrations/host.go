@@ -30,6 +30,7 @@ type (
 func (a *app) run(run *migrate.Run, f *ir.File) {
 	g := &migration{Session: builder.NewSession(run, catalog.Place{Path: f.Path, Line: 1}), app: a, own: null()}
 	g.Prefix = a.prefix
+	g.Lenient = g.OnTrial() && g.Dialect == catalog.MySQL && a.config("database.connections."+a.connection+".strict").Text == "false"
 	g.Follow(a.r, eval.Host{Call: g.call, Method: g.method, Set: g.set, Wants: g.wanted, Lost: g.lost, Item: rowOf})
 	object := g.M.Run(f)
 	if object.Kind != eval.Object {

@@ -40,14 +40,14 @@ func (s *Session) Updates(table string, row []eval.Entry, at catalog.Place) {
 		columns[i] += " = " + values[i]
 	}
 	if len(row) > 0 {
-		s.write("UPDATE "+s.table(table)+" SET "+strings.Join(columns, ", "), at)
+		s.write("UPDATE "+when(s.Lenient, "IGNORE ")+s.table(table)+" SET "+strings.Join(columns, ", "), at)
 	}
 }
 
 // Inserts checks that a table takes a row.
 func (s *Session) Inserts(table string, row []eval.Entry, at catalog.Place) {
 	if columns, values := s.row(table, row); len(row) > 0 {
-		s.write("INSERT INTO "+s.table(table)+" ("+strings.Join(columns, ", ")+") VALUES ("+strings.Join(values, ", ")+")", at)
+		s.write("INSERT "+when(s.Lenient, "IGNORE ")+"INTO "+s.table(table)+" ("+strings.Join(columns, ", ")+") VALUES ("+strings.Join(values, ", ")+")", at)
 	}
 }
 

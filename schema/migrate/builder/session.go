@@ -35,6 +35,8 @@ type Session struct {
 
 	// Direct is set while SQLite gets each statement as it is spelt. Otherwise one may stand for a rebuild of its table.
 	Direct bool
+	// Lenient is set when the connection turns MySQL's strict mode off, so that a value which does not fit is no error.
+	Lenient bool
 
 	unsure string
 	// ran holds the literals that were part of SQL which the code ran.
