@@ -18,7 +18,9 @@ type editor struct {
 	app       string
 	migration *migration
 	// atomic is set when the migration asks for a transaction.
-	atomic    bool
+	atomic bool
+	// outer holds the names in OuterRef that wait for the query round theirs.
+	outer     []string
 	stateOnly bool
 	// at is the operation being applied.
 	at catalog.Place
