@@ -56,6 +56,9 @@ func (h *host) startQuery(verb string, on eval.Value, c *eval.Call) (eval.Value,
 	if !h.OnTrial() || !slices.Contains([]string{"insert", "update", "delete", "select"}, verb) {
 		return eval.Value{}, false
 	}
+	if q, ok := h.startMapped(verb, on); ok {
+		return q, true
+	}
 	q := query{verb: verb, on: builder.MadeOf(on)}
 	if values, given := c.Lookup(-1, "values"); given {
 		q.rows = h.Rows(values, h.Place(c.Node))
@@ -81,12 +84,16 @@ func (h *host) onQuery(q query, c *eval.Call) eval.Value {
 	return eval.Own(q)
 }
 
-// runQuery checks a statement, with the rows that execute or bulk_insert is given beside it.
-func (h *host) runQuery(q query, rows [][]eval.Entry, at catalog.Place) {
+func (h *host) checkNamed() {
 	for _, r := range h.named {
 		h.Reads(r.table, []string{r.column}, r.at)
 	}
 	h.named = nil
+}
+
+// runQuery checks a statement, with the rows that execute or bulk_insert is given beside it.
+func (h *host) runQuery(q query, rows [][]eval.Entry, at catalog.Place) {
+	h.checkNamed()
 	if !isTable(q.on) {
 		if q.verb != "select" || q.on.Short() != "column" {
 			h.Unchecked("a statement on a model, or on a table that is not known", at)

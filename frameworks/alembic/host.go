@@ -44,7 +44,7 @@ type (
 
 func newHost(r *resolve.Resolver) *host {
 	h := &host{compilers: compilersOf(r)}
-	h.machine = eval.New(r, eval.Host{Call: h.call, Method: h.method, Get: h.get, Enter: h.enter, Lost: h.lost, Wants: func(name string) bool {
+	h.machine = eval.New(r, eval.Host{Call: h.call, Method: h.method, Get: h.get, Enter: h.enter, Item: h.item, Lost: h.lost, Wants: func(name string) bool {
 		return operation(name) != "" || name == "sqlalchemy.Column"
 	}})
 	return h
@@ -144,6 +144,8 @@ func (h *host) method(_ *eval.Machine, c *eval.Call) (result eval.Value, handled
 		result = h.operate(c.Name, builder.Made{Call: c}, &on)
 	case bind:
 		h.Nested(func() { result = h.onBind(builder.Made{Call: c}) })
+	case mapped:
+		result = h.onMapped(on, c)
 	case query:
 		result = h.onQuery(on, c)
 	case builder.Made:
@@ -166,7 +168,10 @@ func (h *host) lost(m *eval.Machine, loss eval.Loss) {
 // execute runs SQL, or one of SQLAlchemy's statements, which only read and write rows.
 func (h *host) execute(v eval.Value, c builder.Made) {
 	q, isQuery := eval.As[query](v)
+	onModel, isMapped := eval.As[mapped](v)
 	switch made, at := builder.MadeOf(v), h.Place(c.Node); {
+	case isMapped:
+		h.runMapped(onModel, at)
 	case isQuery:
 		var rows [][]eval.Entry
 		if given, ok := c.Given(1, "parameters"); ok && len(q.rows) == 0 {
@@ -193,6 +198,11 @@ func (h *host) onBind(c builder.Made) eval.Value {
 		if strings.HasPrefix(c.Name, "exec") || h.OnTrial() {
 			h.execute(c.Arg(0, "statement"), c)
 		}
+	case "query":
+		if q, ok := h.startMapped("select", c.Arg(0, "")); ok && len(c.Args) == 1 {
+			return q
+		}
+		h.Unchecked("a query on something other than one model", h.Place(c.Node))
 	case "autocommit_block":
 		h.enterAutocommit(c.Node)
 	case "commit", "flush", "close", "get_foreign_keys", "get_unique_constraints", "get_pk_constraint", "get_check_constraints":
