@@ -51,6 +51,8 @@ type Catalog struct {
 	Bookkeeping []string `json:"bookkeeping,omitempty"`
 	// History holds the renames and drops, oldest first.
 	History []Change `json:"history,omitempty"`
+	// ObjectDoubt is the first step that may have made or dropped objects other than tables, in a way that was not followed.
+	ObjectDoubt *Doubt `json:"object_doubt,omitempty"`
 	// Doubts holds every step that was not understood.
 	Doubts []Doubt `json:"doubts,omitempty"`
 }

@@ -18,6 +18,8 @@ type Function struct {
 	Volatility string `json:"volatility,omitempty"`
 	Language   string `json:"language,omitempty"`
 	Body       string `json:"body,omitempty"`
+	// Defines is set when its body may change the schema.
+	Defines bool `json:"defines,omitempty"`
 	// Reads is filled for a body that the server parses and tracks: BEGIN ATOMIC, or RETURN.
 	Reads
 	// Unsure is set when the statement that made or dropped it may not have run.
@@ -55,7 +57,7 @@ func (f *Function) Signature() string {
 
 // Bare spells a type without its length or precision.
 func (t Type) Bare() string {
-	name := t.Base
+	name := strings.Replace(t.Base, "bpchar", "character", 1)
 	if t.User != nil {
 		name = t.User.String()
 	}
@@ -117,7 +119,7 @@ type Cast struct {
 
 // Object is something of which only the name is kept: an operator, an operator class, a collation, statistics and the like.
 type Object struct {
-	// Kind is the word after CREATE, in lower case: "operator", "collation", "text" for those of text search.
+	// Kind is the word after CREATE, in lower case: "operator", "collation", "text" for those of text search. A "role" was made or used.
 	Kind string `json:"kind"`
 	Name
 }

@@ -70,6 +70,8 @@ type Column struct {
 	// Default is an expression as written. It is empty for none, and for NULL.
 	Default  string   `json:"default,omitempty"`
 	Identity Identity `json:"identity,omitempty"`
+	// NullDefault is set when PostgreSQL keeps DEFAULT NULL as a default, as it does for a type with a length or a precision.
+	NullDefault bool `json:"null_default,omitempty"`
 	// Generated is the expression of a column that is always computed.
 	Generated string `json:"generated,omitempty"`
 	// Stored is set when a generated column is kept on disk.
@@ -169,6 +171,8 @@ type Index struct {
 	// Method is PostgreSQL's USING, or MySQL's "fulltext" or "spatial"; it is empty for a B-tree. Include holds the columns that are kept beside the key.
 	Method  string   `json:"method,omitempty"`
 	Include []string `json:"include,omitempty"`
+	// Sorted is set when a column has DESC or NULLS FIRST.
+	Sorted bool `json:"sorted,omitempty"`
 	// Classes holds the operator class that is named for each of Columns, or is empty when none is.
 	Classes []string `json:"classes,omitempty"`
 	// Where is the condition of a partial index.
@@ -218,6 +222,8 @@ type View struct {
 	Outdated bool `json:"outdated,omitempty"`
 	// Broken is set when it is in doubt only because something that it reads has gone.
 	Broken bool `json:"broken,omitempty"`
+	// Empty is set on a materialized view that was made WITH NO DATA.
+	Empty bool `json:"empty,omitempty"`
 	// Tables are those that the query reads, and Uses the columns that it surely reads.
 	Tables []Name      `json:"tables,omitempty"`
 	Uses   []ColumnRef `json:"uses,omitempty"`

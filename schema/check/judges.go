@@ -3,6 +3,7 @@ package check
 import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/mysql"
+	"github.com/sworn-index/sworn/schema/postgres"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqlite"
 )
@@ -10,7 +11,8 @@ import (
 // judges holds each dialect's rules.
 var judges = map[catalog.Dialect]proof.Judge{
 	catalog.MySQL:  mysql.Judge(Statement),
-	catalog.SQLite: sqlite.Judge,
+	catalog.Postgres: postgres.Judge,
+	catalog.SQLite:   sqlite.Judge,
 }
 
 func judge(t *proof.Trial) proof.Findings {

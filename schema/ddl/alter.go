@@ -42,8 +42,10 @@ func (r *run) alterTable(in cursor) {
 		r.alterSequence(s, in)
 		return
 	}
-	if r.find(name) == nil && r.d == catalog.Postgres && (in.Starts("owner") || in.Starts("rename", "to") && r.isIndexOrSequence(name)) {
-		r.renameIndex(r.indexOwner(name), name.Name, in.At(2).Name(r.d))
+	if r.find(name) == nil && r.d == catalog.Postgres && (in.Starts("owner") || r.indexOwner(name) != nil || in.Starts("rename", "to") && r.isIndexOrSequence(name)) {
+		if in.Starts("rename", "to") {
+			r.renameIndex(r.indexOwner(name), name.Name, in.At(2).Name(r.d))
+		}
 		return
 	}
 	a := &alteration{run: r, t: r.table(name, optional), only: only}
@@ -265,6 +267,8 @@ func (a *alteration) dropConstraint(in cursor) {
 		t.Indexes, a.lostKeys = without(t.Indexes, is(i)), append(a.lostKeys, i.Columns)
 	case kind.Is("constraint", "check") && (a.d != catalog.SQLite || a.generated) && slices.ContainsFunc(t.Checks, func(c catalog.Check) bool { return c.Name == "" }):
 		a.unclear = "it is not known whether an unnamed check is the one called " + name
+	case MayNameNotNull(a.c, name):
+		a.unclear = "from PostgreSQL 18 on, " + name + " may be a column's NOT NULL"
 	case optional:
 		return
 	default:

@@ -212,7 +212,7 @@ func (a *alteration) columnChange(c *catalog.Column, in cursor) func(*catalog.Co
 
 func setDefault(expression string) func(*catalog.Column) {
 	return func(c *catalog.Column) {
-		if c.Default = expression; c.Identity == catalog.Serial {
+		if c.Default, c.NullDefault = expression, false; c.Identity == catalog.Serial {
 			c.Identity = ""
 		}
 	}

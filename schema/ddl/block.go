@@ -48,7 +48,9 @@ func (r *run) runBlock(body cursor, from origin) {
 		r.suspect(body.String(), "the block is not understood")
 		return
 	}
+	declared := r.declared
 	r.runSteps(steps, &from)
+	r.declared = declared
 	r.depth--
 }
 
@@ -58,6 +60,8 @@ func (r *run) runSteps(steps []step, from *origin) (returned bool) {
 	for _, s := range steps {
 		switch {
 		case s.loop:
+			r.announce(s.tokens, *from)
+			r.remember(s.tokens)
 			for _, t := range s.tokens[:min(len(s.tokens), 2)] {
 				r.variables[strings.ToLower(t.Text)] = unknown
 			}
@@ -68,6 +72,7 @@ func (r *run) runSteps(steps []step, from *origin) (returned bool) {
 			returned = r.runBranches(s.branches, from)
 		default:
 			returned = r.runPlain(s.tokens, *from)
+			r.remember(s.tokens)
 		}
 		if returned {
 			return true
@@ -100,6 +105,7 @@ func (r *run) runBranches(branches []branch, from *origin) (returned bool) {
 	for _, b := range branches {
 		holds := truth(true)
 		if b.condition != nil {
+			r.announce(headed("IF", b.condition), *from)
 			holds = r.evaluate(b.condition)
 		}
 		switch {
@@ -118,7 +124,14 @@ func (r *run) runBranches(branches []branch, from *origin) (returned bool) {
 func (r *run) runHandled(s step, from *origin) (returned bool) {
 	before, observe, earlier := r.c.Clone(), r.Observe, r.refused
 	var effects []Effect
-	r.Observe, r.refused = func(e Effect) { effects = append(effects, e) }, nil
+	var left []*catalog.Catalog // by each of them
+	r.refused = nil
+	r.Observe = func(e Effect) {
+		e.Setting.Unsure = cmp.Or(e.Setting.Unsure, "a handler may catch the error")
+		if effects = append(effects, e); !r.Trusting {
+			left = append(left, r.c.Clone())
+		}
+	}
 	returned = r.runSteps(s.branches[0].steps, from)
 	r.Observe = observe
 	for _, handler := range s.branches[1:] {
@@ -128,9 +141,14 @@ func (r *run) runHandled(s step, from *origin) (returned bool) {
 		}
 	}
 	r.refused = cmp.Or(earlier, r.refused)
-	for _, e := range effects {
+	last := *r.c
+	for i, e := range effects {
+		if left != nil {
+			*r.c = *left[i]
+		}
 		r.observe(e)
 	}
+	*r.c = last
 	return returned
 }
 
@@ -152,6 +170,7 @@ func (r *run) runPlain(in cursor, from origin) (returned bool) {
 	case first.Is("return", "leave"):
 		return !in.At(1).Is("next", "query")
 	case first.Is("declare"):
+		r.announce(in, from)
 		name := in.At(1).Text
 		if in.Until(":=", "=", "default"); len(in) > 0 {
 			r.assign(name, r.evaluate(in[1:]))
@@ -159,6 +178,7 @@ func (r *run) runPlain(in cursor, from origin) (returned bool) {
 			r.assign(name, unknown)
 		}
 	case in.At(1).Is(":=", "="):
+		r.announce(in, from)
 		r.assign(first.Text, r.evaluate(in[2:]))
 	default:
 		if r.fuel--; len(in) > 0 && r.fuel >= 0 {

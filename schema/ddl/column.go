@@ -77,6 +77,7 @@ func (r *run) attribute(d *definition, in *cursor) bool {
 		d.NotNull = d.NotNull && r.d != catalog.MySQL
 	case in.Take("default"):
 		d.Default = r.defaultValue(in)
+		d.NullDefault = r.d == catalog.Postgres && d.Default == "" && d.Type.Length+d.Type.Precision > 0
 	case in.Take("auto_increment") && r.d == catalog.MySQL:
 		d.NotNull, d.Identity = true, catalog.AutoIncrement
 	case in.Take("generated", "by", "default", "as", "identity"):

@@ -38,7 +38,7 @@ type constraint struct {
 	// method, include and classes are as in a catalog.Index.
 	method           string
 	include, classes []string
-	deferred         bool
+	sorted, deferred bool
 	expression       cursor
 	key              catalog.ForeignKey
 	at               catalog.Place
@@ -126,6 +126,7 @@ func (r *run) indexed(k *constraint, in *cursor) {
 		k.include = r.words(in)
 	}
 	for i, item := range list.List() {
+		k.sorted = k.sorted || r.d == catalog.Postgres && item.Has("desc", "first")
 		item = item.Until("asc", "desc", "collate", "nulls", "with")
 		if rest := item; r.d == catalog.Postgres {
 			readName(r.d, &rest)

@@ -13,12 +13,15 @@ import (
 func (r *run) admit(name catalog.Name, modifiers cursor, optional bool) *catalog.Table {
 	t := &catalog.Table{Name: r.placed(name), Dialect: r.d, At: r.effect.At}
 	if modifiers.Has("temp", "temporary") || name.Schema == "pg_temp" || name.Schema == "temp" && r.d == catalog.SQLite {
+		if optional && r.isTemporary(r.find(name)) {
+			return nil
+		}
 		t.Schema, r.temporary = "", append(without(r.temporary, is(r.find(name))), t)
 		return t
 	}
 	old := r.c.Table(t.Name)
 	switch {
-	case name.Name == "" || old != nil && optional:
+	case name.Name == "" || optional && (old != nil || r.d == catalog.Postgres && r.isRelation(t.Name)):
 		return nil
 	case old != nil && modifiers.Has("replace"):
 		r.dropTable(old)
@@ -105,6 +108,8 @@ func (r *run) tableOptions(t *catalog.Table, in cursor) cursor {
 				r.indexed(&key, &in)
 				t.PartitionKey = key.columns
 			}
+		case in.Take("on", "commit", "drop"):
+			r.fleeting = append(r.fleeting, t)
 		case in.Take("strict"):
 			t.Strict = true
 		case in.Take("without", "rowid"):

@@ -112,6 +112,13 @@ type connection struct {
 	pragmas map[string]bool
 	// lenient is set when MySQL's sql_mode is not strict.
 	lenient bool
+	// declared, newValues and uncheckedBodies are as in a Setting. newTypes holds the types that the transaction has made,
+	// and fleeting the temporary tables that go when it ends.
+	declared        []cursor
+	newValues       []NewValue
+	uncheckedBodies bool
+	newTypes        []catalog.Name
+	fleeting        []*catalog.Table
 	// refused is the first refusal, for a block that handles errors to see.
 	refused     *Refusal
 	depth, fuel int

@@ -122,8 +122,8 @@ func (d dependent) respell(dialect catalog.Dialect, match matcher, with string) 
 	}
 }
 
-// spell writes a name as PostgreSQL reads it.
-func spell(name catalog.Name) string {
+// Spell writes a name as PostgreSQL reads it.
+func Spell(name catalog.Name) string {
 	parts := without([]string{name.Schema, name.Name}, is(""))
 	for i, part := range parts {
 		if strings.Trim(part, "abcdefghijklmnopqrstuvwxyz_0123456789") != "" {
@@ -158,6 +158,8 @@ func (r *run) take(d dependent, needed string, sure bool) {
 func (r *run) hold(d dependent, format string, args ...any) {
 	switch {
 	case r.Trusting:
+	case r.c.ObjectDoubt != nil:
+		r.refuseObject(DependentObject, format, args...)
 	case d.table != nil:
 		r.refuseOn(d.table, DependentObject, format, args...)
 	default:
@@ -168,7 +170,14 @@ func (r *run) hold(d dependent, format string, args ...any) {
 // clash refuses a second object of one name. In history, the later one takes the earlier one's place.
 func (r *run) clash(format string, args ...any) {
 	if !r.Trusting {
-		r.refuse(DuplicateObject, format, args...)
+		r.refuseObject(DuplicateObject, format, args...)
+	}
+}
+
+// refuseObject refuses because of an object, which proves nothing if a step that was not followed may have dropped it.
+func (r *run) refuseObject(code Code, format string, args ...any) {
+	if r.refuse(code, format, args...); r.c.ObjectDoubt != nil {
+		r.unsure = cmp.Or(r.unsure, fmt.Sprintf(format, args...)+", unless the step at "+r.c.ObjectDoubt.At.String()+" changed that")
 	}
 }
 

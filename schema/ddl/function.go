@@ -23,7 +23,7 @@ func (r *run) declareFunction(in cursor, kind string, replace bool) {
 		f.Body, f.Parameters = r.routines[f.Name.Name].text(), r.parameters(list)
 	} else {
 		list, _ := in.Group()
-		f.Parameters = r.parameters(list)
+		f.Parameters, f.Defines = r.parameters(list), kind != "aggregate" && r.routines[strings.ToLower(name.Name)].defines
 		r.functionClauses(f, in)
 	}
 	at := slices.IndexFunc(r.c.Functions, func(old *catalog.Function) bool {
@@ -167,7 +167,7 @@ func (r *run) renameFunction(f *catalog.Function, name catalog.Name) {
 	}
 	r.routines[strings.ToLower(name.Name)] = r.routines[strings.ToLower(old.Name)]
 	for _, d := range r.dependents() {
-		d.respell(r.d, func(in cursor, i int) bool { return callsAt(in, i, old) }, spell(name))
+		d.respell(r.d, func(in cursor, i int) bool { return callsAt(in, i, old) }, Spell(name))
 	}
 	for _, t := range r.c.Tables {
 		for i := range t.Triggers {

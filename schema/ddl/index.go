@@ -32,7 +32,7 @@ func (r *run) createIndex(in, modifiers cursor) {
 		t.Indexes = without(t.Indexes, is(old))
 	}
 	name := catalog.Name{Schema: t.Schema, Name: k.name}
-	if r.isTaken(t, k) || k.name != "" && r.d != catalog.MySQL && (r.indexOwner(name) != nil || r.c.Table(name) != nil) {
+	if r.isTaken(t, k) || k.name != "" && r.d != catalog.MySQL && (r.indexOwner(name) != nil || r.c.Sequence(name) != nil || r.c.Table(name) != nil) {
 		if !k.optional {
 			r.refuseOn(t, DuplicateObject, "an index named %s exists already", k.name)
 		}
@@ -42,7 +42,7 @@ func (r *run) createIndex(in, modifiers cursor) {
 	in.Next()
 	r.addIndex(t, &catalog.Index{
 		Name: r.nameFor(t, k), Columns: k.columns, Unique: modifiers.Has("unique"), Where: in.String(),
-		Prefixed: k.prefixed, Method: k.method, Include: k.include, Classes: k.classes, At: r.effect.At,
+		Prefixed: k.prefixed, Method: k.method, Include: k.include, Classes: k.classes, Sorted: k.sorted, At: r.effect.At,
 	})
 }
 
@@ -88,7 +88,7 @@ func (r *run) missingObject(kind, name string, optional bool) {
 	if optional || r.Unordered {
 		return
 	}
-	if r.refuse(UnknownObject, "the %s %s does not exist", kind, name); len(r.c.Doubts) > 0 && r.unsure == "" {
+	if r.refuse(UnknownObject, "the %s %s does not exist", kind, name); (len(r.c.Doubts) > 0 || r.c.ObjectDoubt != nil) && r.unsure == "" {
 		r.unsure = "the " + kind + " " + name + " is not known, but a step that is not understood may have made it"
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 func (r *run) createPolicy(in cursor) {
@@ -195,6 +196,60 @@ func (r *run) dropSchemas(in cursor) {
 		}
 		r.c.Schemas = without(r.c.Schemas, is(name))
 		r.c.Extensions = without(r.c.Extensions, func(e *catalog.Extension) bool { return e.In(schema) })
+	}
+}
+
+// noteRoles keeps the names of the roles that a statement makes, and of those that history has used, which must exist.
+func (r *run) noteRoles(in cursor) {
+	switch {
+	case r.d != catalog.Postgres:
+		return
+	case in.Take("drop", "role"), in.Take("drop", "user"):
+		r.c.Objects = without(r.c.Objects, func(o catalog.Object) bool { return o.Kind == "role" })
+		return
+	case in.Take("create", "role"), in.Take("create", "user"):
+		in = in[:min(1, len(in))]
+	case r.Trusting && r.unsure == "" && (in.Starts("grant") || in.Starts("create", "policy") || in.Starts("alter") && in.Has("owner", "grant")):
+		in.Until("to")
+		in.Next()
+	case r.Trusting && r.unsure == "" && in.Starts("revoke"):
+		in.Until("from")
+		in.Next()
+	default:
+		return
+	}
+	for _, item := range in.Until("using", "with").List() {
+		if role := (catalog.Object{Kind: "role", Name: catalog.Name{Name: item.At(0).Name(r.d)}}); !slices.Contains(r.c.Objects, role) {
+			r.c.Objects = append(slices.Clip(r.c.Objects), role)
+		}
+	}
+}
+
+// finishObjects notes what a statement leaves of objects that are not tables.
+func (r *run) finishObjects() {
+	if r.unclear != "" || r.unsure != "" {
+		r.doubtObjects(r.effect.Text, cmp.Or(r.unclear, r.unsure))
+	}
+	if r.effect.Before != nil {
+		for _, t := range r.temporary {
+			r.effect.Setting.TemporaryAfter = append(r.effect.Setting.TemporaryAfter, t.Clone())
+		}
+	}
+	if r.transaction == nil && r.depth == 0 {
+		r.newValues, r.newTypes = nil, nil
+	}
+}
+
+// doubtObjects notes that SQL which was not followed may have made or dropped objects that are not tables.
+func (r *run) doubtObjects(text, reason string) {
+	if r.d != catalog.Postgres || r.c.ObjectDoubt != nil {
+		return
+	}
+	in := cursor(sqltext.Tokens(r.d, text))
+	for i, t := range in {
+		if t.Is("policy", "sequence", "schema", "type", "domain", "trigger", "function", "procedure", "cast", "extension") && in.At(i-1).Is("create", "replace", "alter", "drop") {
+			r.c.ObjectDoubt = &catalog.Doubt{Reason: reason, At: r.effect.At}
+		}
 	}
 }
 

@@ -42,11 +42,14 @@ func (r *run) perform(in cursor) {
 		if !in.Has("to") {
 			r.Commit()
 		}
+	case verb.Is("refresh"):
+		r.refresh(in)
 	case verb.Is("import"):
 		r.Doubt(catalog.Doubt{Reason: "tables are imported from another server", At: r.effect.At, AnyTable: true})
 	case verb.Is("comment", "grant", "revoke", "raise", "assert", "signal", "return", "explain", "do", "lock", "unlock", "use", "analyze", "vacuum",
 		"reindex", "cluster", "copy", "load", "optimize", "repair", "flush", "savepoint", "release", "prepare", "execute", "deallocate", "show",
-		"refresh", "notify", "reset", "discard", "security", "reassign", "checkpoint", "open", "fetch", "close", "null", "exit", "continue", "iterate", "get"):
+		"notify", "reset", "discard", "security", "reassign", "checkpoint", "open", "fetch", "close", "null", "exit", "continue", "iterate", "get",
+		"listen", "unlisten", "values", "table", "("):
 	default:
 		r.stumble(all)
 	}
@@ -88,6 +91,8 @@ func (r *run) set(in cursor) {
 		case "sql_mode":
 			modes := strings.ToLower(item.At(0).Value())
 			r.lenient = item.At(0).Kind == sqltext.String && !strings.Contains(modes, "strict") && !strings.Contains(modes, "traditional")
+		case "check_function_bodies":
+			r.uncheckedBodies = off
 		case "foreign_key_checks":
 			r.uncheckedKeys = off
 		default:
@@ -138,6 +143,7 @@ func (r *run) here() origin {
 }
 
 func (r *run) suspect(text, reason string) {
+	r.doubtObjects(text, reason)
 	if d, ok := Suspect(r.c, text, reason, r.effect.At); ok {
 		r.Doubt(d)
 	}
@@ -155,6 +161,7 @@ func (r *run) dynamic(sql value, written cursor) {
 		r.Doubt(catalog.Doubt{Reason: "SQL that is not known is run: " + written.String(), At: r.effect.At, Tables: r.c.Names(), AnyTable: true})
 	default:
 		r.suspect(sql.text, "the statement is put together when the migration runs")
+		r.effect.Setting.Dynamic = true
 	}
 }
 

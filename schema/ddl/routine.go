@@ -90,8 +90,10 @@ func (r *run) call(name string, arguments []cursor, conditional bool) {
 		if conditional {
 			from.unsure = "it is not known whether, or how often, the routine " + name + " is called"
 		}
+		declared := r.declared
+		r.declareParameters(name)
 		r.variables = inner
 		r.runBlock(f.body, from)
-		r.variables = outer
+		r.variables, r.declared = outer, declared
 	}
 }

@@ -88,7 +88,7 @@ func (r *run) renameSequence(s *catalog.Sequence, name catalog.Name) {
 		r.clash("a sequence, table or index named %s exists already", name)
 	}
 	for _, d := range r.dependents() {
-		d.respell(r.d, drawsOn(s), r.d.Literal(spell(name)))
+		d.respell(r.d, drawsOn(s), r.d.Literal(Spell(name)))
 	}
 	s.Name = name
 }

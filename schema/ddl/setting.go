@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // Setting is the state of the connection that a statement runs on.
@@ -21,8 +22,25 @@ type Setting struct {
 	Nested bool
 	// UncheckedKeys is MySQL's foreign_key_checks = 0, and Lenient is set when its sql_mode has been made not strict.
 	UncheckedKeys, Lenient bool
+	// Declared holds the earlier steps of that block which declare or fill its variables.
+	Declared []sqltext.Cursor
+	// Dynamic is set on an EXECUTE whose SQL could not be worked out.
+	Dynamic bool
+	// TemporaryAfter holds the temporary tables as a definition leaves them.
+	TemporaryAfter []*catalog.Table
+	// NewValues holds the enum values that have been added, and not yet committed.
+	NewValues []NewValue
+	// UncheckedBodies is PostgreSQL's check_function_bodies = off.
+	UncheckedBodies bool
 	// Unsure says why the statement may not run, if it may not.
 	Unsure string
+}
+
+// NewValue is a value that ALTER TYPE added to an enum. NewType is set when the same transaction made the enum.
+type NewValue struct {
+	Type    catalog.Name
+	Value   string
+	NewType bool
 }
 
 // Transaction is a transaction block.
@@ -41,7 +59,8 @@ func (s *Session) Begin(why, remedy string) {
 // Commit ends the transaction, and returns it; or nil if none was open.
 func (s *Session) Commit() *Transaction {
 	open := s.transaction
-	s.transaction = nil
+	s.temporary = without(s.temporary, func(t *catalog.Table) bool { return slices.Contains(s.fleeting, t) })
+	s.transaction, s.newValues, s.newTypes, s.fleeting = nil, nil, nil, nil
 	return open
 }
 
@@ -55,6 +74,7 @@ func (s Setting) reader(c *catalog.Catalog) *run {
 func (r *run) setting() Setting {
 	s := Setting{SearchPath: r.searchPath, Outside: r.Outside, Pragmas: r.pragmas, Nested: r.nested, Unsure: r.unsure}
 	s.UncheckedKeys, s.Lenient = r.uncheckedKeys, r.lenient
+	s.Declared, s.NewValues, s.UncheckedBodies = r.declared, slices.Clip(r.newValues), r.uncheckedBodies
 	for _, t := range r.temporary {
 		s.Temporary = append(s.Temporary, t.Clone())
 	}

@@ -79,6 +79,7 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 	default:
 		r.perform(in)
 	}
+	r.noteRoles(in)
 	r.finish()
 }
 
@@ -110,6 +111,7 @@ func (r *run) finish() {
 		r.c.AddDoubt(doubt)
 		e.Doubt = &doubt
 	}
+	r.finishObjects()
 	if r.uncommitted != nil {
 		r.uncommitted = append(r.uncommitted, r.touched...)
 	}

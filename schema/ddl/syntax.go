@@ -34,6 +34,8 @@ func (r *run) wellFormed(statement sqltext.Statement, defines bool) bool {
 	}
 	if hasPlaceholder(in) {
 		r.unclear = "the statement has a placeholder that its tool fills in"
+	} else if MayBeNewer(r.c, in) {
+		r.unclear = "the statement may use syntax of PostgreSQL 18 or later, which is newer than sworn's parser"
 	} else {
 		r.refuse(SyntaxError, "%s", problem)
 	}

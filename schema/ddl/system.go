@@ -64,7 +64,30 @@ func (e evaluation) rows(in cursor) (found []row, ok bool) {
 	return found, true
 }
 
+// objectRows answers for PostgreSQL's tables of objects that are not tables.
+func (e evaluation) objectRows(system string) (rows []row, ok bool) {
+	switch system {
+	case "pg_class", "pg_sequences", "sequences":
+		for _, s := range e.c.Sequences {
+			schema := cmp.Or(s.Schema, "public")
+			rows = append(rows, row{"relname": s.Name.Name, "relkind": "S", "sequencename": s.Name.Name, "sequence_name": s.Name.Name, "schemaname": schema, "sequence_schema": schema})
+		}
+	case "pg_policies":
+		for _, t := range e.c.Tables {
+			for _, p := range t.Policies {
+				rows = append(rows, row{"policyname": p.Name, "tablename": t.Name.Name, "schemaname": cmp.Or(t.Schema, "public")})
+			}
+		}
+	default:
+		return nil, false
+	}
+	return rows, e.d == catalog.Postgres
+}
+
 func (e evaluation) systemTable(name string) (rows []row, ok bool) {
+	if rows, ok = e.objectRows(name); ok && name != "pg_class" {
+		return rows, e.c.ObjectDoubt == nil
+	}
 	if name == "pg_type" {
 		for _, user := range e.c.Types {
 			rows = append(rows, row{"typname": user.Name.Name})
@@ -155,7 +178,7 @@ func (e evaluation) registered(text string) value {
 	switch t := e.find(name); {
 	case !ok || t != nil && t.Doubt != nil:
 		return unknown
-	case t != nil || e.indexOwner(name) != nil || e.userType(name) != nil:
+	case t != nil || e.indexOwner(name) != nil || e.sequence(name) != nil || e.userType(name) != nil:
 		return textual(text)
 	case e.c.MayHave(name) != nil || e.isForeign(e.c.Canonical(name)) || e.isIndexOrSequence(name):
 		return unknown

@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 )
@@ -24,7 +25,7 @@ func (r *run) addType(name catalog.Name, t catalog.Type) {
 	}
 	t.User, t.Spelling = &name, name.String()
 	user := &catalog.UserType{Name: name, Type: t, At: r.effect.At}
-	r.c.Types = append(r.c.Types, user)
+	r.c.Types, r.newTypes = append(r.c.Types, user), append(r.newTypes, name)
 	for _, table := range r.c.Tables {
 		for _, c := range table.Columns {
 			if c.Type.User == nil && c.Type.Base == name.Name && r.Unordered {
@@ -70,7 +71,7 @@ func (r *run) retypeUsers(user *catalog.UserType, t catalog.Type) {
 			}
 		}
 		if *t.User != user.Name {
-			d.respell(r.d, castsTo(user), spell(*t.User))
+			d.respell(r.d, castsTo(user), Spell(*t.User))
 		}
 	}
 	user.Type = t
@@ -114,15 +115,17 @@ func (r *run) createDomain(in cursor) {
 	r.attributes(d, in)
 	domain.NotNull, domain.Default = d.NotNull, d.Default
 	for _, k := range d.constraints {
-		domain.Checks = append(slices.Clip(domain.Checks), domainCheck(name, k))
+		domain.Checks = append(slices.Clip(domain.Checks), domainCheck(name, k, domain.Checks))
 	}
 	d.Type.Domain = &domain
 	r.addType(name, d.Type)
 }
 
-func domainCheck(domain catalog.Name, k *constraint) catalog.Check {
-	if k.name == "" {
-		k.name = shortened(domain.Name, "", "check")
+func domainCheck(domain catalog.Name, k *constraint, earlier []catalog.Check) catalog.Check {
+	for n, suffix := 1, ""; k.name == ""; n, suffix = n+1, strconv.Itoa(n) {
+		if name := shortened(domain.Name, "", "check"+suffix); !slices.ContainsFunc(earlier, func(k catalog.Check) bool { return k.Name == name }) {
+			k.name = name
+		}
 	}
 	return catalog.Check{Name: k.name, Expression: k.expression.String(), At: k.at}
 }
@@ -159,6 +162,9 @@ func (r *run) alterType(in cursor) {
 	if user == nil {
 		return
 	}
+	if in.At(1).Is("attribute") {
+		user.Fields = nil
+	}
 	t := user.Type
 	indexOf := func(value string) int {
 		if !slices.Contains(t.Values, value) {
@@ -183,6 +189,7 @@ func (r *run) alterType(in cursor) {
 			at = indexOf(in.Next().Value()) + 1
 		}
 		t.Values = slices.Insert(slices.Clone(t.Values), at, value)
+		r.newValues = append(r.newValues, NewValue{user.Name, value, slices.Contains(r.newTypes, user.Name)})
 	}
 	r.retypeUsers(user, t)
 }
@@ -201,7 +208,14 @@ func (r *run) alterDomain(in cursor) {
 	case in.At(1).Is("not"):
 		domain.NotNull = !in.Starts("drop")
 	case in.Take("add"):
-		domain.Checks = append(slices.Clip(domain.Checks), domainCheck(user.Name, r.constraint(&in)))
+		domain.Checks = append(slices.Clip(domain.Checks), domainCheck(user.Name, r.constraint(&in), domain.Checks))
+	case in.Take("rename", "constraint"):
+		domain.Checks = slices.Clone(domain.Checks)
+		for i, k := range domain.Checks {
+			if k.Name == in.At(0).Name(r.d) {
+				domain.Checks[i].Name = in.At(2).Name(r.d)
+			}
+		}
 	case in.Take("drop", "constraint"):
 		in.Take("if", "exists")
 		name := r.word(&in)

@@ -30,6 +30,10 @@ func (r *run) createView(in, modifiers cursor, replace bool) {
 	if len(names) > 0 {
 		view.View.Labels = view.ColumnNames()[:len(names.List())]
 	}
+	view.View.Empty = in.At(len(in)-2).Is("no") && view.View.Materialized
+	if r.d == catalog.Postgres && in.At(len(in)-1).Is("data", "option") {
+		view.View.Query = in[:len(in)-len(trailer(in))].String()
+	}
 	view.View.Simple = result.simple && !view.View.Materialized
 	for _, c := range view.Columns {
 		c.NotNull, c.Default, c.Identity, c.Generated = false, "", "", ""
@@ -39,6 +43,24 @@ func (r *run) createView(in, modifiers cursor, replace bool) {
 	}
 	r.touch(view)
 	r.distrust(view, q, result)
+}
+
+// trailer returns the WITH DATA or WITH CHECK OPTION that ends a view's query.
+func trailer(in cursor) cursor {
+	for n := 2; n <= min(4, len(in)); n++ {
+		if in[len(in)-n].Is("with") {
+			return in[len(in)-n:]
+		}
+	}
+	return nil
+}
+
+// refresh notes that a materialized view has rows. CONCURRENTLY needs it to have them already.
+func (r *run) refresh(in cursor) {
+	in.Take("materialized", "view")
+	if name, _ := readName(r.d, &in); r.find(name) != nil && r.find(name).View != nil {
+		r.find(name).View.Empty = in.Has("no")
+	}
 }
 
 // distrust passes on what is not known about a query to the table or view that it defines.

@@ -139,7 +139,9 @@ func (a *alteration) setProperty(action, name string, n node) {
 
 // has reports whether the statement has a command of a kind about a column.
 func (a *alteration) has(action, column string, fits func(node) bool) bool {
-	return slices.ContainsFunc(a.commands, func(n node) bool { return n.Text("subtype") == action && n.Text("name") == column && (fits == nil || fits(n)) })
+	return slices.ContainsFunc(a.commands, func(n node) bool {
+		return n.Text("subtype") == action && n.Text("name") == column && (fits == nil || fits(n))
+	})
 }
 
 func (a *alteration) addColumn(n node) {

@@ -281,7 +281,7 @@ func (b *block) loop(in cursor) {
 
 func (b *block) execute(in cursor) {
 	b.value(in.Until("into", "using"))
-	if b.function != nil || in.Has("using") || in.Has("into") {
+	if b.function != nil || b.Dynamic || in.Has("using", "into") {
 		b.Doubt(proof.DynamicSQL, "SQL that is put together as the block runs is not checked")
 	}
 }
@@ -298,7 +298,7 @@ func (b *block) raise(in cursor) {
 	switch {
 	case !fails:
 	case b.function == nil && b.Unsure == "":
-		b.Refuse(proof.InvalidExpression, "the block raises an exception").Suggest("see to what it asks for")
+		b.Doubt(proof.DependsOnRows, "the block raises an exception, if the database is as the migrations leave it")
 	default:
 		b.Warn(proof.DependsOnRows, "an exception is raised under a condition that the migrations do not settle")
 	}

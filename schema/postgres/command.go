@@ -40,7 +40,9 @@ func settingValues(name string) (takes values, complete bool) {
 	case strings.HasPrefix(name, "enable_"), oneOf(name, "check_function_bodies", "row_security", "standard_conforming_strings", "escape_string_warning", "jit"):
 		return isBoolean, true
 	case oneOf(name, "work_mem", "maintenance_work_mem"):
-		return func(value string) bool { return measure("MB", "GB")(value) && strings.HasSuffix(value, "B") && value[0] != '0' }, false
+		return func(value string) bool {
+			return measure("MB", "GB")(value) && strings.HasSuffix(value, "B") && value[0] != '0'
+		}, false
 	case oneOf(name, "search_path", "application_name"), strings.Contains(name, ".") && !strings.HasPrefix(name, "pg_") && !strings.HasPrefix(name, "plpgsql."):
 		return func(string) bool { return true }, true
 	}

@@ -81,4 +81,3 @@ func (j *judge) conditions(in cursor) {
 		}
 	}
 }
-

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
-"github.com/sworn-index/sworn/schema/ddl"
+	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/postgres/query"
 )
 

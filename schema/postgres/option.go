@@ -8,7 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/postgres/query"
-"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/proof"
 )
 
 // constant reads a number, a string or a boolean, be it an A_Const or an option's value. NULL is none.

@@ -75,12 +75,12 @@ func (a *alteration) rebuild(old *catalog.Column, to query.Type) {
 		a.after.OperatorClass("btree", "", to)
 	}
 	for _, k := range a.now.Checks {
-			if slices.ContainsFunc(a.old.Checks, func(had catalog.Check) bool { return had.Name == k.Name }) && !a.has("AT_DropConstraint", k.Name, nil) &&
-slices.Contains(k.Columns, old.Name) {
-other := a.aside()
-other.stored(withTypedLiterals(k.Expression, old), a.now, query.Check)
-a.relay(other, "the check "+k.Name+suffix)
-			}
+		if slices.ContainsFunc(a.old.Checks, func(had catalog.Check) bool { return had.Name == k.Name }) && !a.has("AT_DropConstraint", k.Name, nil) &&
+			slices.Contains(k.Columns, old.Name) {
+			other := a.aside()
+			other.stored(withTypedLiterals(k.Expression, old), a.now, query.Check)
+			a.relay(other, "the check "+k.Name+suffix)
+		}
 	}
 	for _, i := range a.now.Indexes {
 		if slices.Contains(i.Columns, old.Name) || mentions(strings.Join(i.Columns, " , ")+" , "+i.Where, old.Name) {

@@ -2,7 +2,7 @@ package postgres
 
 import (
 	"slices"
-"strings"
+	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
@@ -71,7 +71,9 @@ func (j *judge) setConstraints(n node) {
 // uncommittedValues refuses the use of an enum value in the transaction that added it. The statement uses one if it fails without it.
 func (j *judge) uncommittedValues() {
 	for _, added := range j.NewValues {
-		if !slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool { return t.Kind == sqltext.String && strings.Contains(t.Value(), added.Value) }) || j.Tokens.Starts("alter", "type") {
+		if !slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool {
+			return t.Kind == sqltext.String && strings.Contains(t.Value(), added.Value)
+		}) || j.Tokens.Starts("alter", "type") {
 			continue
 		}
 		other := j.aside()

@@ -32,8 +32,8 @@ func (j *judge) shape(n node, listed []node, readOnly bool) query.Result {
 	}
 	for i, c := range result.Columns {
 		if !readOnly {
-j.columnName(names[i])
-}
+			j.columnName(names[i])
+		}
 		if isPseudo(c.Type) && c.Type.Name != "unknown" {
 			j.invalid("select its fields, or cast it", "the column %s would have the pseudo-type %s", names[i], c.Type)
 		}

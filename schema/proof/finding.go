@@ -32,6 +32,7 @@ const (
 	NoConflictKey     Code = "no_conflict_key"
 	NotWritable       Code = "not_writable"
 	InvalidExpression Code = "invalid_expression"
+	InTransaction     Code = "in_transaction"
 )
 
 // The codes of what a migration tool refuses, or does not do.
@@ -71,6 +72,7 @@ const (
 	ChangesType   Code = "changes_type"
 	DependsOnRows Code = "depends_on_rows"
 	ChangesStar   Code = "changes_star"
+	LongName      Code = "long_name"
 )
 
 // The codes of code that a migration breaks.
