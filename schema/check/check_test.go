@@ -65,7 +65,7 @@ func TestVerdictsOfRealServers(t *testing.T) {
 func TestWhatCannotBeToldIsUnknown(t *testing.T) {
 	c := catalogOf(t, catalog.Postgres)
 	for _, sql := range []string{
-		"", "-- nothing", "CALL tidy()", "UPDATE t SET s = slugify(s)", "DELETE FROM ${table}", "INSERT INTO t (day) VALUES ('J2451187')",
+		"", "-- nothing", "DELETE FROM ${table}", "INSERT INTO t (day) VALUES ('J2451187')",
 		"DELETE FROM pg_class", "UPDATE t SET n = " + strings.Repeat("1 + ", 100_000) + "1",
 		"UPDATE t SET n = " + strings.Repeat("(", 20_000) + "1" + strings.Repeat(")", 20_000),
 	} {

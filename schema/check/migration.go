@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
@@ -29,7 +30,9 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 		m.add(&proof.Finding{Code: proof.NotUnderstood, Severity: proof.Unsure, Message: "what this step does is not known: " + e.Doubt.Reason}, e.At)
 		m.mysqlSyntax(e, c)
 	default:
-		found := judge(&proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client || e.Bound})
+		trial := &proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client || e.Bound}
+		found := judge(trial)
+		e.Describe(c, trial.Computed)
 		if c.Dialect == catalog.SQLite {
 			m.sqlite(e, c, found)
 			break
@@ -78,6 +81,9 @@ func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
 	}
 	for s := range sqltext.Split(c.Dialect, e.Text) {
 		for _, f := range Statement(c, e.Setting, s) {
+			if e.Setting.Unsure != "" {
+				f.Weaken(graph.Plausible.Because(e.Setting.Unsure))
+			}
 			if m.client {
 				m.add(f, e.At)
 				continue

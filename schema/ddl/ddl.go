@@ -51,6 +51,20 @@ type Effect struct {
 	Doubt *catalog.Doubt
 	// Data is set on an INSERT, UPDATE or DELETE that can be checked against the catalog as it is now.
 	Data bool
+	// filled is the table that a query made.
+	filled *catalog.Table
+}
+
+// Describe gives a table that a query made the types that this package cannot work out: those of its computed columns.
+func (e Effect) Describe(c *catalog.Catalog, types []string) {
+	if e.filled == nil || len(types) != len(e.filled.Columns) {
+		return
+	}
+	for i, column := range e.filled.Columns {
+		if column.Type.Base == "" && types[i] != "" {
+			column.Type = TypeNamed(c, types[i])
+		}
+	}
 }
 
 // Code names a kind of refusal. Codes are stable.

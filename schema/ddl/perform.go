@@ -61,6 +61,11 @@ func (r *run) data(in cursor) {
 		r.unclear, r.touched = "the statement edits the database's own catalog", r.editedTables(in)
 	}
 	r.effect.Data = !r.nested && r.unsure == ""
+	if r.nested && r.d == catalog.Postgres && !r.Trusting {
+		if text, ok := r.bindVariables(in); ok {
+			r.effect.Text, r.effect.Data = text, true
+		}
+	}
 }
 
 // editedTables returns the table that an edit of SQLite's catalog is narrowed to by name, or else all.

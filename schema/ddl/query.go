@@ -31,7 +31,8 @@ type relation struct {
 type scope struct {
 	outer      *scope
 	ctes, from []*relation
-	// merged is set when USING or NATURAL joins columns into one.
+	// star holds the columns that * stands for, unless merged is set: then a join has merged some in a way that is not followed.
+	star   []*catalog.Column
 	merged bool
 }
 
@@ -96,16 +97,41 @@ func (q *query) core(in cursor, s *scope) *relation {
 
 func (q *query) from(in cursor, s *scope) {
 	fault.Bound()
-	for len(in) > 0 {
+	for joined := len(s.star); len(in) > 0; {
 		in.TakeAny("lateral", "only")
 		if source := q.source(&in, s); source != nil {
-			s.from = append(s.from, source)
+			s.from, s.star = append(s.from, source), append(s.star, source.columns...)
 		}
 		condition := in.Until(",", "join", "straight_join")
-		s.merged = s.merged || condition.Has("using", "natural")
-		q.reads(condition, s)
-		in.Next()
+		if rest := condition; q.d == catalog.Postgres && rest.Take("using") {
+			s.star = append(s.star[:joined:joined], q.merge(s.star[joined:], q.words(&rest))...)
+		} else {
+			s.merged = s.merged || condition.Has("using")
+		}
+		s.merged = s.merged || condition.Has("natural")
+		if q.reads(condition, s); in.Next().Is(",") {
+			joined = len(s.star)
+		}
 	}
+}
+
+// merge returns the columns of a join with USING: those that it names, once, and then the others.
+func (q *query) merge(columns []*catalog.Column, names []string) (all []*catalog.Column) {
+	for _, name := range names {
+		var one *catalog.Column
+		for _, c := range columns {
+			if c.Name != name {
+				continue
+			}
+			if q.use(c); one == nil {
+				one = c
+			} else if one.Type.Spelling != c.Type.Spelling {
+				one = &catalog.Column{Name: name}
+			}
+		}
+		all = append(all, cmp.Or(one, &catalog.Column{Name: name}))
+	}
+	return append(all, without(columns, func(c *catalog.Column) bool { return slices.Contains(names, c.Name) })...)
 }
 
 // source reads one thing that is selected from, with its alias. Joins in parentheses add themselves to the scope.
@@ -170,13 +196,20 @@ func (q *query) output(item cursor, s *scope, result *relation) {
 	}
 	last := len(item) - 1
 	if item.At(last).Is("*") {
+		var columns []*catalog.Column
+		if last == 0 {
+			columns = s.star
+		}
 		for _, source := range s.from {
 			if last == 0 || q.d.SameTable(source.name, item.At(last-2).Name(q.d)) {
 				result.open = result.open || source.open || last == 0 && s.merged
-				for _, c := range source.columns {
-					add(*q.use(c))
+				if last > 0 {
+					columns = append(columns, source.columns...)
 				}
 			}
+		}
+		for _, c := range columns {
+			add(*q.use(c))
 		}
 		return
 	}

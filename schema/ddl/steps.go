@@ -17,6 +17,9 @@ type Step struct {
 
 // Steps lists those of a body in the order written, and reports whether all of it was understood.
 func Steps(body sqltext.Cursor) (all []Step, understood bool) {
+	for body.Take("#") { // an option for the compiler
+		body = body[min(2, len(body)):]
+	}
 	p := blockParser{in: body}
 	all = flatten(p.steps(0), true)
 	return all, !p.failed && len(p.in) == 0
@@ -58,6 +61,26 @@ func (r *run) remember(in cursor) {
 	if !r.Trusting && (in.At(0).Is("declare", "for") || in.At(0).Is("select", "with") && in.Has("into") || in.Has("returning")) {
 		r.declared = append(slices.Clip(r.declared), in)
 	}
+}
+
+// bindVariables spells a write of a block as a client would send it, with a placeholder for each variable. It fails if one is named like a column.
+func (r *run) bindVariables(in cursor) (text string, ok bool) {
+	in = slices.Clone(in.Until("returning"))
+	for i := 0; i < len(in); i++ {
+		name := in[i].Name(r.d)
+		if _, isVariable := r.variables[name]; !isVariable || !in[i].IsName() || in.At(i-1).Is(".") || name == "for" || name == "foreach" || name == "while" {
+			continue
+		}
+		if slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Column(name) != nil || t.Name.Name == name }) {
+			return "", false
+		}
+		end := i + 1
+		if in.At(end).Is(".") {
+			end = min(end+2, len(in))
+		}
+		in = slices.Replace(in, i, end, sqltext.Token{Kind: sqltext.Param, Text: "$1", Pos: -1})
+	}
+	return in.String(), true
 }
 
 // declareParameters makes a routine's parameters the only variables.

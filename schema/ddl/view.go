@@ -92,6 +92,7 @@ func (r *run) named(result *relation, names cursor) []*catalog.Column {
 // copyQuery gives a new table the columns of the query that fills it. Only MySQL keeps NOT NULL and defaults.
 func (r *run) copyQuery(t *catalog.Table, in, names cursor) {
 	q := &query{run: r}
+	r.effect.filled = t
 	result := q.selection(in, nil)
 	for _, c := range r.named(result, names) {
 		if r.d == catalog.MySQL && (c.Base == nil || !result.simple) {

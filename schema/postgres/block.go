@@ -27,7 +27,7 @@ func (j *judge) blockStep() node {
 	for _, step := range j.Declared {
 		earlier.step(step)
 	}
-	j.before.Variables, j.before.Params = earlier.before.Variables, earlier.before.Params
+	j.before.Variables, j.before.Procedural = earlier.before.Variables, true
 	(&block{judge: j, records: earlier.records}).step(j.Tokens)
 	return &proof.Node{} // each part has been parsed and finished on its own
 }

@@ -16,9 +16,10 @@ func (j *judge) within(f *catalog.Function) *judge {
 	inner := j.aside()
 	inner.Before, inner.Bound, inner.running = j.After, false, append(slices.Clip(j.running), f)
 	inner.before = query.New(inner.Trial, j.After)
+	inner.before.Routine, inner.before.Procedural = f.Name.Name, f.Language == "plpgsql"
 	for _, p := range f.Parameters {
-		var of query.Type
-		if of = inner.before.TypeOf(p.Type); isPolymorphic(of) || of.Name == "record" {
+		of := inner.before.TypeOf(p.Type)
+		if isPolymorphic(of) || of.Name == "record" {
 			of = query.Type{}
 		}
 		isInput := p.Mode != "out" && p.Mode != "table"

@@ -43,14 +43,7 @@ func newJudge(t *proof.Trial) *judge {
 
 // Judge is PostgreSQL's [proof.Judge].
 func Judge(t *proof.Trial) *proof.Node {
-	n := newJudge(t).try()
-	if len(t.NewValues) > 0 && firstOf(t.Findings, proof.Error) == nil {
-		newJudge(t).uncommittedValues()
-	}
-	return n
-}
-
-func (j *judge) try() node {
+	j := newJudge(t)
 	if j.Nested {
 		return j.blockStep()
 	}

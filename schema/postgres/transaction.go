@@ -2,11 +2,9 @@ package postgres
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
-	"github.com/sworn-index/sworn/schema/postgres/query"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -66,48 +64,4 @@ func (j *judge) setConstraints(n node) {
 			j.Doubt(proof.NotUnderstood, "it is not known whether %s is a constraint that can be deferred", name)
 		}
 	}
-}
-
-// uncommittedValues refuses the use of an enum value in the transaction that added it. The statement uses one if it fails without it.
-func (j *judge) uncommittedValues() {
-	for _, added := range j.NewValues {
-		if !slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool {
-			return t.Kind == sqltext.String && strings.Contains(t.Value(), added.Value)
-		}) || j.Tokens.Starts("alter", "type") {
-			continue
-		}
-		other := j.aside()
-		other.Before, other.After = lacking(j.Before, added), lacking(j.After, added)
-		other.before, other.after = query.New(other.Trial, other.Before), query.New(other.Trial, other.After)
-		other.try()
-		if !slices.ContainsFunc(other.Findings, func(f *proof.Finding) bool { return f.Code == proof.BadEnumValue }) {
-			continue
-		}
-		if added.NewType {
-			j.Needs("17", "the use of an enum value that was added to a type of the same transaction")
-		} else if f := j.Refuse(proof.InTransaction, "the new value %q of %s cannot be used until the transaction that adds it commits", added.Value, added.Type).
-			Suggest("use the value in a later migration"); j.Transaction != nil {
-			f.Message += ", and " + j.Transaction.Why
-			f.Suggest(j.Transaction.Remedy)
-		}
-	}
-}
-
-// lacking returns a catalog whose enum is without a value.
-func lacking(c *catalog.Catalog, added ddl.NewValue) *catalog.Catalog {
-	c = c.Clone()
-	remove := func(t *catalog.Type) {
-		if t.User != nil && *t.User == added.Type {
-			t.Values = slices.DeleteFunc(slices.Clone(t.Values), func(value string) bool { return value == added.Value })
-		}
-	}
-	for _, user := range c.Types {
-		remove(&user.Type)
-	}
-	for _, t := range c.Tables {
-		for _, column := range t.Columns {
-			remove(&column.Type)
-		}
-	}
-	return c
 }

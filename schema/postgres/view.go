@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/postgres/query"
@@ -105,7 +106,9 @@ func (j *judge) into(statement, target, source node, isView bool) {
 		j.before.Statement(source) // which is checked even if it is then passed over
 		return
 	}
-	j.shape(source, target.List("colNames"), isView)
+	for _, c := range j.shape(source, target.List("colNames"), isView).Columns {
+		j.Computed = append(j.Computed, strings.Replace(c.Type.String(), "unknown", "text", 1))
+	}
 	if isView && (t.Unlogged || target.Node("rel").Text("relpersistence") == "u" || slices.ContainsFunc(j.Temporary, func(other *catalog.Table) bool {
 		return slices.Contains(t.View.Tables, other.Name)
 	})) {

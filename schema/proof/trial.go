@@ -26,6 +26,8 @@ type Trial struct {
 	// Bound is set when a client binds values to the statement. Its placeholders are then spelt as the server's: $1, or ?.
 	Bound    bool
 	Findings Findings
+	// Computed is where a judge leaves the types of the columns of a table that a query makes.
+	Computed []string
 }
 
 // Judge applies one server's rules to a statement, and returns its syntax tree as they left it: nil if it could not be parsed.

@@ -11,7 +11,6 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
-	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // along returns what a name may mean, in the order of the search path.
@@ -201,32 +200,16 @@ func (k *Checker) relationNamed(name catalog.Name) {
 
 // freshLabel reports the use of an enum's value in the transaction that added it.
 func (k *Checker) freshLabel(label string, t Type) {
-	if k.Transaction == nil || k.Tokens.Starts("create") && k.Tokens.Has("function", "procedure") {
-		return
-	}
-	made := false
-	for _, text := range k.Transaction.Earlier {
-		in := sqltext.Cursor(sqltext.Tokens(catalog.Postgres, text[:min(len(text), 400)]))
-		creates := in.Take("create", "type")
-		if !creates && !in.Take("alter", "type") {
-			continue
-		}
-		if name := in.Until("add", "as"); len(name) == 0 || !strings.HasSuffix("."+t.Name, "."+name[len(name)-1].Name(catalog.Postgres)) {
-			continue
-		}
-		if made = made || creates; !in.Take("add", "value") {
-			continue
-		}
-		optional := in.Take("if", "not", "exists")
+	for _, added := range k.NewValues {
 		switch {
-		case in.At(0).Value() != label:
-		case made:
+		case added.Value != label || added.Type.String() != t.Name:
+		case added.NewType:
 			k.Needs("17", "using a value in the transaction that made its type and added it")
 		default:
 			f := k.refuse(proof.BadEnumValue, "the value %s of %s cannot be used in the transaction that adds it", catalog.Postgres.Literal(label), t).
-				Suggest("use it in a later migration", k.Transaction.Remedy)
-			if optional {
-				f.Weaken(graph.Plausible.Because("the type may have had the value before"))
+				Suggest("use it in a later migration")
+			if k.Transaction != nil {
+				f.Suggest(k.Transaction.Remedy).Message += ", and " + k.Transaction.Why
 			}
 		}
 	}

@@ -21,6 +21,9 @@ type Checker struct {
 	// Variables are the names that a routine or a block declares, innermost last. A domain's CHECK has "value", and a
 	// trigger has "new" and "old", whose type is a RowType.
 	Variables []Column
+	// Routine is the name that may qualify them. Procedural is set in PL/pgSQL, where a name cannot be both a variable and a column.
+	Routine    string
+	Procedural bool
 	// Params are the types of $1, $2 and so on in a routine. If Placeholders is set, any other is a value that the client binds.
 	Params       []Type
 	Placeholders bool

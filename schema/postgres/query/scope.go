@@ -273,7 +273,9 @@ func (k *Checker) columnRef(n *proof.Node) Value {
 	} else if ok {
 		return k.member(v, last)
 	}
-	if v, ok := k.variable(last); ok && k.Nested { // the routine's name, or a block's label, may qualify a variable
+	if v, ok := k.variable(last); ok && owner.Name == k.Routine {
+		return v
+	} else if ok && k.Procedural { // the routine's name, or a block's label, may qualify a variable
 		k.Doubt(proof.NotUnderstood, "%s may or may not name the block that declares %s", owner, last)
 		return v
 	}
@@ -292,6 +294,9 @@ func (k *Checker) bareName(name string) Value {
 			}
 		}
 		if f := k.single(found); f != nil {
+			if k.Procedural && slices.ContainsFunc(k.Variables, func(c Column) bool { return c.Name == name }) {
+				k.refuse(proof.AmbiguousColumn, "%s is both a variable and a column", name).Suggest("rename the variable", f.source.name+"."+name)
+			}
 			return k.read(f)
 		} else if open {
 			return Value{name: name}
