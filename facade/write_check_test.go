@@ -215,8 +215,8 @@ func TestWhatAMigrationMayCallAndCopy(t *testing.T) {
 		"INSERT INTO t (a) SELECT a FROM t WHERE b IS NULL":    "unknown",
 		"INSERT INTO t (a) SELECT a FROM t":                    "rejected",
 		"UPDATE t SET b = f()":                                 "ok",
-		"DROP FUNCTION f; UPDATE t SET b = f()":                "unknown",
-		"ALTER FUNCTION f() RENAME TO g; UPDATE t SET b = f()": "unknown",
+		"DROP FUNCTION f; UPDATE t SET b = f()":                "rejected",
+		"ALTER FUNCTION f() RENAME TO g; UPDATE t SET b = f()": "rejected",
 		"UPDATE t SET b = length(gen_salt('bf'))":              "unknown",
 	} {
 		p.write("migrations/2.sql", sql+";\n")

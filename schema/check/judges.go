@@ -10,14 +10,7 @@ import (
 
 // judges holds each dialect's rules.
 var judges = map[catalog.Dialect]proof.Judge{
-	catalog.MySQL:  mysql.Judge(Statement),
+	catalog.MySQL:    mysql.Judge(Statement),
 	catalog.Postgres: postgres.Judge,
 	catalog.SQLite:   sqlite.Judge,
-}
-
-func judge(t *proof.Trial) proof.Findings {
-	if judges[t.Before.Dialect] == nil {
-		return nil
-	}
-	return t.Run(judges[t.Before.Dialect])
 }

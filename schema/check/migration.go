@@ -31,7 +31,7 @@ func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
 		m.mysqlSyntax(e, c)
 	default:
 		trial := &proof.Trial{Text: e.Text, Tokens: e.Tokens, Setting: e.Setting, Before: cmp.Or(e.Before, c), After: c, Generated: e.Generated, Bound: m.client || e.Bound}
-		found := judge(trial)
+		found := trial.Run(judges[c.Dialect])
 		e.Describe(c, trial.Computed)
 		if c.Dialect == catalog.SQLite {
 			m.sqlite(e, c, found)

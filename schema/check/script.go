@@ -21,8 +21,6 @@ func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *c
 	for s := range sqltext.Split(c.Dialect, script) {
 		statements++
 		switch p := statement.ParseOne(c.Dialect, s); {
-		case p == nil && judges[c.Dialect] == nil && !s.Tokens[0].Is("begin", "commit", "rollback", "savepoint", "release", "start", "end", "create", "alter", "drop", "rename", "comment", "do", "set", "pragma"):
-			m.Findings = append(m.Findings, Statement(after, ddl.Setting{}, s)...)
 		case p == nil || p.Verb.Defines():
 			session.Apply(ddl.Script{Text: s.Text})
 		case p.Holes:

@@ -238,7 +238,7 @@ func (a *alteration) retype(c *catalog.Column, in cursor) func(*catalog.Column) 
 	}
 	return func(c *catalog.Column) {
 		if c.Type.Base == "enum" && c.Type.User != nil && to.User == nil && strings.HasSuffix(c.Default, "'") {
-			c.Default += "::" + c.Type.Spelling // the default keeps its type, and goes when that does
+			c.Default += "::" + Spell(*c.Type.User) // the default keeps its type, and goes when that does
 		}
 		c.Type = to
 	}

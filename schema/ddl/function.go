@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
@@ -189,6 +190,7 @@ func (r *run) dropFunctions(in cursor, kind string) {
 }
 
 func (r *run) dropFunction(f *catalog.Function) {
+	fault.Bound()
 	if f.Unsure = true; r.unsure == "" {
 		r.c.Functions = without(r.c.Functions, is(f))
 	}

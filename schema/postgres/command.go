@@ -168,3 +168,12 @@ func (j *judge) explain(n node) {
 		j.before.Statement(n.Node("query"))
 	}
 }
+
+// psql checks a command of that client. Package ddl follows those that include a file, and a tool that is not psql refuses them all.
+func (j *judge) psql() node {
+	command := strings.Fields(j.Text)[0]
+	if j.Bound || !oneOf(command, `\i`, `\ir`, `\include`, `\include_relative`, `\set`, `\unset`, `\echo`, `\timing`, `\pset`, `\restrict`, `\unrestrict`) {
+		j.Doubt(proof.NotUnderstood, "%s is a command of psql, whose effect is not checked", command)
+	}
+	return &proof.Node{}
+}

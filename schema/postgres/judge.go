@@ -8,6 +8,7 @@ package postgres
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -44,7 +45,9 @@ func newJudge(t *proof.Trial) *judge {
 // Judge is PostgreSQL's [proof.Judge].
 func Judge(t *proof.Trial) *proof.Node {
 	j := newJudge(t)
-	if j.Nested {
+	if strings.HasPrefix(j.Text, `\`) {
+		return j.psql()
+	} else if j.Nested {
 		return j.blockStep()
 	}
 	n := j.parse(j.Text)
