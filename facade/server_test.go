@@ -41,12 +41,16 @@ func TestTheServerIsFound(t *testing.T) {
 func TestNoVerdictRestsOnAGuess(t *testing.T) {
 	const (
 		valid, noTable, noColumn = "UPDATE docks SET note = 'a' WHERE id = 1", "DELETE FROM cranes", "UPDATE docks SET depth = 1"
+		since15                  = "ALTER TABLE docks ADD UNIQUE NULLS NOT DISTINCT (note)"
 		hibernate                = "-- application.properties --\nspring.jpa.hibernate.ddl-auto="
 	)
 	for _, test := range [][3]string{
 		{onAny, valid, "unknown"},
 		{onAny, noTable, "unknown"},
 		{"-- migrations/001_hits.sql --\nCREATE TABLE docks (id UInt8, note String) ENGINE = MergeTree ORDER BY id;\n", "CREATE TABLE t (a int)", "unknown"},
+		{onPostgres + images("compose.yaml", "postgres:13"), since15, "rejected"},
+		{onPostgres + images("compose.yaml", "postgres:13", "postgres:16"), since15, "unknown"},
+		{onPostgres + images("other/compose.yaml", "postgres:13"), since15, "unknown"},
 		{onPostgres + images("compose.yaml", "postgres:13", "postgres:16"), valid, "ok"},
 		{onPostgres + images("compose.yaml", "postgres:13", "postgres:16"), noTable, "rejected"},
 		{onPostgres + hibernate + "update\n", valid, "ok"},
