@@ -2,7 +2,6 @@ package check
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,22 +11,16 @@ import (
 	"github.com/sworn-index/sworn/schema/proof"
 )
 
-const clockPattern = `(\d{1,2}):(\d{1,2})(?::(\d{1,2})(?:\.\d*)?)?`
-
 func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// The groups of the first three are the year, month, day, hour, minute and second.
+// The groups of the first two are the year, month, day, hour, minute and second.
 var (
-	isoMoment      = lazily(`(?i)^(\d{4})[-/.]?(\d{1,2})[-/.]?(\d{1,2})(?:[ t]+` + clockPattern + `)?\s*(?:z|utc|gmt|[+-]\d{1,2}(?::?\d\d)?)?$`)
-	mysqlMoment    = lazily(`^(\d{1,4})[[:punct:]](\d{1,2})[[:punct:]](\d{1,2})(?:[ T]+(\d{1,2})(?:[[:punct:]](\d{1,2})(?:[[:punct:]](\d{1,2})(?:\.\d*)?)?)?)?$`)
-	mysqlDigits    = lazily(`^(\d{4}|\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:\.\d*)?)?$`)
-	yearLast       = lazily(`^\d{1,2}[-/.]\d{1,2}[-/.][12]\d{3}\b`)
-	isoClock       = lazily(`(?i)^` + clockPattern + `\s*(?:[ap]m)?\s*(?:z|utc|gmt|[+-]\d{1,2}(?::?\d\d)?)?$`)
-	mysqlClock     = lazily(`^-?(?:\d{1,2} )?(\d{1,4}):(\d{1,2})(?::(\d{1,2})(?:\.\d*)?)?$`)
-	intervalAmount = lazily(`(?i)^(?:@ *)?(?:[+-]?\d*\.?\d+ *(?:(?:micro|milli)?seconds?|secs?|ms|us|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?|w|months?|mons?|years?|yrs?|y|decades?|century|centuries)?[ ,]*|` +
-		`[+-]?\d+:[0-5]?\d(?::[0-5]?\d(?:\.\d*)?)? *)+(?:ago)?$|^P(?:[\d.]+[YMWD])*(?:T(?:[\d.]+[HMS])+)?$`)
+	mysqlMoment = lazily(`^(\d{1,4})[[:punct:]](\d{1,2})[[:punct:]](\d{1,2})(?:[ T]+(\d{1,2})(?:[[:punct:]](\d{1,2})(?:[[:punct:]](\d{1,2})(?:\.\d*)?)?)?)?$`)
+	mysqlDigits = lazily(`^(\d{4}|\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:\.\d*)?)?$`)
+	yearLast    = lazily(`^\d{1,2}[-/.]\d{1,2}[-/.][12]\d{3}\b`)
+	mysqlClock  = lazily(`^-?(?:\d{1,2} )?(\d{1,4}):(\d{1,2})(?::(\d{1,2})(?:\.\d*)?)?$`)
 )
 
 // fields returns the numbers that a pattern's groups match, or nil.
@@ -44,57 +37,6 @@ func fields(pattern func() *regexp.Regexp, s string) (numbers []int) {
 func isDate(f []int) bool {
 	date := time.Date(f[0], time.Month(f[1]), f[2], 0, 0, 0, 0, time.UTC)
 	return int(date.Month()) == f[1] && date.Day() == f[2]
-}
-
-// isClock allows what PostgreSQL does: a leap second, and the end of the day.
-func isClock(f []int) bool {
-	return f[0] < 24 && f[1] < 60 && f[2] <= 60 || f[0] == 24 && f[1]+f[2] == 0
-}
-
-func postgresTime(class string, v constant) *misfit {
-	s := strings.ToLower(strings.TrimSpace(v.text))
-	date, clock := fields(isoMoment, s), fields(isoClock, s)
-	var valid bool
-	switch {
-	case class == "interval":
-		if valid = intervalAmount().MatchString(s); !valid && strings.ContainsFunc(s, unicode.IsDigit) && !hasStrangeWord(s, "mil cen dec qua t p y m d h s w") {
-			return untold("%s is in a form that sworn does not read", v)
-		}
-	case s == "now" || class == "moment" && slices.Contains([]string{"today", "tomorrow", "yesterday", "epoch", "infinity", "-infinity"}, s) || s == "allballs":
-		valid = true
-	case date != nil && len(s) >= len("2006-1-2"):
-		valid = date[0] > 0 && isDate(date) && isClock(date[3:]) && (class == "moment" || strings.Contains(s, ":"))
-	case clock != nil:
-		valid = class == "time" && isClock(clock)
-	case !strings.ContainsFunc(s, unicode.IsDigit) && !strings.Contains(s, "allballs"), len(s) < 4 || class == "moment" && len(s) < 6:
-	case class == "moment" && spelledOut(v.text):
-		valid = true
-	default:
-		return untold("%s is in a form that sworn does not read", v)
-	}
-	if !valid {
-		return wrong(proof.WrongType, "%s is not valid for it", v)
-	}
-	return nil
-}
-
-// spelledOut reports whether a text is a date in one of the common forms beside ISO's.
-func spelledOut(s string) bool {
-	for _, date := range []string{"January 2, 2006", "Jan 2, 2006", "January 2 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006", "2-Jan-2006", "1/2/2006", "2006-1-2", "Mon, 2 Jan 2006"} {
-		for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 15:04:05 MST", " 15:04:05 -0700"} {
-			if _, err := time.Parse(date+clock, s); err == nil {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// hasStrangeWord reports whether a text has a word that starts with none of the given ones.
-func hasStrangeWord(s, starts string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool {
-		return word != "ago" && !slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(word, start) })
-	})
 }
 
 func mysqlTime(base string, v constant, mariaDB bool) *misfit {

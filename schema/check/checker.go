@@ -27,7 +27,6 @@ type checker struct {
 	tables map[*statement.Source]*catalog.Table
 	shapes map[*statement.Source]*shape
 	fields map[*statement.Expr]*field
-	types  map[*statement.Expr]catalog.Type
 	// depth bounds the walks through long chains of operators.
 	depth int
 }
@@ -35,12 +34,11 @@ type checker struct {
 // Statement judges one query or write.
 func Statement(c *catalog.Catalog, setting ddl.Setting, s sqltext.Statement) []*proof.Finding {
 	k := &checker{
-		catalog: c, dialect: c.Dialect, setting: setting, types: map[*statement.Expr]catalog.Type{},
+		catalog: c, dialect: c.Dialect, setting: setting,
 		tables: map[*statement.Source]*catalog.Table{}, shapes: map[*statement.Source]*shape{}, fields: map[*statement.Expr]*field{},
 	}
 	p := statement.ParseOne(c.Dialect, s)
 	switch {
-	case !k.wellFormed(s, p):
 	case p == nil || p.Fragment || p.Verb.Defines():
 		k.unsure(proof.NotUnderstood, "%.60q is no query or write that can be checked", s.Text)
 	case p.Fault != "":
@@ -50,6 +48,9 @@ func Statement(c *catalog.Catalog, setting ddl.Setting, s sqltext.Statement) []*
 	default:
 		k.parsed(p)
 	}
+	if c.Dialect == catalog.Postgres {
+		return slices.DeleteFunc(k.found, judgedByPostgres)
+	}
 	return k.found
 }
 
@@ -57,11 +58,15 @@ func (k *checker) parsed(p *statement.Parsed) {
 	for _, source := range p.Sources {
 		k.source(source)
 	}
-	for _, e := range p.Exprs {
-		k.expr(e)
+	if k.dialect != catalog.Postgres {
+		for _, e := range p.Exprs {
+			k.expr(e)
+		}
 	}
 	for _, s := range p.Statements {
-		k.clauses(s)
+		if k.dialect != catalog.Postgres {
+			k.clauses(s)
+		}
 		switch s.Verb {
 		case statement.Insert:
 			k.insert(s)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/postgres/query"
 	"github.com/sworn-index/sworn/schema/statement"
 )
 
@@ -113,7 +114,7 @@ func (v constant) as(t catalog.Type, d catalog.Dialect) constant {
 	case class == "number" && n != nil:
 		return numberOf(n)
 	case class == "boolean" && v.kind == text:
-		if truth, ok := postgresBool(v.text); ok {
+		if truth, ok := query.Truth(v.text); ok {
 			return truthOf(truth)
 		}
 	case class == "text" && v.kind == number:
@@ -134,7 +135,7 @@ func (v constant) as(t catalog.Type, d catalog.Dialect) constant {
 
 // byteaConstant stands for PostgreSQL's binary literal by as many bytes as it has.
 func byteaConstant(spelt string) constant {
-	if digits, marked := strings.CutPrefix(spelt, `\x`); marked && isHex(digits) {
+	if digits, marked := strings.CutPrefix(spelt, `\x`); marked && !strings.Contains(digits, " ") {
 		return constant{bytes, strings.Repeat("?", len(digits)/2)}
 	}
 	if strings.Contains(spelt, `\`) {

@@ -18,14 +18,6 @@ func (k *checker) expr(e *statement.Expr) {
 		if e.Table.Text != "" {
 			k.qualifier(e)
 		}
-	case statement.Call:
-		if _, known := builtIn(k.dialect, e.Text); !known && k.dialect != catalog.MySQL && !k.defines(e) {
-			k.unsure(proof.UnknownFunction, "%s() is not built into %s, and no migration is seen to define it; an extension or the program may", e.Text, k.dialect.Title())
-		}
-	case statement.Cast:
-		if k.dialect == catalog.Postgres {
-			k.literalFor(k.typeNamed(e.Text), e.Args[0], nil)
-		}
 	case statement.Operator:
 		k.operator(e)
 	default:
@@ -50,16 +42,10 @@ func (k *checker) width(e *statement.Expr) int {
 }
 
 func (k *checker) operator(e *statement.Expr) {
-	if k.dialect == catalog.Postgres && dividesByZero(e) {
-		k.fail(proof.InvalidExpression, nil, nil, "division by zero")
-	}
 	if e.Text == "IN" && e.Args[1].Kind == statement.Subquery || isComparison(e.Text) {
 		if left, right := k.width(e.Args[0]), k.width(e.Args[1]); left >= 0 && right >= 0 && left != right {
 			k.fail(proof.ValueCount, nil, nil, "%s compares %d columns with %d", e.Text, left, right)
 		}
-	}
-	if k.dialect == catalog.Postgres {
-		k.postgresOperator(e)
 	}
 }
 
@@ -98,10 +84,6 @@ func (k *checker) clauses(s *statement.Statement) {
 	for i, source := range s.From {
 		k.joined(s, source, i)
 	}
-	if k.dialect == catalog.Postgres {
-		k.condition(s.Where)
-		k.grouping(s)
-	}
 }
 
 func (k *checker) joined(s *statement.Statement, source *statement.Source, index int) {
@@ -122,9 +104,6 @@ func (k *checker) joined(s *statement.Statement, source *statement.Source, index
 			}
 		}
 	}
-	if k.dialect == catalog.Postgres {
-		k.condition(source.On)
-	}
 }
 
 func isAggregate(e *statement.Expr) bool {
@@ -144,24 +123,4 @@ func find(e *statement.Expr, wanted func(*statement.Expr) bool) *statement.Expr 
 		}
 	}
 	return nil
-}
-
-// grouping finds a bare column among the results of a grouped query that is not grouped by.
-func (k *checker) grouping(s *statement.Statement) {
-	if s.Verb != statement.Select || len(s.GroupBy) == 0 && !slices.ContainsFunc(s.Items, func(i statement.Item) bool { return find(i.Expr, isAggregate) != nil }) {
-		return
-	}
-	for i, item := range s.Items {
-		f := k.column(item.Expr)
-		if f == nil || !slices.Contains(s.From, f.source) {
-			continue
-		}
-		if !slices.ContainsFunc(s.GroupBy, func(key *statement.Expr) bool {
-			return key.Kind == statement.Number && key.Text == itoa(i+1) || find(key, func(e *statement.Expr) bool {
-				return e.Kind == statement.Column && (e.Name.Is(item.Expr.Name) || e.Name.Is(item.Alias) || slices.Contains(f.table.PrimaryKey, k.fold(e.Name)))
-			}) != nil
-		}) {
-			k.fail(proof.InvalidExpression, f.table, f.column, "%s must be in GROUP BY, or inside an aggregate", f.name)
-		}
-	}
 }

@@ -121,8 +121,6 @@ func (k *checker) conflict(t *catalog.Table, c *statement.Conflict) {
 		k.fail(proof.NoConflictKey, t, nil, "%s has no unique constraint named %s", t, c.Constraint.Text).Suggestions = have
 	case len(wanted) > 0:
 		k.fail(proof.NoConflictKey, t, nil, "no unique key of %s matches ON CONFLICT %s", t, listed(wanted)).Suggestions = have
-	case len(c.Set) > 0 && k.dialect == catalog.Postgres:
-		k.fail(proof.NoConflictKey, t, nil, "ON CONFLICT DO UPDATE must name a unique key of %s", t).Suggestions = have
 	}
 }
 

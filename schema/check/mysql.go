@@ -81,7 +81,10 @@ func mysqlMisfit(t catalog.Type, v constant, mariaDB bool) *misfit {
 	case t.Base == "bit":
 		return mysqlBits(t, v)
 	case t.Base == "uuid":
-		return postgresLiteral(t, v.text)
+		if digits := strings.ReplaceAll(v.text, "-", ""); len(digits) != 32 || strings.Trim(strings.ToLower(digits), "0123456789abcdef") != "" {
+			return wrong(proof.WrongType, "%s is not valid for it", v)
+		}
+		return nil
 	case classOf(t) == "moment" || t.Base == "time" || t.Base == "year":
 		return mysqlTime(t.Base, v, mariaDB)
 	default:

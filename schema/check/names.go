@@ -34,6 +34,7 @@ func (k *checker) source(s *statement.Source) {
 	name := catalog.Name{Schema: k.fold(s.Schema), Name: k.fold(s.Name)}
 	t := k.setting.Find(k.catalog, name)
 	switch k.tables[s] = t; {
+	case k.dialect == catalog.Postgres && (t == nil || t.Doubt != nil): // its judge reports these
 	case isSystemTable(name) && t == nil:
 		k.unsure(proof.UncertainSchema, "%s belongs to the database itself, and its columns are not known", name)
 	case t == nil && k.setting.IsOutside(k.catalog, name):
@@ -48,8 +49,8 @@ func (k *checker) source(s *statement.Source) {
 }
 
 func isSystemTable(n catalog.Name) bool {
-	return strings.HasPrefix(n.Name, "pg_") || strings.HasPrefix(strings.ToLower(n.Name), "sqlite_") ||
-		slices.Contains([]string{"information_schema", "pg_catalog", "performance_schema", "mysql"}, strings.ToLower(n.Schema))
+	return strings.HasPrefix(strings.ToLower(n.Name), "sqlite_") ||
+		slices.Contains([]string{"information_schema", "performance_schema", "mysql"}, strings.ToLower(n.Schema))
 }
 
 func (k *checker) shapeOf(s *statement.Source) *shape {
@@ -129,8 +130,6 @@ func (k *checker) fieldIn(s *statement.Source, name string) *field {
 // hiddenColumns lists those that the database gives every table.
 func hiddenColumns(t *catalog.Table) []string {
 	switch {
-	case t.Dialect == catalog.Postgres:
-		return []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"}
 	case t.Dialect == catalog.MySQL:
 		return []string{"_rowid"}
 	case t.WithoutRowID:
@@ -143,13 +142,7 @@ func hiddenColumns(t *catalog.Table) []string {
 // qualifier finds the source that a column or star names, and reports one that is not there.
 func (k *checker) qualifier(e *statement.Expr) *statement.Source {
 	source := e.Scope.Find(e.Table)
-	switch {
-	case e.Assigned && k.dialect == catalog.Postgres:
-		if f := k.fieldIn(e.Scope.Sources[0], k.fold(e.Table)); f == nil {
-			k.fail(proof.UnknownColumn, k.tables[e.Scope.Sources[0]], nil, "PostgreSQL takes no table name before a column in SET").Suggestions = []string{e.Name.Text}
-		}
-		return nil
-	case source != nil && (source.Mirror != nil || k.dialect.SameTable(k.fold(source.Label()), k.fold(e.Table))):
+	if source != nil && (source.Mirror != nil || k.dialect.SameTable(k.fold(source.Label()), k.fold(e.Table))) {
 		return source
 	}
 	k.fail(proof.UnknownTable, nil, nil, "the statement has no table or alias %s at that point", e.Table.Text)
@@ -184,10 +177,8 @@ func (k *checker) lookUp(e *statement.Expr) *field {
 			return f
 		}
 	}
-	switch {
-	case e.Table.Text != "" || e.Assigned:
-	case k.dialect == catalog.Postgres && scope.Find(e.Name) != nil, k.dialect == catalog.SQLite && e.Name.Quote == '"':
-		return nil // a whole row, or a string
+	if e.Table.Text == "" && !e.Assigned && k.dialect == catalog.SQLite && e.Name.Quote == '"' {
+		return nil // a string
 	}
 	k.noSuchColumn(scope, name)
 	return nil

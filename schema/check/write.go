@@ -95,12 +95,14 @@ func (k *checker) rows(s *statement.Statement, width int) [][]*statement.Expr {
 	for _, query := range queries {
 		results := k.results(query.Bare())
 		if results.open {
-			k.unsure(proof.NotUnderstood, "the number of columns that the query gives is not known")
+			if k.dialect != catalog.Postgres || !s.Listed {
+				k.unsure(proof.NotUnderstood, "the number of columns that the query gives is not known")
+			}
 			return [][]*statement.Expr{make([]*statement.Expr, width)}
 		}
 		row := make([]*statement.Expr, len(results.fields))
 		for i, f := range results.fields {
-			if row[i] = f.expr; f.expr == nil || f.source != nil || k.becomesText(queries, i) {
+			if row[i] = f.expr; f.expr == nil || f.source != nil {
 				row[i] = &statement.Expr{Kind: statement.Column}
 				k.fields[row[i]] = &results.fields[i]
 			}
@@ -108,14 +110,6 @@ func (k *checker) rows(s *statement.Statement, width int) [][]*statement.Expr {
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-// becomesText reports whether PostgreSQL has to compare or unite the quoted literals of one result, and so types them before it sees their column.
-func (k *checker) becomesText(queries []*statement.Statement, i int) bool {
-	return k.dialect == catalog.Postgres && (len(queries) > 1 || queries[0].Distinct) && !slices.ContainsFunc(queries, func(q *statement.Statement) bool {
-		items := q.Bare().Items
-		return i >= len(items) || items[i].Expr.Kind != statement.String
-	})
 }
 
 func (k *checker) counts(s *statement.Statement, t *catalog.Table, columns int, values []*statement.Expr, row int) bool {
@@ -148,9 +142,7 @@ func (k *checker) assign(s *statement.Statement, set []statement.Assignment) {
 		if rows[f.table] == nil {
 			tables = append(tables, f.table)
 		}
-		if i := slices.IndexFunc(rows[f.table], func(c cell) bool { return c.column == f.column }); i >= 0 && k.dialect == catalog.Postgres {
-			k.fail(proof.RepeatedColumn, f.table, f.column, "the column %s is assigned twice", f.name)
-		} else if i >= 0 {
+		if i := slices.IndexFunc(rows[f.table], func(c cell) bool { return c.column == f.column }); i >= 0 {
 			rows[f.table] = slices.Delete(rows[f.table], i, i+1)
 		}
 		rows[f.table] = append(rows[f.table], cell{f.column, a.Value})
@@ -300,7 +292,7 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	var m *misfit
 	switch w.dialect {
 	case catalog.Postgres:
-		m = w.postgresAssignment(c.Type, e, v)
+		m = postgresMisfit(c.Type, v)
 	case catalog.MySQL:
 		m = w.mysqlAssignment(c, e, v)
 	default:
