@@ -203,7 +203,8 @@ func addressInput(s, name string) validity {
 	case addressErr == nil:
 		return validIf(!strings.Contains(s, "%"))
 	default:
-		return notUnless(s != "" && strings.Trim(s, "0123456789./") == "" && (strings.Count(s, ".") < 3 || strings.Contains(s, ".0")))
+		padded := slices.ContainsFunc(strings.Split(s, "."), func(part string) bool { return len(part) > 1 && part[0] == '0' })
+		return notUnless(s != "" && strings.Trim(s, "0123456789./") == "" && (strings.Count(s, ".") < 3 || padded))
 	}
 }
 
