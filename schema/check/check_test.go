@@ -97,8 +97,9 @@ func TestTypesThroughManySubqueries(t *testing.T) {
 func TestFindings(t *testing.T) {
 	c := catalogOf(t, catalog.Postgres)
 	for sql, want := range map[string][]proof.Code{
-		"INSERT INTO t (team_id, n, s, c) VALUES (?, :n, %s, %(c)s)":                      {proof.ForeignKey},
-		"INSERT INTO team (name) SELECT s FROM t":                                         {proof.MaybeNull, proof.UniqueKey},
+		"INSERT INTO t (team_id, n, s, c) VALUES (?, :n, %s, %(c)s)":                             {proof.ForeignKey},
+		"INSERT INTO team (name) SELECT s FROM t":                                                {proof.MaybeNull, proof.UniqueKey},
+		"SELECT '{}'::jsonb @? '$.a', ?::jsonb ? 'a' FROM t TABLESAMPLE SYSTEM (?) WHERE n = :n": nil,
 		"UPDATE t SET n = $1":                                                             {proof.MissingWhere},
 		"DELETE FROM team WHERE id = 1":                                                   {proof.ForeignKey},
 		"ALTER TABLE t RENAME n TO k; UPDATE t SET n = 1 WHERE true":                      {proof.UnknownColumn},

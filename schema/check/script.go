@@ -21,6 +21,8 @@ func Script(c *catalog.Catalog, script string) (found []*proof.Finding, after *c
 	for s := range sqltext.Split(c.Dialect, script) {
 		statements++
 		switch p := statement.ParseOne(c.Dialect, s); {
+		case p == nil && s.Tokens[0].Is("call", "explain", "values"), p != nil && p.Fault != "" && !p.Holes && !p.Verb.Defines():
+			session.Apply(ddl.Script{Text: statement.BindTokens(c.Dialect, s)})
 		case p == nil || p.Verb.Defines():
 			session.Apply(ddl.Script{Text: s.Text})
 		case p.Holes:

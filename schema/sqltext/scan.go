@@ -158,6 +158,8 @@ func (s *scanner) number() Token {
 	switch {
 	case s.has("0x") || s.has("0X") || s.has("0b"):
 		end = s.span(s.pos, isInWord)
+	case s.dialect == catalog.Postgres && s.at(end) == '_' && isDigit(s.at(end+1)):
+		end = s.span(end, func(c byte) bool { return isDigit(c) || c == '_' || c == '.' })
 	case whole && s.dialect == catalog.MySQL && isLetter(s.at(end)):
 		return s.word() // such as 2fa_secret
 	}
@@ -215,6 +217,9 @@ func (s *scanner) paramEnd() int {
 }
 
 func (s *scanner) symbol() Token {
+	if s.has("@?") && s.dialect == catalog.Postgres {
+		return s.take(Symbol, s.pos+2)
+	}
 	if c := s.text[s.pos]; c != ',' && c != '(' && c != ')' {
 		for _, operator := range [...]string{
 			"->>", "#>>", "<=>", "!~*", "::", ":=", "<=", ">=", "<>", "!=", "==", "=>", "||", "&&", "->", "#>", "@>", "<@", "@@", "<<", ">>", "~*", "!~", "?|", "?&",

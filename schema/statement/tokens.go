@@ -169,7 +169,7 @@ func convert(from *sqltext.Cursor) token {
 			t.kind, t.text = bits, s.Text
 		}
 	case sqltext.Number:
-		if t.kind = number; len(s.Text) > 1 && s.Text[0] == '0' && strings.IndexByte("xXb", s.Text[1]) >= 0 {
+		if t.kind, t.text = number, strings.ReplaceAll(s.Text, "_", ""); len(s.Text) > 1 && s.Text[0] == '0' && strings.IndexByte("xXb", s.Text[1]) >= 0 {
 			t.kind = bits
 		}
 	case sqltext.Param:

@@ -8,6 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/suggest"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 const nullKey = "null"
@@ -26,6 +27,7 @@ func (k *Checker) expr(n *proof.Node) Value {
 	fault.Bound()
 	switch {
 	case n.Is("A_Const"):
+		k.numberForms()
 		return constant(n)
 	case n.Is("ColumnRef"):
 		return k.columnRef(n)
@@ -109,6 +111,17 @@ func (k *Checker) keywordExpr(n *proof.Node) Value {
 		k.unforeseen(n)
 	}
 	return Value{}
+}
+
+// numberForms reports, once, the spellings of numbers that older servers lack. The parser's tree does not keep them.
+func (k *Checker) numberForms() {
+	if k.spellingsSeen {
+		return
+	}
+	k.spellingsSeen = true
+	if slices.ContainsFunc(k.Tokens, func(t sqltext.Token) bool { return t.Kind == sqltext.Number && strings.ContainsAny(t.Text, "_xXb") }) {
+		k.Needs("16", "a number with underscores or a base")
+	}
 }
 
 func constant(n *proof.Node) Value {

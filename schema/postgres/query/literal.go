@@ -147,7 +147,7 @@ var (
 	wordsForm   = lazily(`^[\pL\d_]+(?::[*A-D]+)?(?: *[&|] *!?[\pL\d_]+(?::[*A-D]+)?)*$`)
 	pairsForm   = lazily(`^(?: *(?:\w+|"[^"\\]*") *=> *(?:\w+|"[^"\\]*") *(?:,|$))*$`)
 	pathForm    = lazily(`^(?:(?:strict|lax) +)?\$(?:\.[A-Za-z_]\w*|\.\*|\[(?:\*|\d+)\])*(?: *\? *\(@(?:\.[A-Za-z_]\w*)* *(?:==|!=|[<>]=?) *(?:\d+|"[^"\\]*"|true|false|null|\$\w+)\))?$`)
-	labelsForm  = lazily(`^(?:\w+(?:\.\w+)*)?$`)
+	labelsForm  = lazily(`^(?:\w+|\*)(?:\.(?:\w+|\*))*$`)
 )
 
 func otherInput(s, name string) validity {
@@ -187,7 +187,9 @@ func otherInput(s, name string) validity {
 		return validOrUnread(pairsForm().MatchString(s))
 	case "jsonpath":
 		return validOrUnread(pathForm().MatchString(s))
-	case "ltree", "lquery":
+	case "ltree":
+		return validOrUnread(s == "" || labelsForm().MatchString(s) && !strings.Contains(s, "*"))
+	case "lquery":
 		return validOrUnread(labelsForm().MatchString(s))
 	default:
 		return unread

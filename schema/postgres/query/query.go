@@ -41,6 +41,8 @@ type Checker struct {
 	subject *field
 	// views counts the views whose queries are being looked through.
 	views int
+	// spellingsSeen is set once the statement's numbers have been looked at.
+	spellingsSeen bool
 }
 
 // Uses is what an expression or a query depends on, of the catalog's own objects.
