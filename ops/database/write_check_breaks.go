@@ -1,0 +1,42 @@
+package database
+
+import (
+	"slices"
+
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/schema"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
+	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// breaks finds the code that a change of the schema breaks. What migrations themselves use is history.
+func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, tried []string) (found []*proof.Finding) {
+	var dynamicSites []answer.Site
+	var names []string
+	for _, harm := range check.Harms(before, after) {
+		uses, dynamic := usage.Of(w.Index, before, harm.Table.Name)
+		for _, u := range s.Own(w.all, harm.Table.Name, append(uses, dynamic...)) {
+			if schema.Holds(w.all, u.Path) || slices.Contains(tried, u.Path) || u.ColumnsOnly && after.Table(harm.Table.Name) == nil {
+				continue
+			}
+			for _, f := range harm.Breaks(&u) {
+				if found = append(found, f); f.Code == proof.DynamicSQL {
+					dynamicSites = append(dynamicSites, answer.Site{Path: u.Path, Line: u.Line})
+				}
+			}
+		}
+		if harm.Grave() {
+			names = append(names, harm.Table.Name.Name)
+		}
+	}
+	w.NoteAside(func() {
+		w.Note(answer.DynamicSQL, dynamicSites, "SQL with unknown pieces that the migration could break")
+	})
+	if len(names) > 0 {
+		w.NoteUnread(nil, names)
+		noteUnreadModels(w.Env, w.all)
+	}
+	return found
+}
