@@ -42,7 +42,7 @@ func conflicts(all []*migration, has func(file string) bool) (found []migrate.Co
 // begin opens the migration's transaction. MySQL has none round DDL.
 func (e *editor) begin() {
 	atomic, set := e.attribute(e.migration, "atomic")
-	if set && !atomic.Proven() {
+	if set && atomic.Kind != eval.Bool {
 		e.Unchecked("a value of atomic that is not known", e.Start)
 	}
 	if e.atomic = !set || atomic.Text == "true"; e.atomic && e.Dialect != catalog.MySQL {
