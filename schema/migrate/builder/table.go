@@ -174,6 +174,9 @@ func (s *Session) column(c *Column) string {
 		s.Unsure("the default of the column " + c.Name + " is not known")
 		fill = Computed
 	}
+	if s.Lenient && fill == "''" && (strings.HasSuffix(kind, "text") || strings.HasSuffix(kind, "blob")) {
+		fill = "" // MySQL then leaves it out, with a warning
+	}
 	if c.Numbered {
 		serial := map[string]string{"bigint": "bigserial", "smallint": "smallserial"}[strings.ToLower(kind)]
 		kind = s.Pick(cmp.Or(serial, "serial"), kind+" AUTO_INCREMENT", "integer")
