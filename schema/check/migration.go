@@ -75,7 +75,7 @@ func refused(c *catalog.Catalog, r *ddl.Refusal) *proof.Finding {
 
 // data checks the values of a write. The author of a migration knows the rows, so warnings about them are left out.
 func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
-	query := m.client && c.Dialect != catalog.Postgres && !e.Setting.Nested && e.Tokens.At(0).Is("select")
+	query := (c.Dialect == catalog.MySQL || m.client && c.Dialect == catalog.SQLite) && !e.Setting.Nested && e.Tokens.At(0).Is("select")
 	if !e.Data && !query || e.Before != nil {
 		return
 	}
