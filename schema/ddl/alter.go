@@ -106,7 +106,9 @@ func (a *alteration) act(in cursor) {
 	case verb.Is("rename"):
 		a.rename(in)
 	case verb.Is("set") && in.Take("schema"):
-		a.renameTable(a.t, a.c.Canonical(catalog.Name{Schema: a.word(&in), Name: a.t.Name.Name}))
+		if moved := a.c.Canonical(catalog.Name{Schema: a.word(&in), Name: a.t.Name.Name}); moved != a.t.Name {
+			a.renameTable(a.t, moved)
+		}
 	case verb.Is("attach", "detach") && in.Take("partition"):
 		child := a.table(a.name(&in), false)
 		if a.adopt(child, a.t, verb.Is("attach"), true); child != nil {
@@ -199,7 +201,11 @@ func (a *alteration) settle() {
 		a.checkKeys(a.t, lost)
 	}
 	a.adoptReferrers(a.t)
-	a.numberRows(a.t)
+	a.numberRows(a.t, without(a.t.Columns, func(c *catalog.Column) bool {
+		return !slices.ContainsFunc(a.effect.Changes, func(change catalog.Change) bool {
+			return change.Column == c.Name && (change.Action == catalog.AddColumn || change.Action == catalog.SetDefault)
+		})
+	}))
 	a.checkTable(a.t)
 }
 

@@ -176,7 +176,11 @@ func (a *alteration) columnChange(c *catalog.Column, in cursor) func(*catalog.Co
 	case (in.Starts("set", "default") || in.Starts("drop", "default")) && (isIdentity || c.Generated != "") && a.d == catalog.Postgres:
 		a.refuseOn(a.t, InvalidDefinition, "the column %s is generated, and has no default to change", c.Name)
 	case in.Take("set", "default"):
-		return setDefault(a.defaultValue(&in))
+		expression := a.defaultValue(&in)
+		return func(c *catalog.Column) {
+			setDefault(expression)(c)
+			c.NullDefault = a.keepsNull(c)
+		}
 	case in.Take("drop", "default"):
 		if c.Identity == catalog.AutoIncrement {
 			a.unsure = cmp.Or(a.unsure, "MariaDB no longer takes DEFAULT for an AUTO_INCREMENT column whose default was dropped")

@@ -77,7 +77,7 @@ func (r *run) attribute(d *definition, in *cursor) bool {
 		d.NotNull = d.NotNull && r.d != catalog.MySQL
 	case in.Take("default"):
 		d.Default = r.defaultValue(in)
-		d.NullDefault = r.d == catalog.Postgres && d.Default == "" && d.Type.Length+d.Type.Precision > 0
+		d.NullDefault = r.keepsNull(d.Column)
 	case in.Take("auto_increment") && r.d == catalog.MySQL:
 		d.NotNull, d.Identity = true, catalog.AutoIncrement
 	case in.Take("generated", "by", "default", "as", "identity"):
@@ -109,6 +109,11 @@ func (r *run) attribute(d *definition, in *cursor) bool {
 		return false
 	}
 	return true
+}
+
+// keepsNull reports whether the default that a column was just given is a NULL that PostgreSQL keeps.
+func (r *run) keepsNull(c *catalog.Column) bool {
+	return r.d == catalog.Postgres && c.Default == "" && c.Type.Length+c.Type.Precision > 0
 }
 
 // skipAttribute reads one that makes no difference to what can be written.

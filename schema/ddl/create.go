@@ -88,7 +88,7 @@ func (r *run) createTable(in, modifiers cursor) {
 		return c.Table == t.Name && c.Action != catalog.CreateTable && c.Action != catalog.DropTable
 	})
 	r.adoptReferrers(t)
-	r.numberRows(t)
+	r.numberRows(t, t.Columns)
 	r.checkTable(t)
 }
 
@@ -257,6 +257,9 @@ func (r *run) like(t *catalog.Table, in cursor) (constraints []*constraint) {
 		}
 		if c.Identity == catalog.Serial && !copies("defaults") || c.Identity != catalog.Serial && !copies("identity") {
 			c.Identity = ""
+		}
+		if s := r.ownedBy(catalog.ColumnRef{Table: model.Name, Column: c.Name}); s != nil && c.Identity == catalog.Serial {
+			c.Identity, c.Default = "", "nextval("+r.d.Literal(Spell(s.Name))+")"
 		}
 		if !copies("generated") {
 			c.Generated = ""

@@ -41,6 +41,11 @@ func (r *run) dependents() (all []dependent) {
 		}
 		all = append(all, d)
 	}
+	for _, user := range r.c.Types {
+		if user.Type.Domain != nil {
+			all = append(all, r.domainParts(user))
+		}
+	}
 	for _, k := range r.c.Casts {
 		all = append(all, dependent{
 			what: fmt.Sprintf("the cast from %s to %s", k.From.Spelling, k.To.Spelling), texts: []*string{&k.Function}, types: []*catalog.Type{&k.From, &k.To},
@@ -48,6 +53,20 @@ func (r *run) dependents() (all []dependent) {
 		})
 	}
 	return all
+}
+
+// domainParts returns a domain's default and checks as one dependent. What CASCADE takes of them is not followed.
+func (r *run) domainParts(user *catalog.UserType) dependent {
+	domain := *user.Type.Domain
+	domain.Checks, user.Type.Domain = slices.Clone(domain.Checks), &domain
+	d := dependent{what: "the domain " + user.String(), texts: []*string{&domain.Default}, drop: func() {
+		r.unsure = cmp.Or(r.unsure, "it is not followed what the domain "+user.String()+" loses")
+		r.touchUsers(user)
+	}}
+	for i := range domain.Checks {
+		d.texts = append(d.texts, &domain.Checks[i].Expression)
+	}
+	return d
 }
 
 func (r *run) dependentsOn(t *catalog.Table) (all []dependent) {
@@ -85,7 +104,13 @@ func (r *run) dependentsOn(t *catalog.Table) (all []dependent) {
 			t.Triggers = without(t.Triggers, func(other catalog.Trigger) bool { return other.Name == trigger.Name })
 		}, &t.Triggers[i].When)
 		d.trigger, d.reads = trigger.Function, &catalog.Reads{}
-		for _, column := range slices.Concat(trigger.Columns, r.mentioned(t, trigger.When)) {
+		columns, condition := slices.Clip(trigger.Columns), cursor(sqltext.Tokens(r.d, trigger.When))
+		for at, word := range condition {
+			if word.Is("old", "new") && condition.At(at+2).IsName() {
+				columns = append(columns, condition[at+2].Name(r.d))
+			}
+		}
+		for _, column := range columns {
 			d.reads.Uses = append(d.reads.Uses, catalog.ColumnRef{Table: t.Name, Column: column})
 		}
 	}

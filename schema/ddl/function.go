@@ -208,7 +208,9 @@ func (r *run) dropFunction(f *catalog.Function) {
 				return other != f && other.Name.Name == d.trigger && other.Result.Base == "trigger"
 			}))
 		case d.mentions(r.d, func(in cursor, i int) bool { return callsAt(in, i, f.Name) }):
-			r.take(d, "the function "+f.Signature(), !others)
+			// The call may mean another of the name: in the default schema, or the server's own that this one extends to a new type.
+			r.take(d, "the function "+f.Signature(), !others && (f.Schema == "" || len(r.c.FunctionsNamed(catalog.Name{Name: f.Name.Name})) == 0) &&
+				!slices.ContainsFunc(f.Inputs(), func(p catalog.Parameter) bool { return p.Type.User != nil }))
 		}
 	}
 }

@@ -91,7 +91,13 @@ func (q *query) core(in cursor, s *scope) *relation {
 	for _, item := range list.List() {
 		q.output(item, s, result)
 	}
-	q.reads(in, s)
+	if q.reads(in.Until("order"), s); in.Take("order", "by") {
+		for _, item := range in.List() { // where a bare name is first that of a result
+			if len(item) > 1 && item[1].Kind == sqltext.Symbol || !slices.ContainsFunc(result.columns, func(c *catalog.Column) bool { return c.Name == item.At(0).Name(q.d) }) {
+				q.reads(item, s)
+			}
+		}
+	}
 	return result
 }
 

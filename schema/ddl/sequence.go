@@ -27,7 +27,11 @@ func (r *run) isRelation(name catalog.Name) bool {
 	})
 }
 
-func (r *run) createSequence(in cursor) {
+func (r *run) createSequence(in, modifiers cursor) {
+	if modifiers.Has("temp", "temporary") {
+		r.unclear = "temporary sequences are not followed"
+		return
+	}
 	optional := in.Take("if", "not", "exists")
 	s := &catalog.Sequence{Name: r.placed(r.name(&in)), Type: "bigint", At: r.effect.At}
 	if r.isRelation(s.Name) {
@@ -104,9 +108,9 @@ func drawsOn(s *catalog.Sequence) matcher {
 	}
 }
 
-// numberRows keeps a sequence for each serial and identity column of a table.
-func (r *run) numberRows(t *catalog.Table) {
-	for _, c := range t.Columns {
+// numberRows makes a sequence for each of these columns that is serial or an identity.
+func (r *run) numberRows(t *catalog.Table, columns []*catalog.Column) {
+	for _, c := range columns {
 		owner := catalog.ColumnRef{Table: t.Name, Column: c.Name}
 		if r.d != catalog.Postgres || c.Identity == "" || c.Inherited || r.isTemporary(t) || r.ownedBy(owner) != nil {
 			continue
@@ -114,6 +118,13 @@ func (r *run) numberRows(t *catalog.Table) {
 		name := catalog.Name{Schema: t.Schema, Name: shortened(t.Name.Name, c.Name, "seq")}
 		for n := 1; r.isRelation(name); n++ {
 			name.Name = shortened(t.Name.Name, c.Name, "seq"+strconv.Itoa(n))
+		}
+		in := cursor(sqltext.Tokens(r.d, r.effect.Text))
+		for len(in) > 0 && !in.Take("sequence", "name") {
+			in.Next()
+		}
+		if given, ok := readName(r.d, &in); ok && c.Identity != catalog.Serial && !r.isRelation(catalog.Name{Schema: t.Schema, Name: given.Name}) {
+			name.Name = given.Name
 		}
 		r.c.Sequences = append(r.c.Sequences, &catalog.Sequence{Name: name, Type: c.Type.Base, Owner: owner, At: c.At})
 	}

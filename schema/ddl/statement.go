@@ -167,7 +167,7 @@ func (r *run) create(in, modifiers cursor) {
 	case object.Is("extension"):
 		r.createExtension(in)
 	case object.Is("sequence"):
-		r.createSequence(in)
+		r.createSequence(in, modifiers)
 	case object.Is("policy"):
 		r.createPolicy(in)
 	case object.Is("cast"):

@@ -68,10 +68,10 @@ func (r *run) bindVariables(in cursor) (text string, ok bool) {
 	in = slices.Clone(in.Until("returning"))
 	for i := 0; i < len(in); i++ {
 		name := in[i].Name(r.d)
-		if _, isVariable := r.variables[name]; !isVariable || !in[i].IsName() || in.At(i-1).Is(".") || name == "for" || name == "foreach" || name == "while" {
+		if _, isVariable := r.variables[name]; !isVariable || !in[i].IsName() || name == "for" || name == "foreach" || name == "while" {
 			continue
 		}
-		if slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Column(name) != nil || t.Name.Name == name }) {
+		if in.At(i-1).Is(".") || slices.ContainsFunc(r.c.Tables, func(t *catalog.Table) bool { return t.Column(name) != nil || t.Name.Name == name }) {
 			return "", false
 		}
 		end := i + 1

@@ -251,6 +251,9 @@ func (r *run) dropType(user *catalog.UserType) {
 		}
 	}
 	for _, other := range r.c.Types {
+		if other != user && other.Type.Domain != nil && user.Type.Values != nil && slices.Equal(other.Type.Values, user.Type.Values) && user.Type.Domain == nil {
+			r.take(r.domainParts(other), "the type "+user.String(), false)
+		}
 		if !r.cascade && slices.ContainsFunc(other.Fields, func(p catalog.Parameter) bool { return isUser(&p.Type) }) {
 			r.hold(dependent{}, "the type %s depends on the type %s; drop that first, or add CASCADE", other, user)
 		}

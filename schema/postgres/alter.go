@@ -73,6 +73,7 @@ func (j *judge) alterTable(n node) {
 	}
 	if r.kind == table {
 		j.distinctConstraints(a.now)
+		j.rowTypeUsers(a.old)
 	}
 }
 
@@ -166,6 +167,11 @@ func (a *alteration) dropConstraint(name string, optional bool) {
 			a.constraintOf(a.old, name)
 		}
 		return
+	}
+	for _, t := range a.Before.Tables {
+		if name == a.old.PrimaryKeyName && t.View != nil && slices.Contains(t.View.Tables, a.old.Name) && mentions(t.View.Query, "group") {
+			a.Doubt(proof.NotUnderstood, "the view %s may need the primary key for its GROUP BY", t)
+		}
 	}
 	for _, parent := range a.old.Inherits {
 		t := a.Before.Table(parent)

@@ -240,6 +240,15 @@ func (b *block) querying(in cursor) {
 	b.fill(rest[:end], b.sql(b.spell(slices.Concat(in[:at], rest[end:]))))
 }
 
+// scalarTarget checks the first of several variables that take a query's columns.
+func (b *block) scalarTarget(name string) {
+	if slices.ContainsFunc(b.before.Variables, func(v query.Column) bool {
+		return v.Name == name && b.find(catalog.Name{Name: v.Type.Name}).table != nil
+	}) {
+		b.Doubt(proof.NotUnderstood, "%s may be a row, which cannot be one of several targets", name)
+	}
+}
+
 // fill checks the variables that take a query's rows.
 func (b *block) fill(targets cursor, rows query.Result) {
 	if _, isRecord := b.records[targets.At(0).Name(catalog.Postgres)]; isRecord && len(targets) == 1 {

@@ -63,6 +63,8 @@ func (j *judge) compile(f *catalog.Function, body string) {
 			inner.declare(step.Cursor[1:], false)
 		} else if step.Starts("return") {
 			inner.returnForm(step.Cursor[1:])
+		} else if at := step.Find("into"); step.At(at + 2).Is(",") {
+			inner.scalarTarget(step.At(at + 1).Name(catalog.Postgres))
 		}
 	}
 	j.relay(inner.judge, "in the body of "+f.String())

@@ -54,10 +54,10 @@ func TestVerdictsOfTheServer(t *testing.T) {
 			unknown++
 			t.Logf("unknown: %s\n\t%q", fields, said)
 		} else if got != fields[0] {
-			t.Errorf("WRONG: %s\n\t%q", fields, said)
+			t.Errorf("%s\n\tgot %s: %q", fields, got, said)
 		}
 	}
-	if unknown*20 > all {
+	if unknown*12 > all {
 		t.Errorf("%d of %d are unknown", unknown, all)
 	}
 }

@@ -80,6 +80,11 @@ func (j *judge) drop(n node) {
 			j.invalid("leave CONCURRENTLY out", "the index %s is partitioned", name)
 		}
 	}
+	for _, t := range j.Before.Tables {
+		if j.After.Table(t.Name) == nil {
+			j.rowTypeUsers(t)
+		}
+	}
 	if n.Flag("concurrent") {
 		if j.outsideTransaction("DROP INDEX CONCURRENTLY"); len(objects) > 1 || cascade {
 			j.invalid("drop each in a statement of its own", "DROP INDEX CONCURRENTLY takes one index, and no CASCADE")

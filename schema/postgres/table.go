@@ -207,7 +207,7 @@ func unbounded(t query.Type) query.Type {
 // defaultOf checks a default. The server computes that of an added column at once, and any other when a row needs it.
 func (j *judge) defaultOf(t *catalog.Table, c *catalog.Column, of query.Type, e node, added bool) {
 	what := "the column " + t.String() + "." + c.Name
-	j.after.Assign(j.after.Expr(e, nil, query.Default), unbounded(of), what)
+	value := j.after.Assign(j.after.Expr(e, nil, query.Default), unbounded(of), what)
 	for e.Kind() == "TypeCast" && !e.Node("typeName").Has("typmods") {
 		e = e.Node("arg")
 	}
@@ -219,8 +219,8 @@ func (j *judge) defaultOf(t *catalog.Table, c *catalog.Column, of query.Type, e 
 	number, err := strconv.ParseFloat(text, 64)
 	switch limit := numberLimit(c.Type); {
 	case c.Type.Array:
-	case !isConstant && added && c.Type.Length > 0 && e.Kind() != "A_Const":
-		j.Warn(proof.DependsOnRows, "the default of %s fails if it is longer than %d", what, c.Type.Length)
+	case !isConstant && added && c.Type.Length > 0 && !e.Has("isnull") && value.Volatility != query.Volatile:
+		j.Doubt(proof.NotUnderstood, "it is not known whether the default of %s fits its length, %d", what, c.Type.Length)
 	case !isConstant:
 	case strings.HasPrefix(c.Type.Base, "character") && c.Type.Length > 0 && utf8.RuneCountInString(strings.TrimRight(text, " ")) > c.Type.Length:
 		report(proof.TooLong, "the default is too long for %s, which is %s", what, c.Type.Spelling).Suggest("widen the column, or shorten the default")
@@ -249,6 +249,23 @@ func (j *judge) identity(t *catalog.Table, column string, of query.Type, k node)
 		return
 	}
 	j.sequenceOptions(&catalog.Sequence{Type: c.Type.Base}, k.List("options"), true)
+}
+
+// rowTypeUsers doubts a change to a table whose rows are the type of some column, which the server may refuse.
+func (j *judge) rowTypeUsers(t *catalog.Table) {
+	for _, other := range slices.Concat(j.Before.Tables, j.After.Tables) {
+		for _, c := range other.Columns {
+			if c.Type.User == nil && c.Type.Base == t.Name.Name && !j.isServerType(c.Type.Base) {
+				j.Doubt(proof.NotUnderstood, "%s.%s holds rows of %s, and it is not checked whether that allows the change", other, c.Name, t)
+			}
+		}
+	}
+}
+
+func (j *judge) isServerType(name string) bool {
+	other := j.aside()
+	other.before.Catalog = &catalog.Catalog{Dialect: catalog.Postgres, Version: j.Before.Version}
+	return other.typeSpelt(name).Known()
 }
 
 func (j *judge) truncate(n node) {

@@ -42,6 +42,12 @@ func (j *judge) createTrigger(n node) {
 	case repeated(columns) != "":
 		j.Refuse(proof.RepeatedColumn, "the trigger names the column %s twice", repeated(columns)).Suggest("name it once")
 	}
+	for _, other := range j.Before.Tables {
+		if related := t.Partition && t.Inherits[0] == other.Name || other.Partition && other.Inherits[0] == t.Name; related && !n.Has("replace") &&
+			slices.ContainsFunc(other.Triggers, func(had catalog.Trigger) bool { return had.Name == n.Text("trigname") }) {
+			j.Doubt(proof.NotUnderstood, "%s has a trigger of that name, and a partition shares its parent's", other)
+		}
+	}
 	j.triggerFunction(query.Qualified(n.List("funcname")))
 	if n.Has("whenClause") {
 		j.triggerCondition(t, n)
