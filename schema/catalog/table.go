@@ -52,6 +52,8 @@ type Table struct {
 	RowFormat string `json:"row_format,omitempty"`
 	Charset   string `json:"charset,omitempty"`
 	Collation string `json:"collation,omitempty"`
+	// Ranges holds MySQL's partitions by range, in order. It is replaced, never written to.
+	Ranges []Range `json:"ranges,omitempty"`
 	// PrimaryKeyPrefixed is set when MySQL's primary key keeps only the start of a column.
 	PrimaryKeyPrefixed bool `json:"primary_key_prefixed,omitempty"`
 	// At is the statement that made it, and Changed the last that altered it.
@@ -59,6 +61,12 @@ type Table struct {
 	Changed Place `json:"changed"`
 	// Doubt is set when it may not be as described. Nothing about it is then stated.
 	Doubt *Doubt `json:"doubt,omitempty"`
+}
+
+// Range is a partition of a MySQL table, which holds the values below a bound.
+type Range struct {
+	Name  string `json:"name"`
+	Below string `json:"below"`
 }
 
 // Column is a column of a table or a view.

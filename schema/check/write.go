@@ -197,7 +197,7 @@ func (w *write) needs(c *catalog.Column) bool {
 }
 
 func (w *write) omitted(c *catalog.Column) {
-	if w.needs(c) && !w.setting.Lenient {
+	if w.needs(c) && (!w.setting.Lenient || w.dialect != catalog.MySQL) {
 		w.constraint(proof.MissingColumn, c, "%s.%s is NOT NULL and has no default, so it needs a value", w.table, c.Name)
 	}
 }
@@ -274,6 +274,7 @@ func (w *write) null(c *catalog.Column) {
 	switch numbered := c.Identity == catalog.AutoIncrement || c.Identity == catalog.RowID; {
 	case c.Generated != "", numbered && w.verb == statement.Insert, c.Nullable() && c.Identity != catalog.RowID:
 	case w.dialect == catalog.SQLite && w.in.Or == "REPLACE" && c.Default != "":
+	case w.dialect == catalog.MySQL && w.setting.Lenient && (w.verb == statement.Update || len(w.in.Rows) != 1):
 	case w.dialect == catalog.MySQL && c.Type.Base == "timestamp":
 		if w.catalog.MySQL && !w.catalog.Oldest().Before("8") {
 			w.constraint(proof.NullValue, c, "%s.%s is NOT NULL", w.table, c.Name)

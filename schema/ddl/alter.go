@@ -140,6 +140,7 @@ func (a *alteration) act(in cursor) {
 
 func (a *alteration) add(in cursor) {
 	if a.d == catalog.MySQL && in.Starts("partition") {
+		a.storageOptions(a.t, in)
 		return
 	}
 	if a.startsConstraint(in) {
@@ -248,6 +249,9 @@ func (a *alteration) dropsConstraint(in cursor) bool {
 }
 
 func (a *alteration) dropConstraint(in cursor) {
+	if in.Starts("partition") {
+		a.storageOptions(a.t, in)
+	}
 	t, kind := a.t, in.Next()
 	in.Take("key")
 	optional, name := in.Take("if", "exists"), "PRIMARY"

@@ -101,6 +101,8 @@ type Session struct {
 	Trusting bool
 	// Unordered is set while files are read whose order is not known, so that one may refer to a later table.
 	Unordered bool
+	// Lenient is set when the tool connects to MySQL without strict mode.
+	Lenient bool
 	// Outside names the tables that something other than these migrations makes.
 	Outside []string
 	// Observe, if set, is called after each statement, while Catalog is as that left it.
@@ -146,7 +148,9 @@ func NewSession(c *catalog.Catalog) *Session {
 }
 
 // Reconnect forgets temporary tables, variables and settings, as between two migrations.
-func (s *Session) Reconnect() { s.connection = connection{variables: map[string]value{}} }
+func (s *Session) Reconnect() {
+	s.connection = connection{variables: map[string]value{}, lenient: s.Lenient}
+}
 
 // Apply runs a script.
 func (s *Session) Apply(script Script) {

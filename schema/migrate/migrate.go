@@ -74,6 +74,8 @@ type Plan struct {
 	Syncs []Sync
 	// Foreign is set by Find to the database that its SQL is for, when that is none of the dialects.
 	Foreign string
+	// Lenient is set when the tool connects to MySQL without strict mode.
+	Lenient bool
 	// Fallback is set on a plan that counts only while no other describes the same database.
 	Fallback bool
 	// Mixed is set when its files hold the application's own code too.

@@ -21,6 +21,7 @@ func (p *Plan) start(r *resolve.Resolver, text func(string) []byte) *Run {
 	}
 	session := ddl.NewSession(c)
 	session.Trusting, session.Unordered = true, p.Kind != Migrations
+	session.Lenient = p.Lenient
 	session.Include = func(from, name string) (ddl.Script, bool) {
 		for _, file := range []string{path.Join(path.Dir(from), name), path.Clean(name)} {
 			if content := text(file); content != nil {

@@ -62,7 +62,7 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 	switch pick(n, "Tp", ast.AlterTableOption, ast.AlterTableAddColumns, ast.AlterTableAddConstraint, ast.AlterTableDropColumn, ast.AlterTableDropPrimaryKey,
 		ast.AlterTableDropIndex, ast.AlterTableDropForeignKey, ast.AlterTableModifyColumn, ast.AlterTableChangeColumn, ast.AlterTableRenameColumn, ast.AlterTableRenameTable,
 		ast.AlterTableAlterColumn, ast.AlterTableLock, ast.AlterTableAlgorithm, ast.AlterTableRenameIndex, ast.AlterTableForce, ast.AlterTablePartition,
-		ast.AlterTableEnableKeys, ast.AlterTableDisableKeys, ast.AlterTableDropCheck, ast.AlterTableIndexInvisible) {
+		ast.AlterTableEnableKeys, ast.AlterTableDisableKeys, ast.AlterTableDropCheck, ast.AlterTableIndexInvisible, ast.AlterTableAddPartitions, ast.AlterTableDropPartition) {
 	case ast.AlterTableOption:
 		if j.Tokens.Has("convert") {
 			j.rekey(before, t, t.Columns...)
@@ -109,11 +109,26 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 		}
 	case ast.AlterTablePartition:
 		j.partitions(n.Node("Partition"), t)
+	case ast.AlterTableAddPartitions, ast.AlterTableDropPartition:
+		j.repartition(n, before, t)
 	case ast.AlterTableLock, ast.AlterTableAlgorithm:
 		return instant
 	default:
 	}
 	return unsettled
+}
+
+// repartition checks ADD PARTITION and DROP PARTITION on a table that is partitioned by range.
+func (j *judge) repartition(n *node, before, t *catalog.Table) {
+	switch dropped := n.List("PartitionNames"); {
+	case !before.Partitioned:
+		j.Refuse(ddl.InvalidDefinition, "%s is not partitioned", before).About(before, "").Suggest("PARTITION BY")
+	case len(before.Ranges) == 0 || len(t.Ranges) == 0 || len(dropped) > 0 && len(before.Ranges)-len(t.Ranges) != len(dropped):
+		j.unsure("it is not known whether %s has these partitions, and keeps one", before)
+	default:
+		n.Accept("PartitionNames")
+		j.ranges(before.Ranges, n.List("PartDefinitions"))
+	}
 }
 
 // newDefault checks ALTER COLUMN ... SET DEFAULT.

@@ -203,6 +203,10 @@ func (j *judge) source(n *node) source {
 	if s.label == "" {
 		j.Refuse(proof.SyntaxError, "a derived table needs an alias").Suggest("(...) AS name")
 	}
+	if inner.Is("JSONTableExpr") {
+		j.jsonTable(inner)
+		return s
+	}
 	if n.Flag("Lateral") {
 		j.since("8.0.14", "", "LATERAL", "a correlated subquery")
 	}
@@ -225,6 +229,19 @@ func (j *judge) source(n *node) source {
 		names = append(names, name)
 	}
 	return s
+}
+
+func (j *judge) jsonTable(n *node) {
+	j.since("8.0.4", "10.6", "JSON_TABLE", "JSON_EXTRACT")
+	j.expr(n.Node("Doc"), &place{clause: "JSON_TABLE"})
+	paths := []*node{n.Node("Doc"), n.Node("Path")}
+	for _, c := range n.List("Columns") {
+		if c.Accept("Name", "ForOrdinality", "Exists"); c.Has("Tp") {
+			j.limits("a column of JSON_TABLE", j.typeOf(c, "Tp"))
+			paths = append(paths, c.Node("Path"))
+		}
+	}
+	j.arguments("json_remove", paths) // which also takes a document and paths
 }
 
 func resultName(field *node) string {

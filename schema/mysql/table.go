@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/marino/ast"
@@ -147,12 +148,19 @@ func (j *judge) partitions(n *node, t *catalog.Table) {
 	if count := method.Int("Num"); count > 1024 || !isInnoDB(t) || len(names) == 0 {
 		j.unsure("the server may not take these partitions")
 	}
-	j.ranges(n.List("Definitions"))
+	j.ranges(nil, n.List("Definitions"))
 }
 
-// ranges reads partitions whose bounds are rising integers.
-func (j *judge) ranges(list []*node) {
+// ranges reads partitions whose bounds are rising integers, and which follow the earlier ones.
+func (j *judge) ranges(earlier []catalog.Range, list []*node) {
 	last, names := -1, []string{}
+	for _, p := range earlier {
+		var err error
+		if last, err = strconv.Atoi(p.Below); err != nil {
+			j.unsure("no partition can follow %s if its bound is MAXVALUE", p.Name)
+		}
+		names = append(names, p.Name)
+	}
 	for i, d := range list {
 		name, bounds := strings.ToLower(d.Text("Name")), d.Node("Clause").List("Exprs")
 		if slices.Contains(names, name) {

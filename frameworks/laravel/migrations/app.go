@@ -173,5 +173,7 @@ func (a *app) settleDialect(p *migrate.Plan) {
 	if p.Evidence = path.Join(a.root, ".env.example"); a.env["DB_CONNECTION"] == "" && a.configFile("database") != nil {
 		p.Evidence = a.configFile("database").Path
 	}
+	strict := a.config("database.connections." + cmp.Or(a.driver, "mysql") + ".strict")
+	p.Lenient = strict.Proven() && strict.Text == eval.Boolean(false).Text
 	p.Candidates = []catalog.Dialect{catalog.MySQL, catalog.SQLite, catalog.Postgres}
 }
