@@ -13,6 +13,8 @@ func Placeholders(d catalog.Dialect) func(written string) string {
 	count := 0
 	return func(written string) string {
 		switch count++; {
+		case d == catalog.MySQL && written[0] == '@': // a variable of the session
+			return written
 		case d != catalog.Postgres:
 			return "?"
 		case written[0] == '$':
