@@ -115,7 +115,7 @@ var WriteCheck = ops.Define(ops.Spec[WriteCheckArgs, WriteCheckResult]{
 		Limits: []string{
 			"no rows are seen: unique keys, foreign keys and placeholders' values are settled only when the statement runs",
 			"MySQL is taken to run in strict mode; privileges, row policies and what triggers raise are not checked",
-			"the type of a computed expression is checked only where it is known, and a function's arguments are not",
+			"a value that is computed when the statement runs is not checked against lengths, ranges or CHECK constraints",
 		},
 	},
 	Run:  writeCheck,
