@@ -63,6 +63,10 @@ func (j *judge) statement(n *node) {
 // name checks the name of something new.
 func (j *judge) name(name string) {
 	const longest = 64
+	if j.has("reserved", name) && !j.names[strings.ToLower(name)] { // the tree holds the name of an index or a constraint as plain text
+		j.names[strings.ToLower(name)] = true
+		j.reservedNames(j.Tokens)
+	}
 	if len([]rune(name)) > longest {
 		j.Refuse(ddl.InvalidDefinition, "the name %s is longer than %d characters", name, longest).Suggest("give it a shorter name")
 	} else if strings.HasSuffix(name, " ") || strings.ContainsFunc(name, func(r rune) bool { return r > 0xFFFF }) {
