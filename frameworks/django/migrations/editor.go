@@ -48,7 +48,7 @@ func (e *editor) createTable(m *model, extra []*builder.Key) {
 		}
 	}
 	for _, k := range append(keys, extra...) {
-		e.AddKey(table, k)
+		e.addKey(table, k)
 	}
 	for _, f := range m.fields {
 		if through := e.through(m, f); through != nil {
@@ -82,7 +82,7 @@ func (e *editor) addColumn(m *model, f *field) {
 		e.SetDefault(table, c.Name, "", f.at)
 	}
 	for _, k := range e.keys(table, f) {
-		e.AddKey(table, k)
+		e.addKey(table, k)
 	}
 }
 
@@ -185,11 +185,11 @@ func (e *editor) alterColumn(m *model, old, now *field) {
 		e.redefine(table, before, after)
 	}
 	if now.primary && !old.primary {
-		e.AddKey(table, &builder.Key{Kind: builder.Primary, Columns: []string{after.Name}, At: now.at})
+		e.addKey(table, &builder.Key{Kind: builder.Primary, Columns: []string{after.Name}, At: now.at})
 	}
 	for _, k := range has {
 		if !kept(k, had) {
-			e.AddKey(table, k)
+			e.addKey(table, k)
 		}
 	}
 	for _, l := range referrers {
@@ -199,7 +199,7 @@ func (e *editor) alterColumn(m *model, old, now *field) {
 		for _, k := range e.keys(e.table(l.m), l.f) {
 			if k.At = now.at; k.Kind == builder.Foreign && retypes {
 				k.Name = e.keyName(e.table(l.m), k.Columns, "_fk")
-				e.AddKey(e.table(l.m), k)
+				e.addKey(e.table(l.m), k)
 			}
 		}
 	}

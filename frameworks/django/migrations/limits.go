@@ -142,3 +142,16 @@ func (e *editor) lentDefault(f *field, kind string) string {
 	}
 	return sample
 }
+
+// addKey adds a key. On trial, a foreign key to a table of Django's own is left out: the catalog lacks
+// that table, and the key is sound, since its column takes its type from the model that it refers to.
+func (e *editor) addKey(table string, k *builder.Key) {
+	if e.OnTrial() && e.Dialect == catalog.Postgres && k.Kind == builder.Foreign && e.Table(k.Table) == nil {
+		for _, tables := range e.Description().Made {
+			if slices.Contains(tables, k.Table) {
+				return
+			}
+		}
+	}
+	e.AddKey(table, k)
+}

@@ -362,7 +362,7 @@ func (e *editor) onKey(m *model, op builder.Made) bool {
 		}
 		if k := e.declared(m, v); k != nil {
 			k.Concurrently = op.Short() == "AddIndexConcurrently"
-			change = func() { e.AddKey(table, k) }
+			change = func() { e.addKey(table, k) }
 		}
 	case "RemoveIndex", "RemoveIndexConcurrently", "RemoveConstraint":
 		m.rename(e.Option(op, 1, "name"), "", nil)
@@ -395,7 +395,7 @@ func (e *editor) alterTogether(m *model, kind builder.KeyKind, now [][]string) {
 	}
 	for _, set := range now {
 		if e.reaches(m) && !among(m.together[kind], set) {
-			e.AddKey(e.table(m), e.togetherKey(m, kind, set))
+			e.addKey(e.table(m), e.togetherKey(m, kind, set))
 		}
 	}
 	m.together[kind] = now
