@@ -17,6 +17,7 @@ migrations:
   history:
     naming: VNUMBER__name.sql or R__name.sql, with a capital and two underscores
     unique: true
+    checksums: true
     late: refuses
   script:
     sends: statements

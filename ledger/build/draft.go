@@ -28,6 +28,11 @@ func DraftOfCommit(ctx context.Context, c *corpus.Corpus, disk *ledger.View, rep
 	if err != nil {
 		return nil, err
 	}
+	return DraftBefore(ctx, c, disk, changes)
+}
+
+// DraftBefore returns the index as it was before some changes, laid over that of the disk.
+func DraftBefore(ctx context.Context, c *corpus.Corpus, disk *ledger.View, changes []gitref.Change) (*ledger.View, error) {
 	var suspects []ledger.Suspect
 	for _, f := range changes {
 		if f.Unread != "" && f.Before == nil {

@@ -133,6 +133,8 @@ type writeChecker struct {
 	entries         *reach.EntryFinder
 	unmasked        *ledger.Unmasked
 	result          *WriteCheckResult
+	// before holds, for each source that migrations were tried on, its schema before them.
+	before map[*schema.Source]*catalog.Catalog
 }
 
 func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
@@ -142,6 +144,7 @@ func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 	w := &writeChecker{
 		Env: e, unmasked: e.Index.Unmasked(e.Corpus), all: schema.Sources(e.Index), entries: reach.NewEntryFinder(e, e.Corpus.Settings.Limits.MaxDepth),
 		result: &WriteCheckResult{Counts: map[string]int{"error": 0, "unknown": 0, "warning": 0, "waived": 0}, Sources: []string{}},
+		before: map[*schema.Source]*catalog.Catalog{},
 	}
 	var err error
 	if w.candidates, err = sourcesAt(e, w.all, args.Source); err != nil {
@@ -236,6 +239,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 		found[i], after = check.Script(s.Catalog, sql)
 		if found[i] = w.proven(s, after, found[i], migrate.Trial{}, sql); after != s.Catalog {
 			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
+			found[i] = append(found[i], w.recheck(s, s.Catalog, after, nil, found[i])...)
 		}
 		has := func(severity proof.Severity) bool {
 			return slices.ContainsFunc(found[i], func(f *proof.Finding) bool { return f.Severity == severity })

@@ -2,11 +2,15 @@ package database
 
 import (
 	"bytes"
+	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ledger/build"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -14,13 +18,28 @@ import (
 	"github.com/sworn-index/sworn/schema/proof"
 )
 
+// change is what differs between the disk and a commit, the base.
+type change struct {
+	files []gitref.Change
+	// base gives the index of the base. It is built in memory when it is first needed.
+	base func() (*ledger.View, error)
+	// folded caches the text of the files for spells.
+	folded []byte
+}
+
+func (c *change) touches(path string) bool {
+	_, found := slices.BinarySearchFunc(c.files, path, func(f gitref.Change, path string) int { return strings.Compare(f.Path, path) })
+	return found
+}
+
 // diff tries the migrations that were added since a git ref, as on a database that has run all the others.
-// Every other changed file must then be seen to leave the schema alone.
+// Every other changed file must then be seen to leave the schema alone, and its code to fit it.
 func (w *writeChecker) diff(ref string) error {
 	changes, _, err := gitref.Since(w.Ctx, w.Corpus, ref)
 	if err != nil {
 		return answer.Errorf(answer.BadArguments, "%v", err)
 	}
+	whole := &change{files: changes, base: sync.OnceValues(func() (*ledger.View, error) { return build.DraftBefore(w.Ctx, w.Corpus, w.Index, changes) })}
 	var tried []*schema.Source
 	for _, s := range w.candidates {
 		own := slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool {
@@ -29,7 +48,7 @@ func (w *writeChecker) diff(ref string) error {
 		if len(own) == 0 || s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
 			continue
 		}
-		if err := w.tryChanges(s, own); err != nil {
+		if err := w.tryChanges(s, whole, own); err != nil {
 			return err
 		}
 		tried = append(tried, s)
@@ -45,11 +64,18 @@ func (w *writeChecker) diff(ref string) error {
 		}
 	}
 	w.Note(answer.SkippedFile, unread, "files that were not read may have changed, and may hold a migration; index_status gives the reasons")
+	for _, s := range schema.Best(w.candidates) {
+		if len(changes) > 0 && s.Foreign == "" && s.Kind != migrate.Unread {
+			if err := w.newFaults(s, whole); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
 // tryChanges tries the steps that changes to a source's own files have added.
-func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) error {
+func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []gitref.Change) error {
 	trial := migrate.Trial{Last: true}
 	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
 	for _, c := range changes {
@@ -65,14 +91,21 @@ func (w *writeChecker) tryChanges(s *schema.Source, changes []gitref.Change) err
 		if _, judged := edited[c.Path]; !judged {
 			edited[c.Path] = c.Before != nil && (step.Line == 0 || migrate.LostDDL(c.Before, c.After))
 		}
-		known := c.Before != nil && (step.Line == 0 || bytes.Contains(c.Before, blockAt(c.After, step.Line)))
+		known := c.Before != nil && (step.Line == 0 || bytes.Contains(unspaced(c.Before), unspaced(blockAt(c.After, step.Line))))
 		stepped[c.Path] = stepped[c.Path] || !known
 		return known
 	}
 	if err := w.try(s, trial); err != nil {
 		return err
 	}
+	harmless, err := w.harmlessEdits(s, whole, slices.DeleteFunc(slices.Sorted(maps.Keys(edited)), func(path string) bool { return !edited[path] }))
+	if err != nil {
+		return err
+	}
 	for _, c := range changes {
+		if slices.Contains(harmless, c.Path) {
+			continue
+		}
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
 		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
@@ -122,6 +155,8 @@ func (w *writeChecker) edited(file, how string) {
 		Message: "the file was " + how + ", and a database that has already run it will not follow; add a new migration instead",
 	}})
 }
+
+func unspaced(text []byte) []byte { return bytes.Join(bytes.Fields(text), []byte(" ")) }
 
 // blockAt returns a line and those after it that are indented further: one migration, in a file of several.
 func blockAt(text []byte, line int) []byte {

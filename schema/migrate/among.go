@@ -14,9 +14,11 @@ import (
 const classMark = "schema:class"
 
 // isClass reports whether a file is a migration in code of a tool whose other migrations are SQL files with prefixes.
+// One whose base class is the project's own is known by its folder and its name, as in db/migration/V2__Copy.
 func (all *Tools) isClass(file string, text []byte) bool {
 	return numbered(path.Base(file)) && !corpus.IsTest(file) && all.first(func(t *Tool) bool {
-		return t.Prefixes != nil && t.Prefixes.Class != "" && bytes.Contains(text, []byte(t.Prefixes.Class))
+		return t.Prefixes != nil && t.Prefixes.Class != "" && (bytes.Contains(text, []byte(t.Prefixes.Class)) ||
+			all.InFolder(file) && strings.HasPrefix(path.Base(file), "V") && strings.Contains(path.Base(file), "__"))
 	}) != nil
 }
 

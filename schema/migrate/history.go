@@ -16,10 +16,11 @@ import (
 
 // History says which files a tool runs, and what it demands of their versions.
 type History struct {
-	Reads  model.Pattern `yaml:"reads" doc:"a regular expression for the paths, from its folder, of the files that it runs; its first group, if any, is the version. A tool with prefixes needs none"`
-	Naming string        `yaml:"naming" need:"yes" doc:"the form of such a path, to show to the user"`
-	Unique bool          `yaml:"unique" doc:"true if two migrations cannot have one version"`
-	Late   string        `yaml:"late" oneof:"runs skips refuses" doc:"what it does with a new migration that is older than one which has run; by default it runs it"`
+	Reads     model.Pattern `yaml:"reads" doc:"a regular expression for the paths, from its folder, of the files that it runs; its first group, if any, is the version. A tool with prefixes needs none"`
+	Naming    string        `yaml:"naming" need:"yes" doc:"the form of such a path, to show to the user"`
+	Unique    bool          `yaml:"unique" doc:"true if two migrations cannot have one version"`
+	Checksums bool          `yaml:"checksums" doc:"true if it refuses to run when the text of a migration that has run is changed"`
+	Late      string        `yaml:"late" oneof:"runs skips refuses" doc:"what it does with a new migration that is older than one which has run; by default it runs it"`
 }
 
 // reads reports whether the tool runs a file of its folder.

@@ -246,12 +246,23 @@ func (s *Scan) declarations() {
 			s.orm.code.Class(s, class)
 		}
 		if m := s.EntityOf(class); m != nil {
+			s.mapping(m)
 			for _, f := range m.Fields {
 				if f.Column != "" && f.Decl != nil && f.Decl.Parent == class && f.site() != nil {
 					s.At(f.site(), &Value{Entity: m}).Attribute(m, f.Column, true, false)
 				}
 			}
 		}
+	}
+}
+
+// mapping stores the columns that an entity declares, so that a required column which it lacks can be found.
+func (s *Scan) mapping(m *Entity) {
+	if m.Table != "" && m.Doubt == nil {
+		usage.Mappings.Emit(s.Pass, usage.Mapping{Entity: m.Name, Use: usage.Use{
+			Table: m.Table, Schema: m.Schema, Columns: Add(m.Columns(), m.Filled()...), Open: m.Partial || m.Hooked,
+			Via: s.orm.model.Name, In: graph.IDOf(m.Class), Path: s.Current.Path, Line: int(m.Class.Line),
+		}})
 	}
 }
 

@@ -80,6 +80,8 @@ const (
 	BreaksTableUse  Code = "breaks_table_use"
 	BreaksColumnUse Code = "breaks_column_use"
 	BreaksInsert    Code = "breaks_insert"
+	BreaksStatement Code = "breaks_statement"
+	BreaksBody      Code = "breaks_body"
 )
 
 // Severity is what a finding does to the verdict.

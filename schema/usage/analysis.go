@@ -50,23 +50,26 @@ var Analysis = &analysis.Analysis{
 
 func scanScripts(pass *analysis.Pass) {
 	var found uses
+	var whole texts
 	for _, path := range pass.Marked(scriptMark) {
-		found = append(found, scanScript(path, drivers.Of(pass.Models).Plain(string(pass.Text(path))))...)
+		found = append(found, scanScript(path, drivers.Of(pass.Models).Plain(string(pass.Text(path))), &whole)...)
 	}
 	for _, path := range pass.Marked(formatMark) {
 		for _, f := range formats(pass.Models) {
 			if text := pass.Text(path); f.Holds(path, text) {
-				f.Read(text, func(sql string, line int) { found.addSQL(sql, path, line) })
+				f.Read(text, func(sql string, line int) { found.addSQL(sql, path, line, &whole) })
 			}
 		}
 	}
 	for _, u := range found {
 		Emit(pass, *u)
 	}
+	whole.emit(pass)
 }
 
-func (all *uses) addSQL(sql, path string, line int) {
+func (all *uses) addSQL(sql, path string, line int, whole *texts) {
 	for _, p := range statement.Parse("", sql) {
+		whole.add(p, Text{SQL: sql[p.Pos:p.End], Path: path, Line: line, Doubt: textDoubt(p)})
 		for _, u := range FromStatement(p) {
 			u.Path, u.Line, u.Doubt = path, line, textDoubt(p)
 			all.add(u)
@@ -75,7 +78,7 @@ func (all *uses) addSQL(sql, path string, line int) {
 }
 
 // scanScript reads a .sql file. A run of inserts into one table, as in a dump, is one use.
-func scanScript(path, script string) uses {
+func scanScript(path, script string, whole *texts) uses {
 	var found uses
 	var dialect catalog.Dialect
 	if strings.Contains(script, "`") || strings.Contains(script, "DELIMITER ") {
@@ -85,6 +88,9 @@ func scanScript(path, script string) uses {
 	for s := range sqltext.Split(dialect, script) {
 		line, counted = line+strings.Count(script[counted:s.Pos], "\n"), s.Pos
 		for _, p := range scriptStatements(dialect, s) {
+			if n := len(found); p.Pos == 0 && (n == 0 || p.Verb != statement.Insert || found[n-1].Verb != p.Verb || hasParameter(p)) {
+				whole.add(p, Text{SQL: s.Text, Path: path, Line: line, Doubt: textDoubt(p)})
+			}
 			for _, u := range FromStatement(p) {
 				u.Path, u.Line, u.Doubt = path, line+strings.Count(s.Text[:p.Pos], "\n"), textDoubt(p)
 				if n := len(found); n > 0 && u.Verb == statement.Insert && found[n-1].Verb == u.Verb && found[n-1].Table == u.Table && !hasParameter(p) {
@@ -131,8 +137,7 @@ func routineStatements(d catalog.Dialect, body sqltext.Cursor, shift int) (all [
 		case t.Kind == sqltext.String && t.Text[0] == '$':
 			inner := t.Value()
 			all = append(all, routineStatements(d, sqltext.Tokens(d, inner), shift+t.Pos+strings.Index(t.Text, inner))...)
-		case t.Is("select", "insert", "update", "delete", "with", "replace") &&
-			(previous.Kind == sqltext.End || previous.Is(";", "begin", "then", "else", "loop", "row", "query", "in", "(", "do")):
+		case startsInside(previous, t):
 			rest := body
 			tokens := rest.Until(";", ")", "loop")
 			if p := statement.ParseOne(d, sqltext.Statement{Tokens: tokens}); p != nil && p.Fault == "" {

@@ -26,7 +26,10 @@ type scanner struct {
 	evaluated, spent map[*ir.Node]bool
 	// partial is set while a text is read that more is known to follow.
 	partial bool
-	found   []*Use
+	// varies is set while one of several forms is read.
+	varies bool
+	found  []*Use
+	texts  texts
 }
 
 func scanCode(pass *analysis.Pass, f *ir.File) {
@@ -34,7 +37,7 @@ func scanCode(pass *analysis.Pass, f *ir.File) {
 	known := drivers.Of(pass.Models)
 	f.Walk(func(n *ir.Node) bool {
 		switch {
-		case n.Kind == ir.String && (mayBeSQL(n.Text) || len(n.Text) > 20 && subqueryIn(n.Text) >= 0):
+		case n.Kind == ir.String && (mayBeSQL(n.Text) || isCall(n.Text) || len(n.Text) > 20 && subqueryIn(n.Text) >= 0):
 			seeds = append(seeds, n)
 		case n.IsCall() && len(n.Kids) > 1 && (n.Kind == ir.Call && known.Takes(n.ShortName()) || len(known.Rules(n)) > 0):
 			calls = append(calls, n)
@@ -58,6 +61,7 @@ func scanCode(pass *analysis.Pass, f *ir.File) {
 	for _, u := range Merged(s.found) {
 		Emit(pass, *u)
 	}
+	s.texts.emit(pass)
 }
 
 // seed reads the statements that a literal is part of.
@@ -104,11 +108,13 @@ func (s *scanner) read(n *ir.Node, to destiny) {
 		}
 	}
 	byForm := make([][]*Use, len(forms))
+	s.varies = len(forms) > 1
 	for i, v := range forms {
 		before := len(s.found)
 		s.text(v, n, to)
 		byForm[i] = slices.Clone(s.found[before:])
 	}
+	s.varies = false
 	uncross(byForm)
 }
 
@@ -178,6 +184,9 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	}
 	var doubt *graph.Doubt
 	switch inner := subqueryIn(text); {
+	case isCall(text) && to != shown:
+		s.texts.keep(Text{SQL: text, In: holder(at), Path: s.file.Path, Line: int(at.Line)})
+		return
 	case !mayBeSQL(text) && inner >= 0:
 		text, doubt = enclosed(text[inner:]), graph.VeryLikely.Because("a subquery in a piece of SQL")
 	case !mayBeSQL(text) && !strings.HasPrefix(text, Hole):
@@ -195,7 +204,7 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	for _, p := range statement.Parse("", text) {
 		if isSQL, own := judge(p, text, to); isSQL {
 			p.Open = p.Open || v.Likely
-			s.record(p, s.start(pieces, at), own.Weaker(doubt))
+			s.record(p, text[p.Pos:p.End], s.start(pieces, at), own.Weaker(doubt))
 		}
 	}
 	for _, piece := range pieces {
@@ -229,7 +238,8 @@ func first(n *ir.Node) *ir.Node {
 	return n
 }
 
-func (s *scanner) record(p *statement.Parsed, at *ir.Node, doubt *graph.Doubt) {
+func (s *scanner) record(p *statement.Parsed, sql string, at *ir.Node, doubt *graph.Doubt) {
+	s.texts.add(p, Text{SQL: sql, Varies: s.varies, In: holder(at), Path: s.file.Path, Line: int(at.Line), Doubt: doubt})
 	for _, u := range FromStatement(p) {
 		u.In, u.Path, u.Line, u.Doubt = holder(at), s.file.Path, int(at.Line), doubt
 		s.found = append(s.found, u)
