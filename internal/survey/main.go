@@ -4,7 +4,7 @@
 //
 // With -shipped it checks each migration of a checkout against those before it instead, and prints the verdicts.
 //
-// It imports only internal/rusage: it runs the binary as a user would, with a store that it throws away, and writes
+// It imports only internal/fault and rusage: it runs the binary as a user would, with a store that it throws away, and writes
 // nothing into a checkout. It exits 1, and names the step, when one crashes, hangs or takes too much memory.
 package main
 

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // mostCauses is the number of causes that are printed for each verdict.
@@ -39,47 +41,60 @@ func reportShipped(out io.Writer, r runner, checkouts []string) error {
 	return errors.Join(failures...)
 }
 
-// checkShipped tries each history whole, in one replay. A migration that draws a finding is then tried by itself,
-// since the finding may follow from an earlier migration's.
+// checkShipped returns the verdict of each migration of each history.
 func (s *survey) checkShipped() (all verdicts) {
 	var schema struct{ Sources []struct{ Path, Kind string } }
 	s.step(&schema, "query", "schema", "--limit", "1")
-	seen := map[string]bool{}
 	for _, source := range schema.Sources {
 		if source.Kind != "migrations" {
 			continue
 		}
-		files, found, whole := s.try(source.Path, source.Path)
-		whole = whole && !slices.ContainsFunc(found, func(f finding) bool { return !slices.Contains(files, f.Path) })
-		for _, file := range files {
-			if seen[file] {
-				continue
+		for _, f := range s.judge(source.Path, []string{source.Path}) {
+			if f.Path = filepath.Base(s.root) + "/" + f.Path; !slices.ContainsFunc(all, func(have finding) bool { return have.Path == f.Path }) {
+				all = append(all, f)
 			}
-			var own []finding
-			if seen[file] = true; !whole || slices.ContainsFunc(found, func(f finding) bool { return f.Path == file }) {
-				_, own, _ = s.try(file, source.Path)
-			}
-			var decisive finding
-			if len(own) > 0 {
-				decisive = slices.MinFunc(own, func(a, b finding) int { return strings.Compare(a.Severity, b.Severity) })
-			}
-			decisive.Path = filepath.Base(s.root) + "/" + file
-			all = append(all, decisive)
 		}
 	}
 	return all
 }
 
-// try returns the migrations at a path, and the errors and doubts about them; whole is unset if some were left off.
-// Findings about the application's code are left out, since that is today's code and not that of the migration's time.
-func (s *survey) try(path, source string) (files []string, found []finding, whole bool) {
+// judge tries many migrations in one replay, and gives each the findings that lie in it. A refused statement changes
+// nothing on trial, but does in history, so the migrations after a rejected one are tried again without it.
+func (s *survey) judge(source string, paths []string) (all verdicts) {
+	fault.Bound()
+	files, found, whole := s.try(source, paths)
+	if len(files) > 1 && (!whole || slices.ContainsFunc(found, func(f finding) bool { return !slices.Contains(files, f.Path) })) {
+		return append(s.judge(source, files[:len(files)/2]), s.judge(source, files[len(files)/2:])...)
+	}
+	for i, file := range files {
+		var decisive finding
+		for _, f := range found {
+			if (f.Path == file || len(files) == 1) && (decisive.Severity == "" || f.Severity == "error" && decisive.Severity != "error") {
+				decisive = f
+			}
+		}
+		decisive.Path = file
+		if all = append(all, decisive); decisive.Severity == "error" && i+1 < len(files) {
+			return append(all, s.judge(source, files[i+1:])...)
+		}
+	}
+	return all
+}
+
+// try returns the migrations at some paths, and the errors and doubts about them; whole is unset if some were left off.
+// Findings about the application's code are dropped, since that is today's code and not that of the migration's time.
+func (s *survey) try(source string, paths []string) (files []string, found []finding, whole bool) {
 	var check struct {
 		Migrations      []string
 		Stated, Derived []finding
 		Counts          struct{ Error, Unknown int }
 	}
-	if !s.step(&check, "query", "write_check", "--migration", path, "--source", source, "--limit", page) {
-		return []string{path}, []finding{{Severity: "unknown", Message: "write_check gave no answer"}}, false
+	args := []string{"query", "write_check", "--source", source, "--limit", page}
+	for _, path := range paths {
+		args = append(args, "--migration", path)
+	}
+	if !s.step(&check, args...) {
+		return paths, []finding{{Severity: "unknown", Message: "write_check gave no answer"}}, false
 	}
 	found = slices.DeleteFunc(slices.Concat(check.Stated, check.Derived), func(f finding) bool { return f.Severity == "warning" })
 	whole = len(found) >= check.Counts.Error+check.Counts.Unknown

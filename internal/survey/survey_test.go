@@ -59,9 +59,8 @@ func TestReport(t *testing.T) {
 const history = `case "$*" in
 *"query schema"*) echo '{"result":{"sources":[{"path":"db","kind":"migrations"},{"path":"dump.sql","kind":"snapshot"}]}}' ;;
 *"--migration db "*) echo '{"result":{"migrations":["db/1.sql","db/2.sql","db/3.sql"],"counts":{"error":2},"stated":[
-	{"severity":"error","path":"db/2.sql"},{"severity":"error","path":"db/3.sql"}]}}' ;;
-*db/2.sql*) echo '{"result":{"stated":[{"code":"syntax_error","severity":"error","message":"no such form"}]}}' ;;
-*db/3.sql*) echo '{"result":{"stated":[{"code":"breaks_insert","severity":"error"}]}}' ;;
+	{"code":"syntax_error","message":"no such form","severity":"error","path":"db/2.sql"},{"severity":"error","path":"db/3.sql"}]}}' ;;
+*db/3.sql*) echo '{"result":{"migrations":["db/3.sql"],"stated":[{"code":"breaks_insert","severity":"error"}]}}' ;;
 *write_check*) exit 2 ;;
 *) echo '{"result":{}}' ;;
 esac`
