@@ -71,7 +71,9 @@ func (k *checker) insertColumns(s *statement.Statement, t *catalog.Table) (colum
 		case c == nil:
 			ok = false
 			k.found.Add(proof.NoColumn(k.catalog, t, k.fold(name)))
-		case k.dialect != catalog.SQLite && slices.Contains(columns, c):
+		case k.dialect == catalog.SQLite && slices.Contains(columns, c):
+			c = nil // SQLite keeps the first value, and ignores the others
+		case slices.Contains(columns, c):
 			k.fail(proof.RepeatedColumn, t, c, "the column %s is given twice", c.Name)
 		}
 		columns = append(columns, c)
