@@ -110,6 +110,7 @@ var filtered = regexp.MustCompile(`(?s)(UPDATE|DELETE|SELECT|MERGE) .*(WHERE|JOI
 func aboutValues(f *proof.Finding) bool {
 	return slices.Contains([]proof.Code{
 		proof.NullValue, proof.MissingColumn, proof.OutOfRange, proof.TooLong, proof.BadEnumValue, proof.CheckViolated, proof.WrongType, proof.DuplicateKey,
+		proof.GeneratedColumn,
 	}, f.Code)
 }
 

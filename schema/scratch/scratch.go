@@ -82,7 +82,11 @@ func (db *Database) create(ctx context.Context, connect func(name string) (conne
 	if db.owner, err = connect(""); err != nil {
 		return err
 	}
-	if _, err = db.owner.run(ctx, "CREATE DATABASE "+db.Name); err != nil {
+	create := "CREATE DATABASE " + db.Name
+	if db.Dialect == catalog.MySQL {
+		create += " CHARACTER SET utf8mb4" // the default differs between builds
+	}
+	if _, err = db.owner.run(ctx, create); err != nil {
 		return err
 	}
 	db.session, err = connect(db.Name)
