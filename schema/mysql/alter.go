@@ -69,6 +69,9 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 		}
 		return j.options(n.List("Options"), t)
 	case ast.AlterTableAddColumns:
+		if columns := n.List("NewColumns"); j.optional && len(columns) == 1 && before.Column(columns[0].Node("Name").Text("Name")) != nil {
+			defer j.skipped(len(j.Findings))
+		}
 		return j.addColumns(n, t)
 	case ast.AlterTableAddConstraint:
 		j.constraint(n.Node("Constraint"), t)
@@ -83,7 +86,9 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 		return j.dropIndex(n.Text("Name"))
 	case ast.AlterTableDropForeignKey, ast.AlterTableDropCheck:
 		n.Text("Name")
-		n.Node("Constraint").Text("Name")
+		if name := n.Node("Constraint").Text("Name"); !j.optional && before.Index(name) != nil && !before.Index(name).Unique && !isConstraint(before, name) {
+			j.Refuse(ddl.UnknownObject, "%s is an index, and no constraint", name).About(before, "").Suggest("DROP INDEX " + name)
+		}
 	case ast.AlterTableModifyColumn, ast.AlterTableChangeColumn:
 		return j.redefine(n, before, t)
 	case ast.AlterTableRenameColumn:
@@ -101,7 +106,9 @@ func (j *judge) alteration(n *node, before, t *catalog.Table) effort {
 		}
 		return instant
 	case ast.AlterTableRenameIndex:
-		n.Text("FromKey")
+		if name := n.Text("FromKey"); before.Index(name) == nil && !j.optional {
+			j.Refuse(ddl.UnknownObject, "%s has no index %s", before, name).About(before, "")
+		}
 		j.name(n.Text("ToKey"))
 	case ast.AlterTableIndexInvisible:
 		if j.since("8.0", "", "VISIBLE or INVISIBLE on an index", "IGNORED"); t.Index(n.Text("IndexName")) != nil {
@@ -179,6 +186,9 @@ func (j *judge) redefine(n *node, before, t *catalog.Table) effort {
 	n.Accept("Position")
 	d := n.List("NewColumns")[0]
 	j.definition(d, t)
+	if slices.ContainsFunc(d.List("Options"), func(option *node) bool { return option.Has("Refer") }) {
+		j.since("9.0", "", "REFERENCES in MODIFY or CHANGE", "ADD FOREIGN KEY")
+	}
 	name := d.Node("Name").Text("Name")
 	old, c := before.Column(name), t.Column(name)
 	if n.Has("OldColumnName") {
@@ -281,4 +291,13 @@ func (j *judge) method(t *catalog.Table, needs effort, algorithm ast.AlgorithmTy
 	case needs == unsettled:
 		j.unsure("it is not known whether the change can be made with that ALGORITHM and LOCK")
 	}
+}
+
+// isConstraint reports whether a name is that of a table's CHECK or foreign key.
+func isConstraint(t *catalog.Table, name string) bool {
+	return hasCheck(t, name) || slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool { return strings.EqualFold(k.Name, name) })
+}
+
+func hasCheck(t *catalog.Table, name string) bool {
+	return name != "" && slices.ContainsFunc(t.Checks, func(k catalog.Check) bool { return strings.EqualFold(k.Name, name) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // keywordForms are the functions that the grammar spells with keywords, as in EXTRACT(DAY FROM d), and whose arguments it has therefore counted.
@@ -152,7 +153,13 @@ func (j *judge) window(spec *node, p *place) {
 	j.order(spec.Node("OrderBy"), p, 0)
 	// ROWS from a row before to the current one or a later one is valid whatever the order is.
 	if frame := spec.Node("Frame"); !frame.Has("Type") && frame.Node("Extent").Node("Start").Text("Type") == "1" && frame.Node("Extent").Node("End").Text("Type") != "1" {
-		frame.AcceptAll()
+		// MariaDB refuses a frame for a function that ranks, and MySQL a bound that is a fraction.
+		ranks := slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool {
+			return t.Is("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile")
+		})
+		if bound := frame.Node("Extent").Node("Start").Node("Expr").Text("Datum"); (!ranks || !j.maria) && strings.Trim(bound, "0123456789") == "" {
+			frame.AcceptAll()
+		}
 	}
 }
 

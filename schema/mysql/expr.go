@@ -114,7 +114,9 @@ func (j *judge) column(n *node, p *place) {
 		}
 		p.columns = append(p.columns, c)
 	case j.routine != nil:
-		j.rowColumn(table, name, false)
+		if !j.rowColumn(table, name, false) && j.maria && table == "" && p.clause == "a routine" {
+			j.local(name)
+		}
 	case p.from != nil:
 		r, _ := p.from.resolve(n)
 		if p.bare = append(p.bare, r); slices.Contains(j.siblings, table) && p.from.source(r).label == "" {
@@ -169,13 +171,18 @@ func (j *judge) operator(e *node, p *place) {
 
 func (j *judge) compare(left, right int) {
 	if left > 0 && right > 0 && left != right {
-		j.Refuse(proof.ValueCount, "%d columns are compared with %d", left, right)
+		j.refuseOnUse(proof.ValueCount, "%d columns are compared with %d", left, right)
 	}
 }
 
 // comparable doubts a column that is compared with text which is no value of its kind.
 func (j *judge) comparable(column, value *node, p *place) {
 	literal, isText := text(value)
+	if p.table != nil && value.Kind() == "ValueExprBase" && column.Kind() == "ColumnNameExpr" && literal != "" && !j.maria {
+		if c := p.table.Column(column.Node("Name").Text("Name")); c != nil && mayMisread(c, literal, true, false) {
+			j.Doubt(proof.WrongType, "%.30s is no %s, and the server may refuse to compare %s with it", literal, c.Type.Base, c.Name)
+		}
+	}
 	if !isText || p.from == nil || column.Kind() != "ColumnNameExpr" || j.routine != nil {
 		return
 	}

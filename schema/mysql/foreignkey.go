@@ -92,8 +92,22 @@ func (j *judge) foreignKey(t *catalog.Table, k *catalog.ForeignKey, isNew bool) 
 		!slices.ContainsFunc(target.Indexes, func(i *catalog.Index) bool { return i.Unique && slices.Equal(i.Columns, k.References) }):
 		refuse("since MySQL 8.4 a foreign key must refer to a whole unique key, and %s has none on (%s)", target, strings.Join(k.References, ", "))
 	}
+	if target == t && slices.Equal(k.Columns, k.References) {
+		j.unsure("the server may refuse a foreign key whose columns refer to themselves")
+	}
+	size := 0
 	for i, name := range k.Columns {
 		from, to := t.Column(name), target.Column(k.References[i])
+		if from != nil && isSized(from) {
+			_, wide := j.widths(from)
+			size += from.Type.Length * wide
+		}
+		if isNew && size > 3072 {
+			j.unsure("the foreign key needs an index on all of %s, which may be too long for one", name)
+		}
+		if from != nil && changesByKey(t, from) && slices.ContainsFunc(t.Checks, func(k catalog.Check) bool { return slices.Contains(k.Columns, from.Name) }) {
+			j.unsure("a foreign key's action may not change %s, which a CHECK reads", name)
+		}
 		switch {
 		case from == nil || to == nil:
 			refuse("%s has no column %s", target, k.References[i])

@@ -45,7 +45,7 @@ func (j *judge) grouping(n *node, results, having, order *place) {
 		return
 	}
 	ordered := slices.DeleteFunc(slices.Clone(order.bare), isResult)
-	if n.Has("Distinct") && !starred && slices.ContainsFunc(ordered, func(r ref) bool { return !slices.Contains(results.bare, r) }) {
+	if n.Has("Distinct") && !starred && len(ordered) > 0 {
 		j.unsure("with DISTINCT, MySQL orders only by what the results settle")
 	}
 	if !n.Has("GroupBy") && !results.aggregated && !having.aggregated {
@@ -74,7 +74,7 @@ func (j *judge) grouping(n *node, results, having, order *place) {
 		switch {
 		case fixed[r] || computed[r] || plain && !f.owns(r): // the last belongs to an outer query
 		case plain && f.source(r).table.Column(r.column).Generated == "":
-			j.Refuse(proof.InvalidExpression, "%s must be in GROUP BY, or inside an aggregate", r.column).Suggest("ANY_VALUE(" + r.column + ")")
+			j.refuseOnUse(proof.InvalidExpression, "%s must be in GROUP BY, or inside an aggregate", r.column).Suggest("ANY_VALUE(" + r.column + ")")
 		default:
 			j.unsure("MySQL refuses %s unless the GROUP BY settles it", r.column)
 		}

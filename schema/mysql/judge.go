@@ -146,6 +146,23 @@ func (j *judge) since(mysql, maria catalog.Version, form, instead string) {
 	}
 }
 
+// skipped turns the errors found since some point into doubts, for a part that IF NOT EXISTS makes the server pass over.
+func (j *judge) skipped(since int) {
+	for _, f := range j.Findings[since:] {
+		if isError(f) && f.Code != proof.SyntaxError {
+			f.Severity = proof.Unsure
+		}
+	}
+}
+
+// refuseOnUse reports a fault of a query that a server may notice, in a view, only when the view is read.
+func (j *judge) refuseOnUse(code proof.Code, format string, args ...any) *proof.Finding {
+	if j.Tokens.At(0).Is("create", "alter") && j.Tokens.Has("view") {
+		return j.Doubt(code, format, args...)
+	}
+	return j.Refuse(code, format, args...)
+}
+
 // unsure reports what no rule can settle.
 func (j *judge) unsure(format string, args ...any) { j.Doubt(proof.NotUnderstood, format, args...) }
 

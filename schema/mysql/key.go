@@ -62,6 +62,9 @@ func (j *judge) indexStatement(n *node) {
 		return
 	}
 	if n.Kind() == "CreateIndexStmt" {
+		if before.Index(name) != nil && !j.Tokens.Has("replace") {
+			defer j.skipped(len(j.Findings))
+		}
 		kind := pick(n, "KeyType", ast.IndexKeyTypeUnique, ast.IndexKeyTypeFulltext, ast.IndexKeyTypeSpatial)
 		k := key{unique: kind == ast.IndexKeyTypeUnique, fulltext: kind == ast.IndexKeyTypeFulltext, spatial: kind == ast.IndexKeyTypeSpatial}
 		if j.index(name, n.List("IndexPartSpecifications"), part(n, "IndexOption"), t, k); k.fulltext || k.spatial {
@@ -84,6 +87,9 @@ func isKeyed(t *catalog.Table, c *catalog.Column) bool {
 func (j *judge) index(name string, parts []*node, options *node, t *catalog.Table, k key) {
 	if j.name(name); strings.EqualFold(name, "primary") && !k.primary || t.View != nil {
 		j.Refuse(ddl.InvalidDefinition, "an index cannot be named PRIMARY, or be on a view")
+	}
+	if j.maria && k.unique && hasCheck(t, name) {
+		j.unsure("MariaDB may refuse a unique key that has the name of the CHECK %s", name)
 	}
 	if options.Has("Condition") {
 		j.lacks("partial indexes", "index a generated column that is NULL for the other rows")
@@ -161,6 +167,8 @@ func (j *judge) keySize(t *catalog.Table, k key) {
 			refuse("is JSON, which cannot be indexed", "index a generated column")
 		case among(c.Type.Base, "vector json "+shapes), c.Generated != "" && !c.Stored && k.primary, isLong(c) && t.Engine == "memory":
 			j.unsure("%s may not be able to be in this key", c.Name)
+		case isSized(c) && strings.Contains(c.Type.Spelling, "(0)"):
+			refuse("holds no characters, so it cannot be in a key", "give it a length")
 		case length > 0 && !isLong(c) && (!isSized(c) || length > c.Type.Length):
 			refuse("is shorter than the key's length, or is not text", "leave the length out")
 		case isLong(c) && length == 0 && !elastic:

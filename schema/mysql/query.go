@@ -260,6 +260,12 @@ func (j *judge) tableUse(n *node, t *catalog.Table) {
 	if (!j.maria || j.Tokens.At(0).Is("insert", "replace")) && slices.Contains(j.changed, t.Name.Name) {
 		j.Refuse(proof.InvalidExpression, "a subquery cannot read %s while the statement changes it", t).Suggest("wrap the subquery in a derived table")
 	}
+	if j.maria && j.Tokens.At(0).Is("delete") && (!j.Tokens.At(1).Is("from") || j.Tokens.Has("using")) && slices.Contains(j.changed, t.Name.Name) {
+		j.unsure("in a DELETE with joins, MariaDB may refuse a subquery that reads %s", t)
+	}
+	if !j.maria && t.View != nil && slices.ContainsFunc(t.View.Tables, func(name catalog.Name) bool { return slices.Contains(j.changed, name.Name) }) {
+		j.unsure("MySQL may refuse a subquery on the view %s, which reads a table that the statement changes", t)
+	}
 	for _, hint := range n.List("IndexHints") {
 		hint.Accept("HintType", "HintScope")
 		for _, index := range hint.List("IndexNames") {

@@ -146,6 +146,8 @@ func (j *judge) cutReturning(s *spelling) bool {
 	}
 	if s.in.At(0).Is("insert", "replace", "delete") {
 		j.since("", "10.5", "RETURNING", "LAST_INSERT_ID(), or a SELECT of its own")
+	} else if j.maria && s.in.At(0).Is("create") {
+		j.unsure("RETURNING inside a routine is not checked")
 	} else {
 		j.since("", "13.0", "RETURNING on this statement", "a SELECT of its own")
 	}

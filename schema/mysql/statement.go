@@ -38,6 +38,11 @@ func (j *judge) statement(n *node) {
 	case n.Is("CreateFunctionStmt", "ProcedureInfo"):
 		j.createRoutine(n)
 	case n.Is("DropTableStmt", "TruncateTableStmt", "DropTriggerStmt"):
+		for _, name := range n.List("Tables") {
+			if t := j.table(j.Before, name); t != nil && t.View == nil && n.Flag("IsView") && !j.maria {
+				j.Refuse(ddl.InvalidDefinition, "%s is no view", t).About(t, "").Suggest("DROP TABLE")
+			}
+		}
 		n.Accept("IfExists", "Tables", "Table", "IsView", "TriggerName")
 		n.OneOf("TemporaryKeyword", "2")
 	case n.Is("DropFunctionStmt", "DropProcedureStmt"):

@@ -39,7 +39,7 @@ func (j *judge) createTable(n *node) {
 		j.check(j.Tokens[j.Tokens.Find("select", "with"):])
 		j.distinctColumns(t)
 	}
-	if temporary && len(t.ForeignKeys) > 0 {
+	if temporary && slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool { return !k.Inline || j.maria || !j.Before.Oldest().Before("9") }) {
 		j.Refuse(ddl.InvalidDefinition, "a temporary table can have no foreign key")
 	}
 	if !exists {

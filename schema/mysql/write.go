@@ -1,7 +1,9 @@
 package mysql
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	marino "github.com/sqlc-dev/marino/mysql"
 
@@ -16,15 +18,42 @@ func (j *judge) insert(n *node) {
 	j.changed = []string{f.sources[0].label}
 	for _, row := range n.List("Lists") {
 		j.values(row.List("value"), &place{clause: "VALUES", from: f})
+		j.documents(n.List("Columns"), row.List("value"), f)
 	}
 	j.changed = nil
 	j.query(n.Node("Select"))
 	if n.Has("RowAlias") {
 		j.since("8.0.19", "", "an alias for the inserted row", "VALUES(column)")
 		n.Accept("RowAlias", "ColumnAliases")
+		j.aliasedRow(n)
 	}
 	j.assignments(n.List("OnDuplicate"), f)
 	j.written(f.sources, "insert")
+}
+
+// documents checks the constants that an insert gives to JSON columns. IGNORE does not excuse one that is no document.
+func (j *judge) documents(columns, row []*node, f *from) {
+	for i, name := range columns[:min(len(columns), len(row))] {
+		if _, c := f.resolve(name); c == nil || c.Type.Base != "json" || row[i].Kind() != "ValueExprBase" || j.routine != nil {
+			continue
+		}
+		if value, isText := text(row[i]); isText && !j.strict && !json.Valid([]byte(value)) {
+			j.unsure("'%.30s' is not JSON, which IGNORE may not excuse", value)
+		} else if !isText && !j.maria && isNumber(value) {
+			j.Refuse(proof.WrongType, "%s is JSON, and takes a number only as text", name.Text("Name")).Suggest("'" + value + "'")
+		}
+	}
+}
+
+// aliasedRow checks the columns that are read through the inserted row's alias, which has only those that the insert lists.
+func (j *judge) aliasedRow(n *node) {
+	for i, t := range j.Tokens {
+		name := j.Tokens.At(i + 2).Value()
+		if t.Is(strings.ToLower(n.Text("RowAlias"))) && j.Tokens.At(i+1).Is(".") && n.Has("Columns") && !n.Has("ColumnAliases") && j.routine == nil &&
+			!slices.ContainsFunc(n.List("Columns"), func(c *node) bool { return strings.EqualFold(c.Text("Name"), name) }) {
+			j.Refuse(proof.UnknownColumn, "the inserted row has no column %s", name).Suggest("list it among the inserted columns")
+		}
+	}
 }
 
 // change checks an UPDATE or a DELETE.
@@ -59,6 +88,9 @@ func (j *judge) change(n *node) {
 	}
 	j.assignments(n.List("List"), f)
 	j.expr(n.Node("Where"), &place{clause: "WHERE", from: f})
+	if slices.ContainsFunc(n.Node("Order").List("Items"), func(item *node) bool { return item.Node("Expr").Kind() == "PositionExpr" }) {
+		j.Refuse(proof.UnknownColumn, "a write has no results, so its ORDER BY takes no number").Suggest("the column's name")
+	}
 	j.order(n.Node("Order"), &place{clause: "ORDER BY", from: f}, 0)
 	j.limit(n.Node("Limit"))
 	j.changed = nil
