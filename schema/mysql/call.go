@@ -157,9 +157,10 @@ func (j *judge) window(spec *node, p *place) {
 		ranks := slices.ContainsFunc(j.Tokens, func(t sqltext.Token) bool {
 			return t.Is("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile")
 		})
-		if bound := frame.Node("Extent").Node("Start").Node("Expr").Text("Datum"); (!ranks || !j.maria) && strings.Trim(bound, "0123456789") == "" {
-			frame.AcceptAll()
+		if bound := frame.Node("Extent").Node("Start").Node("Expr").Text("Datum"); ranks && j.maria || strings.Trim(bound, "0123456789") != "" {
+			j.unsure("the server may refuse the window's frame")
 		}
+		frame.AcceptAll()
 	}
 }
 

@@ -124,6 +124,8 @@ func (j *judge) column(n *node, p *place) {
 		}
 	case p.clause == unionOrder && table != "":
 		j.Refuse(proof.UnknownColumn, "%s cannot name the table %s", p.clause, table).Suggest(name)
+	case p.clause == unionOrder:
+		p.bare = append(p.bare, ref{column: name})
 	case p.clause == "SET":
 		j.Refuse(proof.UnknownColumn, "no column %s is in view; a string needs single quotes", name)
 	}

@@ -53,7 +53,9 @@ func (j *judge) foreignKeys(before, t *catalog.Table) {
 }
 
 func (j *judge) keyName(before, t *catalog.Table, k *catalog.ForeignKey) {
-	j.name(k.Name)
+	if j.name(k.Name); j.maria && hasCheck(t, k.Name) {
+		j.unsure("MariaDB may refuse a foreign key that has the name of the CHECK %s", k.Name)
+	}
 	for _, other := range j.Before.Tables {
 		if k.Name == "" || !isInnoDB(other) || before == nil && other.Name == t.Name || !slices.ContainsFunc(other.ForeignKeys, func(old *catalog.ForeignKey) bool { return strings.EqualFold(old.Name, k.Name) }) {
 			continue

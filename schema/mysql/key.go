@@ -168,7 +168,7 @@ func (j *judge) keySize(t *catalog.Table, k key) {
 		case among(c.Type.Base, "vector json "+shapes), c.Generated != "" && !c.Stored && k.primary, isLong(c) && t.Engine == "memory":
 			j.unsure("%s may not be able to be in this key", c.Name)
 		case isSized(c) && strings.Contains(c.Type.Spelling, "(0)"):
-			refuse("holds no characters, so it cannot be in a key", "give it a length")
+			j.unsure("%s holds no characters, and may not be able to be in a key", c.Name)
 		case length > 0 && !isLong(c) && (!isSized(c) || length > c.Type.Length):
 			refuse("is shorter than the key's length, or is not text", "leave the length out")
 		case isLong(c) && length == 0 && !elastic:

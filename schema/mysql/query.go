@@ -54,7 +54,15 @@ func (j *judge) query(n *node) (width int) {
 			width = max(width, j.query(branch))
 		}
 	}
-	j.order(n.Node("OrderBy"), &place{clause: unionOrder}, width)
+	order, first := &place{clause: unionOrder}, n.Node("SelectList").List("Selects")
+	j.order(n.Node("OrderBy"), order, width)
+	for _, r := range order.bare {
+		if len(first) > 0 && first[0].Has("Fields") && !slices.ContainsFunc(first[0].Node("Fields").List("Fields"), func(field *node) bool {
+			return field.Has("WildCard") || strings.EqualFold(resultName(field), r.column)
+		}) {
+			j.Doubt(proof.UnknownColumn, "%s reads %s, which is no result of its first query", unionOrder, r.column)
+		}
+	}
 	j.limit(n.Node("Limit"))
 	return width
 }

@@ -88,7 +88,7 @@ func (j *judge) change(n *node) {
 	}
 	j.assignments(n.List("List"), f)
 	j.expr(n.Node("Where"), &place{clause: "WHERE", from: f})
-	if slices.ContainsFunc(n.Node("Order").List("Items"), func(item *node) bool { return item.Node("Expr").Kind() == "PositionExpr" }) {
+	if j.routine == nil && slices.ContainsFunc(n.Node("Order").List("Items"), func(item *node) bool { return item.Node("Expr").Kind() == "PositionExpr" }) {
 		j.Refuse(proof.UnknownColumn, "a write has no results, so its ORDER BY takes no number").Suggest("the column's name")
 	}
 	j.order(n.Node("Order"), &place{clause: "ORDER BY", from: f}, 0)
