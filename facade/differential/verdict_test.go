@@ -41,6 +41,10 @@ func TestVerdicts(t *testing.T) {
 		if refusal := box.attempt(m.rows); refusal != nil {
 			t.Fatalf("the sample rows were refused: %v", refusal)
 		}
+		for _, text := range w.rules.all("mended") {
+			m.compare(strings.Split(text, " ;; "), strings.ReplaceAll(text, " ;; ", ";\n"))
+		}
+		m.counts, m.unknown = map[string]int{}, causes{} // the figures are those of generated scripts
 		for seen := map[string]bool{}; len(seen) < *scripts; {
 			script := w.script()
 			if text := strings.Join(script, ";\n"); !seen[text] {

@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/postgres/query"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // newRelation checks the name of a new table or view. It returns nil if the statement is passed over, or cannot be followed.
@@ -166,6 +167,10 @@ func (j *judge) columnDefinition(t *catalog.Table, n node, added bool) {
 			values = append(values, "GENERATED")
 			k.Accept("generated_when")
 			j.after.Assign(j.after.Expr(k.Node("raw_expr"), t, query.Generated), unbounded(of), "the column "+c.Name)
+			if in := sqltext.Tokens(catalog.Postgres, c.Generated); len(in) > 3 && strings.Contains(c.Generated, "'") &&
+				!slices.ContainsFunc(in, func(word sqltext.Token) bool { return word.IsName() && t.Column(word.Name(catalog.Postgres)) != nil }) {
+				j.Doubt(proof.NotUnderstood, "%s is generated from constants alone, whose collation the server may fail to settle", c.Name)
+			}
 		case "CONSTR_ATTR_DEFERRABLE", "CONSTR_ATTR_NOT_DEFERRABLE", "CONSTR_ATTR_DEFERRED", "CONSTR_ATTR_IMMEDIATE":
 			j.timing(kind, last)
 			last += " " + kind

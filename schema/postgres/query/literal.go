@@ -329,8 +329,8 @@ func (k *Checker) rangeInput(s string, t Type) validity {
 
 // objectInput checks the name of an object, as in nextval('orders_id_seq').
 func (k *Checker) objectInput(s, kind string) validity {
-	if s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsDigit(r) }) {
-		return valid
+	if !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		return validOrUnread(s != "")
 	}
 	if kind == "regtype" {
 		n, err := ParseExpr("NULL::" + s)
