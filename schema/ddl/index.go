@@ -21,8 +21,8 @@ func (r *run) createIndex(in, modifiers cursor) {
 	}
 	k.method = r.method(in.Until("("))
 	r.indexed(k, &in)
-	if r.d == catalog.SQLite && k.optional && r.indexOwner(catalog.Name{Name: k.name}) != nil {
-		return // before SQLite looks at the columns
+	if k.optional && (r.d == catalog.SQLite && r.indexOwner(catalog.Name{Name: k.name}) != nil || r.d == catalog.MySQL && t.Index(k.name) != nil) {
+		return // before the server looks at the columns
 	}
 	r.doubtQuoted(t, k.columns)
 	if k.columns = r.columns(t, k.columns); modifiers.Has("fulltext", "spatial") {

@@ -157,11 +157,13 @@ func (j *judge) skipped(since int) {
 
 // refuseOnUse reports a fault of a query that a server may notice, in a view, only when the view is read.
 func (j *judge) refuseOnUse(code proof.Code, format string, args ...any) *proof.Finding {
-	if j.Tokens.At(0).Is("create", "alter") && j.Tokens.Has("view") {
+	if j.inView() {
 		return j.Doubt(code, format, args...)
 	}
 	return j.Refuse(code, format, args...)
 }
+
+func (j *judge) inView() bool { return j.Tokens.At(0).Is("create", "alter") && j.Tokens.Has("view") }
 
 // unsure reports what no rule can settle.
 func (j *judge) unsure(format string, args ...any) { j.Doubt(proof.NotUnderstood, format, args...) }
@@ -177,7 +179,7 @@ func (j *judge) table(c *catalog.Catalog, n *node) *catalog.Table {
 func (j *judge) check(in sqltext.Cursor) {
 	for s := range sqltext.Split(catalog.MySQL, in.String()) {
 		for _, f := range j.checker(j.Before, j.Setting, s) {
-			if isError(f) && (j.Unsure != "" || j.Nested || slices.Contains(j.Outside, f.Table)) {
+			if isError(f) && (j.Unsure != "" || j.Nested || slices.Contains(j.Outside, f.Table) || f.Code == proof.ValueCount && j.inView()) {
 				f.Severity = proof.Unsure
 			}
 			if f.Severity != proof.Warning {

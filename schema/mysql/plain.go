@@ -38,7 +38,10 @@ func (j *judge) plain() (tree *node) {
 		}
 	}
 	if err != nil || tree.Unchecked() != "" || slices.ContainsFunc(j.Before.Tables, func(t *catalog.Table) bool {
-		return j.names[strings.ToLower(t.Name.Name)] && (t.View != nil || len(t.Triggers) > 0)
+		fillsJSON := func(c *catalog.Column) bool {
+			return c.Type.Base == "json" && j.names[strings.ToLower(c.Name)] && j.Tokens.At(0).Is("insert", "replace")
+		}
+		return j.names[strings.ToLower(t.Name.Name)] && (t.View != nil || len(t.Triggers) > 0 || slices.ContainsFunc(t.Columns, fillsJSON))
 	}) {
 		return nil
 	}
