@@ -13,6 +13,7 @@ import (
 
 	"github.com/sworn-index/sworn/facade"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/ddl"
 )
 
@@ -70,14 +71,17 @@ func (tr *trial) migrate() bool {
 	for range statementsEach {
 		statement := tr.statement()
 		_, refusal := tr.db.try(statement)
-		session.Apply(ddl.Script{Text: statement})
-		if tr.statements++; effect.Doubt != nil {
-			tr.doubted++
+		found, _ := check.Script(tr.c, statement)
+		verdict, finding := verdictOf(found)
+		if tr.statements++; verdict != "unknown" && (refusal != nil) != (verdict == "rejected") {
+			tr.differ("%s\nthe database: %v\nsworn: %s %+v", statement, refusal, verdict, finding)
 			return false
 		}
-		if (refusal != nil) != (effect.Refusal != nil) {
-			tr.differ("%s\nthe database: %v\nsworn: %+v", statement, refusal, effect.Refusal)
-			return false
+		if refusal == nil {
+			if session.Apply(ddl.Script{Text: statement}); effect.Doubt != nil || effect.Refusal != nil {
+				tr.doubted++
+				return false
+			}
 		}
 		if refusal != nil {
 			tr.refused++

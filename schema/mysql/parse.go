@@ -189,7 +189,7 @@ const commonTypes = "int integer bigint smallint tinyint varchar char text date 
 func mayBeMariaDB(in sqltext.Cursor, at int) bool {
 	return in.At(at-1).Is("values") && !in.At(0).Is("insert", "replace") || in.At(at-1).Is("values") && in.At(at-2).Is("(") || in.At(at).Is("values", "case") ||
 		in.At(at).Is("limit") && sqltext.Depth(in[:at]) > 0 || in.At(at+1).Is("=") && in.At(0).Is("create", "alter") && in.At(at).IsName() || in.At(at).Is("offset") && in.Has("row", "rows") ||
-		in.At(at-2).Is("default") && in.At(at-1).IsName() || in.At(0).Is("create") && in.Has("begin") || in.At(at-2).Is("default") && in.At(at-1).IsName() && !in.At(at-1).Is("null")
+		in.At(0).Is("create") && in.Has("begin") || in.At(at-2).Is("default") && in.At(at-1).IsName() && !in.At(at-1).Is("null")
 }
 
 // foreignForms says what to write in place of the forms of other dialects.
