@@ -205,7 +205,12 @@ func (tr *trial) sameVerdict(client *facade.Client, t *catalog.Table, statement 
 		tr.rejected++
 	}
 	if verdict := answer.Result.Verdict; verdict == "unknown" {
-		tr.unknown++
+		// SQLite lets a foreign key refer to nothing. A write to its table then rightly depends on the connection.
+		if !slices.ContainsFunc(slices.Concat(answer.Result.Stated, answer.Result.Derived), func(f *facade.Finding) bool {
+			return strings.Contains(f.Message, "enforces foreign keys")
+		}) {
+			tr.unknown++
+		}
 	} else if (verdict == "ok") != (refusal == nil) {
 		var columns []string
 		for _, c := range t.Columns {
