@@ -90,6 +90,8 @@ func TestTheCodeOfAChangeIsCheckedAgain(t *testing.T) {
 		"a forgotten key":                 {reader, queries("s.js", "INSERT INTO orders (note) VALUES ($1) ON CONFLICT (note) DO NOTHING"), "rejected", []string{"no_conflict_key s.js 1"}},
 		"a query with its migration":      {reader, secondMigration("ALTER TABLE orders ADD depth int") + queries("s.js", "SELECT depth FROM orders"), "ok", nil},
 		"the server's own tables":         {reader, queries("s.js", "SELECT relname FROM pg_class", "SELECT 1 FROM information_schema.tables"), "ok", nil},
+		"a table from an unknown piece":   {reader, queries("s.js", "WITH ${part('late AS (SELECT 1)')} SELECT 1 FROM late ${tail}"), "ok", nil},
+		"a typo beside an unknown piece":  {reader, queries("s.js", "SELECT o.notes FROM orders o ${tail}"), "unknown", []string{"unknown_column s.js 1"}},
 		"a test that expects a refusal":   {reader, queries("test/r.test.js", "SELECT depth FROM orders"), "ok", nil},
 		"code that follows a rename":      {reader, rename + queries("r.js", "SELECT remark FROM orders"), "ok", nil},
 		"a typo after a rename":           {reader, rename + queries("r.js", "SELECT remarks FROM orders"), "rejected", []string{"unknown_column r.js 1"}},

@@ -53,7 +53,7 @@ func whole(pass *analysis.Pass) {
 		c := replayed.Catalog
 		complete := replayed.Whole && (len(c.Tables) > 0 || len(c.Doubts) == 0)
 		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(pass.Resolver, p, complete), Catalog: c}
-		s.VersionEvidence, s.Rivals, s.Foreign, s.Syncs = p.VersionEvidence, p.Rivals, p.Foreign, p.Syncs
+		s.VersionEvidence, s.Rivals, s.Foreign, s.Syncs, s.Lenient = p.VersionEvidence, p.Rivals, p.Foreign, p.Syncs, p.Lenient
 		s.Mixed, s.Model, s.Passed = p.Mixed || p.Kind == migrate.Unread, p.Described.Model.File, p.Passed
 		all, partial[s] = append(all, s), !complete && p.Foreign == ""
 		for _, other := range p.Aside {

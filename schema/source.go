@@ -34,6 +34,8 @@ type Source struct {
 	Rivals          []migrate.Rival `json:"rivals,omitempty"`
 	Foreign         string          `json:"foreign,omitempty"`
 	Syncs           []migrate.Sync  `json:"syncs,omitempty"`
+	// Lenient is set when the project connects to MySQL without strict mode.
+	Lenient bool `json:"lenient,omitempty"`
 	// Rank is lower for a source that is likelier to be the project's own schema.
 	Rank    int              `json:"rank"`
 	Catalog *catalog.Catalog `json:"catalog"`

@@ -2,8 +2,10 @@ package database
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/ledger"
@@ -26,6 +28,9 @@ var aboutSchema = []proof.Code{
 	proof.WrongType, proof.OutOfRange, proof.TooLong, proof.BadEnumValue, proof.CheckViolated, proof.NoConflictKey, proof.NotWritable,
 	proof.UnknownFunction, ddl.UnknownObject,
 }
+
+// onlyIfStrict lists those that MySQL passes over without strict mode.
+var onlyIfStrict = []proof.Code{proof.MissingColumn, proof.WrongType, proof.OutOfRange, proof.TooLong, proof.BadEnumValue}
 
 // newFaults reports what is wrong with today's code on a source's schema, and was not wrong at the base.
 func (w *writeChecker) newFaults(s *schema.Source, c *change) error {
@@ -123,7 +128,7 @@ func (m misfitFinder) find(wanted func(path string) bool) (found []*proof.Findin
 	c, running, made := m.source.Catalog, map[string]bool{}, map[string]bool{}
 	own := func(u usage.Use) []usage.Use {
 		if _, seen := running[u.Path]; !seen {
-			running[u.Path] = m.w.runsToday(m.index, m.all, u.Path)
+			running[u.Path] = runsToday(m.index, m.all, u.Path)
 		}
 		if !running[u.Path] || m.w.Ctx.Err() != nil {
 			return nil
@@ -183,6 +188,11 @@ func (m misfitFinder) counts(f *proof.Finding) bool {
 	if m.before != nil && (lacksName && holdsName(m.before, f) || f.Code == proof.MissingColumn && newlyRequired(m.before, f)) {
 		return false
 	}
+	if s.Lenient && slices.Contains(onlyIfStrict, f.Code) || lacksName && f.Use.Open && !m.spelledPlainly(f) {
+		return false
+	} else if f.Use.Open {
+		f.Weaken(graph.VeryLikely.Because("pieces of the query are not known"))
+	}
 	if f.Code == proof.UnknownTable && s.Catalog.TableFate(catalog.Name{Name: f.Table}) == nil {
 		if isOutside(s.Catalog, f) {
 			return false
@@ -204,6 +214,21 @@ func (m misfitFinder) counts(f *proof.Finding) bool {
 	}
 	f.Weaken(proof.SchemaDoubt(madeElsewhere(s, s.Catalog, f)))
 	return true
+}
+
+// spelledPlainly reports whether a fault's file spells the missing name, and does not define it with AS.
+// In a query with unknown pieces, any other name may be an alias, or only a fallback from elsewhere.
+func (m misfitFinder) spelledPlainly(f *proof.Finding) bool {
+	name := strings.ToLower(cmp.Or(f.Column, f.Table))
+	words := strings.FieldsFunc(strings.ToLower(string(m.index.Text(f.At.Path))), func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	for i, word := range words {
+		if word == name && (i > 0 && words[i-1] == "as" || f.Column == "" && i+2 < len(words) && words[i+1] == "as" && words[i+2] == "select") {
+			return false
+		}
+	}
+	return slices.Contains(words, name)
 }
 
 // holdsName reports whether a catalog has the table or column that a finding misses.

@@ -18,7 +18,7 @@ import (
 // It returns what breaks, but for the places that the known findings already name.
 func (w *writeChecker) recheck(s *schema.Source, before, after *catalog.Catalog, tried []string, known []*proof.Finding) []*proof.Finding {
 	r := check.NewRecheck(before, after)
-	texts := slices.DeleteFunc(usage.Texts(w.Index), func(t usage.Text) bool { return slices.Contains(tried, t.Path) || !w.runsToday(w.Index, w.all, t.Path) })
+	texts := slices.DeleteFunc(usage.Texts(w.Index), func(t usage.Text) bool { return slices.Contains(tried, t.Path) || !runsToday(w.Index, w.all, t.Path) })
 	bodies := r.Bodies(w.unmasked.Text, func(name string) bool {
 		return slices.ContainsFunc(texts, func(t usage.Text) bool {
 			return ledger.HasWord([]byte(strings.ToLower(t.SQL)), strings.ToLower(name))
@@ -46,13 +46,15 @@ func (w *writeChecker) recheck(s *schema.Source, before, after *catalog.Catalog,
 	for _, f := range found {
 		if s.Foreign != "" || s.Guessed || len(s.Rivals) > 0 && f.Code == proof.BreaksStatement {
 			f.Weaken(graph.Possible.Because("it is not known which database server runs it"))
+		} else if s.Lenient && f.Column != "" && (f.Code == proof.BreaksStatement || f.Code == proof.BreaksInsert) {
+			f.Weaken(graph.Possible.Because("without strict mode, the server may store another value and go on"))
 		}
 	}
 	return firstAtEachPlace(found, known)
 }
 
 // runsToday reports whether a file is part of the application: no test, and no migration in either direction.
-func (w *writeChecker) runsToday(index *ledger.View, sources []*schema.Source, path string) bool {
+func runsToday(index *ledger.View, sources []*schema.Source, path string) bool {
 	tools := migrationTools(index)
 	return index.Ships(path) && !schema.Holds(sources, path) && !tools.LooksLikeOne(path, nil) &&
 		!(tools.InFolder(path) && slices.ContainsFunc(sources, func(s *schema.Source) bool { return slices.Contains(s.Files, path) })) &&
