@@ -8,6 +8,7 @@ orm:
   imported: from django.db
   prefixes: a
   maps: true
+  registers: true
   untyped: true
   inherits: true
   named_in: "*model*"
@@ -27,6 +28,32 @@ orm:
     uuid: UUIDField
     json: JSONField
     blob: BinaryField
+
+model_classes:
+  - extends: django.contrib.*Admin django.contrib.*Inline
+    lookups: list_filter search_fields ordering date_hierarchy list_select_related
+    attributes: >-
+      list_display list_display_links list_editable fields readonly_fields raw_id_fields autocomplete_fields
+      filter_horizontal filter_vertical radio_fields prepopulated_fields
+    groups: fieldsets add_fieldsets
+    queries: get_queryset
+    fetches: get_object
+    row_params: {save_model: 2, delete_model: 2, view_on_site: 1}
+  - extends: django.views.generic*
+    lookups: ordering slug_field date_field
+    attributes: fields
+    queries: get_queryset
+    fetches: get_object
+    holds: object
+  - extends: django.*.ModelForm
+    meta: true
+    saves: true
+    attributes: fields
+    holds: instance
+  - extends: django_filters.*FilterSet
+    meta: true
+    lookups: fields
+    declared: {field: "*Filter", path: field_name, unless: method}
 
 types:
   row:

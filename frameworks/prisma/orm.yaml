@@ -7,6 +7,7 @@ orm:
   dependency: "model "
   suffixes: OrThrow
   maps: true
+  registers: true
   column_types: {text: String, integer: Int, bigint: BigInt, boolean: Boolean, double: Float, decimal: Decimal, timestamp: DateTime, json: Json, blob: Bytes}
 
 types:

@@ -20,7 +20,7 @@ import (
 // Library is Prisma Client, for the ORM engine.
 var Library = &orm.Library{
 	Name: "prisma", Define: func(*orm.Scan, *orm.Entity) bool { return false }, Entities: entities,
-	Typed: prismaType, Method: prismaMethod, Function: prismaFunction, Member: prismaMember,
+	Typed: prismaType, Method: prismaMethod, Function: prismaFunction, Member: prismaMember, Annotated: annotatedRow, Marks: computedMarks,
 }
 
 // Hooks are what the rules in orm.yaml name.
@@ -42,7 +42,7 @@ func prismaType(s *orm.Scan, v resolve.Value) *orm.Value {
 	if v.Kind == resolve.Extern && isPrismaClient(v.Name) || v.Kind == resolve.Instance && s.InheritsName(v.Decl, isPrismaClient) {
 		return &orm.Value{Kind: orm.Handle}
 	}
-	return nil
+	return typedRow(s, v)
 }
 
 // prismaFunction knows a client whose generated code is not in the corpus, and one that is only named like a client.
@@ -76,7 +76,7 @@ func prismaMember(c *orm.Call) *orm.Value {
 		f, _ := c.On.Entity.Field(c.Name)
 		switch {
 		case f == nil:
-			if c.On.Entity != nil && !strings.HasPrefix(c.Name, "_") {
+			if c.On.Entity != nil && !strings.HasPrefix(c.Name, "_") && !isComputed(c, c.Name) && !isDeclaredByType(c) {
 				c.Attribute(c.On.Entity, c.Name, false, false)
 			}
 		case f.Link == nil:
@@ -142,7 +142,7 @@ func nameField(c *orm.Call, name string, written bool) *orm.Call {
 	case f == nil:
 		if b, _ := findBlock(c.Scan, c.Entity().Name); b != nil && b.compounds[name] != nil {
 			c.Use(c.Query.Main()).Reads(b.columnsOf(b.compounds[name])...)
-		} else if !strings.HasPrefix(name, "_") {
+		} else if !strings.HasPrefix(name, "_") && !isComputed(c, name) {
 			c.Use(c.Query.Main()).Names(false, written, name)
 		}
 	case f.Link == nil:

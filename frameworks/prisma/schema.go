@@ -23,8 +23,10 @@ type prismaBlock struct {
 	// compounds holds the fields of each key of several, under the name by which a query gives it.
 	compounds map[string][]string
 	// key lists the fields of @@id.
-	key  []string
-	view bool
+	key []string
+	// at is its first line.
+	at            int
+	view, ignored bool
 }
 
 type prismaField struct {
@@ -35,19 +37,20 @@ type prismaField struct {
 	// relation is the relation's name, and fields and references are its two sides.
 	relation           string
 	fields, references []string
-	// line is the whole declaration.
+	// line is the whole declaration, and at its number.
 	line string
+	at   int
 }
 
 func parsePrisma(path, text string) *prismaSchema {
 	schema := &prismaSchema{path: path}
 	var block *prismaBlock
-	for line := range strings.Lines(text) {
+	for i, line := range strings.Split(text, "\n") {
 		line = uncommented(line)
 		switch words := strings.Fields(strings.Replace(line, "{", " {", 1)); {
 		case len(words) == 0:
 		case len(words) >= 3 && (words[0] == "model" || words[0] == "view") && words[2] == "{":
-			schema.blocks = append(schema.blocks, prismaBlock{name: words[1], table: words[1], view: words[0] == "view", compounds: map[string][]string{}})
+			schema.blocks = append(schema.blocks, prismaBlock{name: words[1], table: words[1], at: i + 1, view: words[0] == "view", compounds: map[string][]string{}})
 			block = &schema.blocks[len(schema.blocks)-1]
 		case words[0] == "}":
 			block = nil
@@ -55,7 +58,7 @@ func parsePrisma(path, text string) *prismaSchema {
 		case strings.HasPrefix(words[0], "@@"):
 			block.attribute(line)
 		case len(words) >= 2 && !strings.Contains(line, "@ignore"):
-			block.fields = append(block.fields, parseField(words[0], words[1], line))
+			block.fields = append(block.fields, parseField(words[0], words[1], line, i+1))
 		}
 	}
 	return schema
@@ -102,6 +105,7 @@ func listIn(args, label string) (names []string) {
 }
 
 func (b *prismaBlock) attribute(line string) {
+	b.ignored = b.ignored || strings.Contains(line, "@@ignore")
 	b.table = cmp.Or(nameIn(arguments(line, "@@map")), b.table)
 	b.schema = cmp.Or(nameIn(arguments(line, "@@schema")), b.schema)
 	if args := cmp.Or(arguments(line, "@@id"), arguments(line, "@@unique")); args != "" {
@@ -113,8 +117,8 @@ func (b *prismaBlock) attribute(line string) {
 	}
 }
 
-func parseField(name, kind, line string) prismaField {
-	f := prismaField{line: line, name: name, kind: strings.TrimRight(kind, "[]?"), list: strings.HasSuffix(kind, "[]"), updated: strings.Contains(line, "@updatedAt")}
+func parseField(name, kind, line string, at int) prismaField {
+	f := prismaField{line: line, at: at, name: name, kind: strings.TrimRight(kind, "[]?"), list: strings.HasSuffix(kind, "[]"), updated: strings.Contains(line, "@updatedAt")}
 	usual, relation := arguments(line, "@default"), arguments(line, "@relation")
 	f.column = cmp.Or(nameIn(arguments(line, "@map")), name)
 	f.filled = f.updated || usual != "" && !strings.HasPrefix(usual, "autoincrement") && !strings.HasPrefix(usual, "dbgenerated")
@@ -163,17 +167,17 @@ func prismaModel(s *orm.Scan, name string) *orm.Entity {
 		return nil
 	}
 	return orm.Noted(s, b, func() *orm.Entity {
-		m := &orm.Entity{Name: b.name, Table: b.table, Schema: b.schema}
+		m := &orm.Entity{Name: b.name, Table: b.table, Schema: b.schema, Line: b.at}
 		if rivalled {
 			m.Doubt = byNearest
 		}
 		for _, f := range b.fields {
 			if other, _ := findBlock(s, f.kind); other != nil && other.name == f.kind {
-				m.Declare(&orm.Field{Name: f.name, Link: prismaLink(s, b, other, f)})
+				m.Declare(&orm.Field{Name: f.name, Line: f.at, Link: prismaLink(s, b, other, f)})
 				continue
 			}
 			describe := func() orm.Definition { return b.describe(s, f) }
-			if m.Declare(&orm.Field{Name: f.name, Column: f.column, Filled: f.filled, Describe: describe}); f.updated {
+			if m.Declare(&orm.Field{Name: f.name, Line: f.at, Column: f.column, Filled: f.filled, Describe: describe}); f.updated {
 				m.Updated = orm.Add(m.Updated, f.column)
 			}
 		}
@@ -198,7 +202,7 @@ func prismaLink(s *orm.Scan, b, other *prismaBlock, f prismaField) *orm.Link {
 
 func entities(s *orm.Scan, path string) (all []*orm.Entity) {
 	for _, b := range parsePrisma(path, string(s.Text(path))).blocks {
-		if m := prismaModel(s, b.name); m != nil && !b.view {
+		if m := prismaModel(s, b.name); m != nil && !b.view && !b.ignored {
 			all = append(all, m)
 		}
 	}

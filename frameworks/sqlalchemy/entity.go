@@ -150,10 +150,10 @@ func flaskName(name string) string {
 
 // alchemyField reads an attribute of a mapped class. With typed, any annotated one is a column.
 func alchemyField(s *orm.Scan, m *orm.Entity, d *ir.Decl, typed bool) *orm.Field {
-	if d.Kind != ir.Field || strings.HasPrefix(d.Name, "__") {
+	call := declaring(s, d)
+	if d.Kind != ir.Field && call == nil || strings.HasPrefix(d.Name, "__") {
 		return nil
 	}
-	call := d.Body
 	if call != nil && call.Kind == ir.Call && call.ShortName() == "deferred" {
 		call = call.Arg(0, "")
 	}
@@ -172,6 +172,19 @@ func alchemyField(s *orm.Scan, m *orm.Entity, d *ir.Decl, typed bool) *orm.Field
 	default:
 		return nil
 	}
+}
+
+// declaring returns the value of a field, or what a method under declared_attr returns; or nil.
+func declaring(s *orm.Scan, d *ir.Decl) *ir.Node {
+	if d.Kind == ir.Field {
+		return d.Body
+	}
+	if slices.ContainsFunc(d.Annotations, func(n *ir.Node) bool { return n.ShortName() == "declared_attr" }) {
+		if results := s.Returns(d); len(results) == 1 && results[0].Kind == ir.Call {
+			return results[0]
+		}
+	}
+	return nil
 }
 
 func alchemyColumn(s *orm.Scan, m *orm.Entity, call *ir.Node, usual string) *orm.Field {
@@ -194,29 +207,40 @@ func alchemyColumn(s *orm.Scan, m *orm.Entity, call *ir.Node, usual string) *orm
 }
 
 func relationship(s *orm.Scan, d *ir.Decl) *orm.Link {
-	l := &orm.Link{To: func() *orm.Entity { return alchemyTarget(s, d) }}
+	l, call := &orm.Link{To: func() *orm.Entity { return alchemyTarget(s, d) }}, declaring(s, d)
 	if d.Type != nil {
 		d.Type.Walk(func(n *ir.Node) bool {
 			l.Many = l.Many || n.Kind == ir.Type && orm.Among(n.ShortName(), "list List set Set Sequence WriteOnlyMapped DynamicMapped")
 			return true
 		})
-	} else if single := d.Body.Arg(-1, "uselist"); single == nil || single.Text != "false" {
-		l.Many = strings.HasSuffix(d.Name, "s") || d.Name == "children" || d.Body.Arg(-1, "secondary") != nil
+	} else if single := call.Arg(-1, "uselist"); single == nil || single.Text != "false" {
+		l.Many = strings.HasSuffix(d.Name, "s") || d.Name == "children" || call.Arg(-1, "secondary") != nil
 	}
-	if between := d.Body.Arg(1, "secondary"); between != nil {
-		l.Through = func() *orm.Entity {
-			if name := s.TextOf(between, ""); name != "" {
-				return orm.PlainTable(name)
-			}
-			return s.ValueOf(between).Subject()
-		}
+	if between := cmp.Or(call.Arg(1, "secondary"), call.Arg(-1, "link_model")); orm.IsGiven(between) {
+		l.Through = func() *orm.Entity { return orm.Noted(s, between, func() *orm.Entity { return linkTable(s, between) }) }
 	}
 	return l
 }
 
+// linkTable returns the table between the ends of a relationship: one that is named, given, or returned by a lambda; or nil.
+func linkTable(s *orm.Scan, given *ir.Node) *orm.Entity {
+	if given.Kind == ir.Declared {
+		if results := s.Returns(given.Decl()); len(results) == 1 {
+			given = results[0]
+		}
+	}
+	if name := s.TextOf(given, ""); name != "" {
+		return orm.PlainTable(name)
+	}
+	if m := s.ValueOf(given).Subject(); m != nil || given.Kind != ir.Var {
+		return m
+	}
+	return &orm.Entity{Table: given.Text, Doubt: orm.LikelyName} // its declaration is gone, or lies outside the corpus
+}
+
 // alchemyTarget returns the model that a relationship names in its argument or its annotation, or nil.
 func alchemyTarget(s *orm.Scan, d *ir.Decl) (found *orm.Entity) {
-	if target := cmp.Or(d.Body.Arg(0, "argument"), d.Type); target != nil {
+	if target := cmp.Or(declaring(s, d).Arg(0, "argument"), d.Type); target != nil {
 		target.Walk(func(n *ir.Node) bool {
 			if found == nil && (n.Kind == ir.String || n.Kind == ir.Var || n.Kind == ir.Name || n.Kind == ir.Member) {
 				if v := s.Value(n); v.Kind == resolve.Class {
@@ -252,11 +276,12 @@ func declareTable(c *orm.Call) *orm.Value {
 	m := &orm.Entity{Site: c.Node}
 	m.NameFrom(c.Constant(c.Arg(0, "name")))
 	m.Schema = c.TextOf(c.Arg(-1, "schema"), m.Schema)
+	c.Declaration(m)
 	for _, arg := range c.Positional() {
 		if arg.Kind == ir.Call && strings.EqualFold(arg.ShortName(), "column") {
 			if f := alchemyColumn(c.Scan, m, arg, ""); f.Column != "" {
 				m.Declare(f)
-				c.At(arg, c.On).Attribute(m, f.Column, true, false)
+				c.At(arg, c.On).Declaration(m).Reads(f.Column)
 			}
 		}
 	}

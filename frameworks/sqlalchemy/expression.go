@@ -56,7 +56,9 @@ func terms(c *orm.Call, root *ir.Node) {
 // columnsOf returns the columns behind attributes.
 func columnsOf(c *orm.Call, m *orm.Entity, names []string) (found []string) {
 	for _, name := range names {
-		if f, _ := alchemyMember(c.Scan, m, name); f == nil {
+		if f, _ := alchemyMember(c.Scan, m, name); f == nil && c.Provides(m, name) {
+			found = append(found, "") // a property may use any of the columns
+		} else if f == nil {
 			found = append(found, name)
 		} else {
 			found = append(found, f.Column) // a relationship sets columns that are not known
@@ -122,8 +124,12 @@ func alchemyAttribute(c *orm.Call) *orm.Value {
 		}
 		f, owner = &orm.Field{Column: c.Name}, m
 	}
-	if f.Column != "" && c.Notes[claimed{c.Node}] == nil {
+	switch {
+	case c.Notes[claimed{c.Node}] != nil:
+	case f.Column != "":
 		c.Attribute(owner, f.Column, f.Name != "", false)
+	case f.Link != nil && f.Link.Through != nil && f.Link.Through() != nil: // as in a loader option that is made apart from its query
+		c.Declaration(f.Link.Through())
 	}
 	return &orm.Value{Kind: orm.Column, Entity: owner, Field: f, Doubt: c.On.Doubt}
 }

@@ -6,6 +6,7 @@ orm:
   dependency: sqlalchemy
   imported: sqlalchemy
   maps: true
+  registers: true
   untyped: true
   inherits: true
   named_in: "*model*"
@@ -27,6 +28,9 @@ orm:
     json: JSON
     jsonb: JSONB
     blob: LargeBinary BLOB bytes
+
+schema_signs:
+  queries: add_columns
 
 types:
   session: {is: database}

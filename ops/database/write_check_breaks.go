@@ -18,7 +18,7 @@ func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, 
 	for _, harm := range check.Harms(before, after) {
 		uses, dynamic := usage.Of(w.Index, before, harm.Table.Name)
 		for _, u := range s.Own(w.all, harm.Table.Name, append(uses, dynamic...)) {
-			if schema.Holds(w.all, u.Path) || slices.Contains(tried, u.Path) || u.ColumnsOnly && after.Table(harm.Table.Name) == nil {
+			if schema.Holds(w.all, u.Path) || slices.Contains(tried, u.Path) || u.ColumnsOnly && !u.Declares && after.Table(harm.Table.Name) == nil {
 				continue
 			}
 			for _, f := range harm.Breaks(&u) {

@@ -21,6 +21,7 @@ import (
 type Signs struct {
 	Folders  model.Words     `yaml:"folders" doc:"words in the names of folders that hold migrations"`
 	Words    model.Words     `yaml:"words" doc:"words, in lower case, that show a file to be about a schema"`
+	Queries  model.Words     `yaml:"queries" doc:"methods that are named like a schema builder's, and only refine a query"`
 	Syncs    []model.Pattern `yaml:"syncs" doc:"regular expressions for what has an ORM change its tables"`
 	Declares []declaration   `yaml:"declares" doc:"the files that declare a schema, and are not SQL"`
 
@@ -48,7 +49,8 @@ var signsOfModel = model.Section[Signs]("schema_signs", "what shows that a file 
 
 func (s *Signs) add(more *Signs) {
 	*s = Signs{
-		append(s.Folders, more.Folders...), append(s.Words, more.Words...), append(s.Syncs, more.Syncs...), append(s.Declares, more.Declares...),
+		append(s.Folders, more.Folders...), append(s.Words, more.Words...), append(s.Queries, more.Queries...),
+		append(s.Syncs, more.Syncs...), append(s.Declares, more.Declares...),
 		append(s.LockFiles, more.LockFiles...), append(s.ConnectionFiles, more.ConnectionFiles...), append(s.Manifests, more.Manifests...),
 		append(s.ServiceFiles, more.ServiceFiles...), append(s.Drivers, more.Drivers...), append(s.Others, more.Others...),
 	}
@@ -111,7 +113,12 @@ func (all *Tools) NewDDL(file string, before, after []byte) int {
 	if line > 0 || !all.InFolder(file) && !all.aboutSchemas(after) {
 		return line
 	}
-	return firstNew(signs().builder, statementAt, before, after)
+	return firstNew(signs().builder, func(text []byte) []byte {
+		if name, _, _ := bytes.Cut(statementAt(text), []byte("(")); all.signs.Queries.Has(string(name)) {
+			return nil
+		}
+		return statementAt(text)
+	}, before, after)
 }
 
 // ComputedDDL returns the line of DDL that is put together at run time, if more than comments changed in its file; or 0.

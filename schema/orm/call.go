@@ -84,7 +84,21 @@ func (c *Call) draft(at place) *Draft {
 }
 
 // Use returns the chain's use of a source.
-func (c *Call) Use(s *Source) *Draft { return c.draft(place{head: head(c.Node), Source: s}) }
+func (c *Call) Use(s *Source) *Draft {
+	if c.Query == nil || !c.Query.Listed {
+		return c.draft(place{head: head(c.Node), Source: s})
+	}
+	d := c.Aside(s, false, nil)
+	d.Declares = s == c.Query.Pivot
+	return d
+}
+
+// Declaration returns a use for the line that tells the library of an entity's table, or of columns of it.
+func (c *Call) Declaration(m *Entity) *Draft {
+	d := c.Aside(&Source{Entity: m}, false, nil)
+	d.Declares = c.orm.Registers
+	return d
+}
 
 // Aside returns a use that tells of columns only.
 func (c *Call) Aside(s *Source, written bool, doubt *graph.Doubt) *Draft {
@@ -155,7 +169,7 @@ func (c *Call) Stored(k Kind) *Value {
 	if c.Query != nil && c.Query.Main().Table != nil && m == nil {
 		m = c.Query.Main().Table
 	}
-	return &Value{Kind: k, Entity: m, Record: &Record{Stored: true}, Doubt: c.On.Doubt}
+	return &Value{Kind: k, Entity: m, Record: &Record{Stored: true, Computed: c.On.Computed()}, Doubt: c.On.Doubt}
 }
 
 // Whole records that every column of a source is read.

@@ -18,6 +18,8 @@ type Entity struct {
 	Class *ir.Decl
 	// Site is the call that declares it, if one does.
 	Site *ir.Node
+	// Line is where a file that is not code declares it.
+	Line int
 	// Table is "" for an abstract entity, and for one that only stands for its options.
 	Table, Schema string
 	Options       []*Entity
@@ -43,6 +45,8 @@ type Field struct {
 	Filled bool
 	Link   *Link
 	Decl   *ir.Decl
+	// Line is where a file that is not code declares it.
+	Line int
 	// Describe gives the column's type and constraints. It is a function because finding uses does not need them.
 	Describe func() Definition
 }
@@ -247,11 +251,31 @@ func (s *Scan) declarations() {
 		}
 		if m := s.EntityOf(class); m != nil {
 			s.mapping(m)
-			for _, f := range m.Fields {
-				if f.Column != "" && f.Decl != nil && f.Decl.Parent == class && f.site() != nil {
-					s.At(f.site(), &Value{Entity: m}).Attribute(m, f.Column, true, false)
-				}
-			}
+			s.declareClass(m)
+		}
+	}
+}
+
+func (s *Scan) declareClass(m *Entity) {
+	if m.Table != "" && len(m.Class.Supers) > 0 && s.orm.Registers {
+		s.At(m.Class.Supers[0].Type, &Value{}).Declaration(m)
+	}
+	for _, f := range m.Fields {
+		if f.Decl == nil || f.site() == nil {
+			continue
+		}
+		site := f.site()
+		switch from := f.Decl.Parent; {
+		case from == m.Class:
+		case m.Table == "" || len(m.Class.Supers) == 0 || s.EntityOf(from) != nil:
+			continue
+		case from.File != s.Current: // a plain mixin, whose own file cannot tell the table
+			site = m.Class.Supers[0].Type
+		}
+		if c := s.At(site, &Value{}); f.Column != "" {
+			c.Declaration(m).Reads(f.Column)
+		} else if f.Link != nil && f.Link.Through != nil && f.Link.Through() != nil {
+			c.Declaration(f.Link.Through())
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package orm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
@@ -58,8 +59,19 @@ func (s *Scan) ValueOf(n *ir.Node) *Value {
 		default:
 		}
 		resolved := s.Value(n)
-		return better(s.traced(n, resolved), s.Typed(resolved))
+		v := better(s.traced(n, resolved), s.Typed(resolved))
+		if v == nil && n.Kind == ir.Var {
+			return s.annotated(n.Variable().Type)
+		}
+		return v
 	})
+}
+
+func (s *Scan) annotated(declared *ir.Node) *Value {
+	if declared == nil || s.orm.code.Annotated == nil {
+		return nil
+	}
+	return s.orm.code.Annotated(s, declared)
 }
 
 func (s *Scan) operand(n *ir.Node) *Value {
@@ -72,7 +84,7 @@ func (s *Scan) operand(n *ir.Node) *Value {
 // Element returns what iterating over a value gives.
 func (v *Value) Element() *Value {
 	if v.Is(Rows) || v.Is(Outcome) || v.Is(Builder) && !v.Query.Scalar {
-		return &Value{Kind: Row, Entity: v.Subject(), Record: &Record{Stored: v.Kind != Rows || v.Record != nil}, Doubt: v.Doubt}
+		return &Value{Kind: Row, Entity: v.Subject(), Record: &Record{Stored: v.Kind != Rows || v.Record != nil, Computed: v.Computed()}, Doubt: v.Doubt}
 	}
 	return nil
 }
@@ -148,8 +160,8 @@ func (s *Scan) written(target, binder, pattern *ir.Node) *Value {
 	var whole *Value
 	switch {
 	case binder == nil:
-		if i := pattern.In.ParamIndex(pattern); i >= 0 && target == pattern {
-			return s.parameter(pattern.In, i)
+		if i := pattern.In.ParamIndex(pattern); i >= 0 {
+			whole = s.parameter(pattern.In, i)
 		}
 	case binder.Kind == ir.Each && pattern == binder.Kids[1]:
 		whole = s.ValueOf(binder.Kids[0]).Element()
@@ -213,7 +225,7 @@ func (s *Scan) parameter(fn *ir.Decl, i int) *Value {
 			return v
 		}
 	}
-	v := s.Typed(s.Param(fn, i))
+	v := cmp.Or(s.Typed(s.Param(fn, i)), s.annotated(fn.Params[i].Type))
 	if v.Is(Builder) || v.Is(Handle) {
 		v.Param = &fn.Params[i]
 	}
@@ -283,7 +295,7 @@ func (v *Value) Detached() *Value {
 		twin.Query = v.Query.clone()
 	}
 	if v.Record != nil {
-		twin.Record = &Record{Stored: v.Record.Stored, Open: true}
+		twin.Record = &Record{Stored: v.Record.Stored, Open: true, Computed: v.Record.Computed}
 	}
 	return &twin
 }
@@ -301,8 +313,9 @@ func (s *Scan) returned(call *ir.Node) *Value {
 	}
 	v := s.ResultOf(fn)
 	if on.Is(Builder) && v.Is(Builder) && v.Own != nil && (v.Subject() == nil || v.Subject() == on.Subject()) {
+		added := v.Query.Aliases
 		v = on.Detached() // a builder's own method refines it
-		v.Query.Loose = true
+		v.Query.Loose, v.Query.Aliases = true, Add(v.Query.Aliases, added...)
 		return v
 	}
 	if v != nil && v.Param != nil {

@@ -26,10 +26,12 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/schema/statement"
+	"github.com/sworn-index/sworn/schema/usage"
 )
 
 // Analysis finds the uses of tables that go through an ORM. They are stored, and exported, as package usage's.
-var Analysis = &analysis.Analysis{Name: "orm", Libraries: libraries, Marks: marks, File: scanFile}
+var Analysis = &analysis.Analysis{Name: "orm", Libraries: libraries, Marks: marks, File: scanFile, Whole: scanManifests}
 
 // Library is the Go code that goes with the model of the same name. Every function is optional, and returns nil for
 // what is none of its business. In place of an absent one, the engine goes by the model alone.
@@ -42,6 +44,8 @@ type Library struct {
 	Entities func(s *Scan, path string) []*Entity
 	// Typed tells a builder or a connection from the type that the resolver found.
 	Typed func(s *Scan, v resolve.Value) *Value
+	// Annotated tells a value from a declared type that the resolver cannot follow, such as one in generated code.
+	Annotated func(s *Scan, declared *ir.Node) *Value
 	// Method interprets a call on a value of the library, as a rule by way of [Call.Apply].
 	Method func(c *Call) *Value
 	// Function interprets any other call.
@@ -73,10 +77,11 @@ type habits struct {
 	Suffixes model.Words `yaml:"suffixes" doc:"what may stand after it, as in firstOrFail"`
 	Raw      model.Words `yaml:"raw" doc:"the calls that wrap a piece of SQL, to stand in place of a column"`
 
-	Maps     bool        `yaml:"maps" doc:"a query that loads rows names the columns that the entity declares, and not *"`
-	Untyped  bool        `yaml:"untyped" doc:"rows often pass through variables that have no type"`
-	Inherits bool        `yaml:"inherits" doc:"code in a base class or trait works on the entities below it"`
-	NamedIn  model.Words `yaml:"named_in" doc:"the files whose entities a relation may name in a string"`
+	Maps      bool        `yaml:"maps" doc:"a query that loads rows names the columns that the entity declares, and not *"`
+	Registers bool        `yaml:"registers" doc:"it relies on the table of each entity that is declared, whether or not code uses that"`
+	Untyped   bool        `yaml:"untyped" doc:"rows often pass through variables that have no type"`
+	Inherits  bool        `yaml:"inherits" doc:"code in a base class or trait works on the entities below it"`
+	NamedIn   model.Words `yaml:"named_in" doc:"the files whose entities a relation may name in a string"`
 
 	ColumnTypes map[string]model.Words `yaml:"column_types" doc:"for each SQL type, the library's names for it"`
 }
@@ -143,6 +148,35 @@ func scanFile(pass *analysis.Pass, f *ir.File) {
 			s.settle()
 		}
 	}
+}
+
+// scanManifests reports what the entities in files that are not code declare.
+func scanManifests(pass *analysis.Pass) {
+	for _, o := range described(pass.Models) {
+		if o.code.Entities == nil {
+			continue
+		}
+		for _, file := range pass.Marked(o.model.Name + ".manifest") {
+			s := newScan(pass, o, &ir.File{Path: file})
+			for _, m := range o.code.Entities(s, file) {
+				s.declaredAt(m.Line, m)
+				for _, f := range m.Fields {
+					if f.Column != "" {
+						s.declaredAt(f.Line, m, f.Column)
+					} else if f.Link != nil && f.Link.Through != nil {
+						s.declaredAt(f.Line, f.Link.Through())
+					}
+				}
+			}
+		}
+	}
+}
+
+func (s *Scan) declaredAt(line int, m *Entity, columns ...string) {
+	usage.Emit(s.Pass, usage.Use{
+		Table: m.Table, Schema: m.Schema, Quoted: true, Access: usage.Read, Verb: statement.Select, Columns: columns,
+		ColumnsOnly: true, Declares: true, Via: s.orm.model.Name, Path: s.Current.Path, Line: line, Doubt: m.Doubt,
+	})
 }
 
 // Among reports whether a word is one of those that spaces part in a list.

@@ -22,6 +22,8 @@ type Query struct {
 	Loose bool
 	// Projected is set when it says which columns it reads; Scalar, when it gives no instances.
 	Projected, Scalar bool
+	// Listed is set when it stands for a list of fields, such as an option of a class, and runs no statement.
+	Listed bool
 	// Lazy is set when it reads whole rows unless something else is done with it.
 	Lazy bool
 	// Inserted is an insert whose columns a later call gives.

@@ -11,6 +11,7 @@ import (
 func (c *Call) Cross(from *Source, l *Link) *Value {
 	v := Building(l.To(), c.On.Doubt)
 	v.Query.Link, v.Query.Outer = l, c.Query
+	v.Query.Listed = c.Query != nil && c.Query.Listed
 	to := c.With(v)
 	if from != nil && c.Query != nil {
 		c.Use(from).Reads(l.Local...)

@@ -1,6 +1,7 @@
 package orm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/ir"
@@ -13,10 +14,8 @@ func (c *Call) Mapped(f *Field, owner *Entity) *Value {
 	m, written := c.On.Entity, IsAssigned(c.Node)
 	switch {
 	case f == nil:
-		if c.Declared(m.Class, c.Name, true) == nil && !strings.HasPrefix(c.Name, "_") {
-			if d := c.Declared(m.Class, c.Name, false); d == nil || d.Body == nil {
-				c.Attribute(m, c.Name, false, written)
-			}
+		if !c.Provides(m, c.Name) && !strings.HasPrefix(c.Name, "_") && !slices.Contains(c.On.Computed(), c.Name) {
+			c.Attribute(m, c.Name, false, written)
 		}
 	case f.Link == nil || written && f.Column != "":
 		c.Attribute(owner, f.Column, true, written)
@@ -30,6 +29,15 @@ func (c *Call) Mapped(f *Field, owner *Entity) *Value {
 		return c.load(f.Link)
 	}
 	return nil
+}
+
+// Provides reports whether an entity, which may be nil, has a method, a property or a constant of that name.
+func (s *Scan) Provides(m *Entity, name string) bool {
+	if m == nil {
+		return false
+	}
+	d := s.Declared(m.Class, name, false)
+	return d != nil && d.Body != nil || s.Declared(m.Class, name, true) != nil
 }
 
 // Parents records a write to the tables that hold what an entity inherits.

@@ -57,6 +57,20 @@ type Record struct {
 	// set lists the columns that it was given; Open tells that there may be more.
 	set  []string
 	Open bool
+	// Computed names the attributes that its query added, which are no columns.
+	Computed []string
+}
+
+// Computed returns the names that the query behind a builder or rows gives to results of its own.
+func (v *Value) Computed() []string {
+	switch {
+	case v != nil && v.Query != nil:
+		return slices.Clip(v.Query.Aliases)
+	case v != nil && v.Record != nil:
+		return v.Record.Computed
+	default:
+		return nil
+	}
 }
 
 // Is reports whether a value, which may be nil, is of a kind.
@@ -165,6 +179,11 @@ func (s *Scan) visit(n *ir.Node) bool {
 	case n.Kind == ir.Member && !resolve.IsCallee(n):
 		if s.interpret(n) == nil && s.mayBeColumn(n) {
 			s.At(n, &Value{}).Attribute(nil, n.Text, true, IsAssigned(n))
+		}
+	case n.Kind == ir.Pair && n.Kids[0].Kind == ir.String && n.Kids[1].Kind == ir.Var:
+		// A pattern that takes a row apart reads its attributes.
+		if binder, pattern := n.Binder(); pattern == n.Up && (binder == nil || binder.Kind != ir.Assign || binder.Kids[0] == pattern) {
+			s.written(n.Kids[1], binder, pattern)
 		}
 	}
 	return true

@@ -189,7 +189,7 @@ func (s *Scan) settle() {
 			if u.Dynamic() && u.isIdle() {
 				continue
 			}
-			k := fmt.Sprint(u.Line, u.In, strconv.Quote(u.Name()), u.Verb, u.ColumnsOnly, u.Doubt)
+			k := fmt.Sprint(u.Line, u.In, strconv.Quote(u.Name()), u.Verb, u.ColumnsOnly, u.Declares, u.Doubt)
 			if have := merged[k]; have != nil {
 				have.merge(u)
 			} else {
@@ -251,4 +251,5 @@ func (d *Draft) merge(other *Draft) {
 	}
 	d.Inserts = append(d.Inserts, other.Inserts...)
 	d.All, d.AllWritten, d.Open = d.All || other.All, d.AllWritten || other.AllWritten, d.Open || other.Open
+	d.Declares = d.Declares || other.Declares
 }

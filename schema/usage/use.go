@@ -67,6 +67,8 @@ type Use struct {
 	Open bool `json:"open,omitempty"`
 	// ColumnsOnly is set when it runs no statement, and only relies on columns, as reading a model's attribute does.
 	ColumnsOnly bool `json:"columns_only,omitempty"`
+	// Declares is set, with ColumnsOnly, on the line that tells an ORM of the table or the column, such as a model's field.
+	Declares bool `json:"declares,omitempty"`
 	// Inserts describes each form of the row that it inserts, where that is known.
 	Inserts []Insert `json:"inserts,omitempty"`
 

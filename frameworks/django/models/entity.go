@@ -19,6 +19,8 @@ const (
 	// relatedMark finds the files with a relation to a model of a name, in lower case; userMark, those that choose the user's model.
 	relatedMark = "django.related "
 	userMark    = "django.user"
+	// modelMark finds the files of models that have a class of a name, in lower case.
+	modelMark = "django.model "
 )
 
 var byFolder = graph.Likely.Because("the model's app is taken to be the folder that holds it")
@@ -31,7 +33,11 @@ func djangoMarks(text []byte, f *ir.File) (words []string) {
 	if bytes.Contains(text, []byte(userSetting+" =")) {
 		words = append(words, userMark)
 	}
+	words = slices.Concat(words, pastMarks(f), annotationMarks(text, f))
 	for _, d := range f.Decls {
+		if d.Kind == ir.Class && len(d.Supers) > 0 && strings.Contains(f.Path, "model") {
+			words = append(words, modelMark+strings.ToLower(d.Name))
+		}
 		if d.Kind != ir.Field || d.Body == nil || d.Body.Kind != ir.Call || !isRelationField(d.Body.ShortName()) {
 			continue
 		}
@@ -139,12 +145,25 @@ func djangoField(s *orm.Scan, m *orm.Entity, d *ir.Decl) *orm.Field {
 	if d.Kind != ir.Field || d.Body == nil || d.Body.Kind != ir.Call {
 		return nil
 	}
-	call, kind := d.Body, d.Body.ShortName()
+	f := fieldOf(s, m, d.Name, d.Body)
+	if f == nil {
+		return nil
+	}
+	if key := d.Body.Arg(-1, "primary_key"); orm.IsGiven(key) && key.Text != "false" {
+		m.Key = f.Column
+	}
+	f.Decl = d
+	return f
+}
+
+// fieldOf returns the field that a call declares, in a model or in a migration; or nil.
+func fieldOf(s *orm.Scan, m *orm.Entity, name string, call *ir.Node) *orm.Field {
+	kind := call.ShortName()
 	if !strings.HasSuffix(kind, "Field") && !isRelationField(kind) {
 		return nil
 	}
 	option := func(name string) bool { n := call.Arg(-1, name); return orm.IsGiven(n) && n.Text != "false" }
-	f := &orm.Field{Name: d.Name, Column: d.Name, Decl: d}
+	f := &orm.Field{Name: name, Column: name}
 	// Any default is one, False too. None is sent as NULL, even in place of a text field's empty string.
 	usual := call.Arg(-1, "default")
 	f.Filled = orm.IsGiven(usual) || orm.IsGiven(call.Arg(-1, "db_default")) || slices.ContainsFunc([]string{"auto_now", "auto_now_add", "null"}, option) ||
@@ -153,29 +172,26 @@ func djangoField(s *orm.Scan, m *orm.Entity, d *ir.Decl) *orm.Field {
 	to := func() *orm.Entity { return djangoTarget(s, m, call.Arg(0, "to")) }
 	switch {
 	case strings.HasSuffix(kind, "ManyToManyField"):
-		f.Column, f.Link = "", manyToMany(s, m, d, to)
+		f.Column, f.Link = "", manyToMany(s, m, name, call, to)
 		return f
 	case isRelationField(kind):
-		f.Column, f.Link = d.Name+"_id", &orm.Link{To: to}
+		f.Column, f.Link = name+"_id", &orm.Link{To: to}
 	}
 	if f.Column = s.TextOf(call.Arg(-1, "db_column"), f.Column); f.Link != nil {
 		f.Link.Local = []string{f.Column}
 	}
 	f.Describe = func() orm.Definition { return describe(s, call, f.Link) }
-	if option("primary_key") {
-		m.Key = f.Column
-	}
 	return f
 }
 
-func manyToMany(s *orm.Scan, m *orm.Entity, d *ir.Decl, to func() *orm.Entity) *orm.Link {
+func manyToMany(s *orm.Scan, m *orm.Entity, field string, call *ir.Node, to func() *orm.Entity) *orm.Link {
 	l := &orm.Link{To: to, Many: true}
-	if through := d.Body.Arg(-1, "through"); through != nil {
+	if through := call.Arg(-1, "through"); through != nil {
 		l.Through = func() *orm.Entity { return djangoTarget(s, m, through) }
 		return l
 	}
 	own, other := strings.ToLower(m.Name), ""
-	if target := d.Body.Arg(0, "to"); target != nil {
+	if target := call.Arg(0, "to"); target != nil {
 		other = strings.ToLower(cmp.Or(target.ShortName(), ir.LastSegment(target.Text)))
 	}
 	switch other {
@@ -191,7 +207,7 @@ func manyToMany(s *orm.Scan, m *orm.Entity, d *ir.Decl, to func() *orm.Entity) *
 		if m.Table == "" {
 			return nil
 		}
-		between := orm.PlainTable(s.TextOf(d.Body.Arg(-1, "db_table"), m.Table+"_"+d.Name))
+		between := orm.PlainTable(s.TextOf(call.Arg(-1, "db_table"), m.Table+"_"+field))
 		between.Doubt = m.Doubt
 		return between
 	}
@@ -212,6 +228,8 @@ func djangoTarget(s *orm.Scan, from *orm.Entity, n *ir.Node) *orm.Entity {
 		return djangoNamed(s, label, name)
 	case label == "self":
 		return from
+	case from == nil || from.Class == nil:
+		return nil
 	default:
 		return djangoNamed(s, appLabel(s, &orm.Entity{Class: from.Class}, nil), label)
 	}
@@ -224,6 +242,11 @@ func djangoNamed(s *orm.Scan, label, name string) *orm.Entity {
 	inApp := func(m *orm.Entity) bool { return appLabel(s, &orm.Entity{Class: m.Class}, metaOf(s, m.Class)) == label }
 	if m := s.EntityNamed(name, inApp); m != nil || name == "" {
 		return m
+	}
+	for _, class := range s.ClassesIn(s.Marked(modelMark + strings.ToLower(name))) {
+		if strings.EqualFold(class.Name, name) && s.EntityOf(class) != nil && inApp(s.EntityOf(class)) {
+			return s.EntityOf(class)
+		}
 	}
 	return s.EntityNamed(strings.ToUpper(name[:1])+name[1:], inApp)
 }
@@ -247,7 +270,7 @@ func reverses(s *orm.Scan, m *orm.Entity) []reverse {
 			for _, owner := range s.TablesOf(s.EntityOf(class)) {
 				for _, f := range owner.Fields {
 					if f.Link != nil && f.Decl != nil && f.Link.To() == m {
-						all = append(all, reversed(s, owner, f))
+						all = append(all, reversed(s, owner, f.Decl.Body, f.Link))
 					}
 				}
 			}
@@ -256,12 +279,12 @@ func reverses(s *orm.Scan, m *orm.Entity) []reverse {
 	})
 }
 
-func reversed(s *orm.Scan, owner *orm.Entity, f *orm.Field) reverse {
-	call, name := f.Decl.Body, strings.ToLower(owner.Name)
+func reversed(s *orm.Scan, owner *orm.Entity, call *ir.Node, forward *orm.Link) reverse {
+	name := strings.ToLower(owner.Name)
 	option := func(key, usual string) string {
 		return strings.ReplaceAll(s.TextOf(call.Arg(-1, key), usual), "%(class)s", name)
 	}
-	l := &orm.Link{To: orm.Fixed(owner), Many: !strings.HasSuffix(call.ShortName(), "OneToOneField"), Remote: f.Link.Local, Through: f.Link.Through, Between: f.Link.Between}
+	l := &orm.Link{To: orm.Fixed(owner), Many: !strings.HasSuffix(call.ShortName(), "OneToOneField"), Remote: forward.Local, Through: forward.Through, Between: forward.Between}
 	r := reverse{accessor: option("related_name", name), lookup: option("related_query_name", option("related_name", name)), link: l}
 	if l.Many && call.Arg(-1, "related_name") == nil {
 		r.accessor += "_set"
@@ -291,6 +314,9 @@ func djangoMember(s *orm.Scan, m *orm.Entity, name string, lookup bool) (*orm.Fi
 				return &orm.Field{Link: r.link}, m
 			}
 		}
+	}
+	if lookup || !s.Provides(m, name) {
+		return pastMember(s, m, name, lookup)
 	}
 	return nil, nil
 }

@@ -21,6 +21,9 @@ func lookUp(c *orm.Call, path string, written bool) {
 	for i, part := range parts {
 		from := c.Query.Main()
 		f, owner := djangoMember(c.Scan, c.Entity(), part, true)
+		if i == 0 && (c.Query.Loose || c.On.Own != nil) {
+			c = unlessAnnotated(c, f, part)
+		}
 		if f == nil {
 			if i == 0 && part != "pk" || i > 0 && !isLookup(part) {
 				c.Use(from).Names(false, written, part, part+"_id") // a field that the model has lost
@@ -37,7 +40,9 @@ func lookUp(c *orm.Call, path string, written bool) {
 			c.Use(from).Names(true, written, f.Column)
 			return
 		case stops && f.Link.Through != nil:
-			c.Use(&orm.Source{Entity: f.Link.Through()}).Reads(f.Link.Between...)
+			between := c.Use(&orm.Source{Entity: f.Link.Through()})
+			between.Reads(f.Link.Between...)
+			between.Declares = c.Query.Listed
 			return
 		}
 		if c = c.With(c.Cross(from, f.Link)); c.Entity() == nil {
@@ -86,16 +91,19 @@ func readFields(c *orm.Call, args []*ir.Node, _ string) {
 func loadRelated(c *orm.Call) {
 	for _, arg := range c.Positional() {
 		if arg.Kind == ir.Call && arg.ShortName() == "Prefetch" {
+			c.Query.Aliases = orm.Add(c.Query.Aliases, c.TextOf(arg.Arg(-1, "to_attr"), ""))
 			arg = arg.Arg(0, "lookup")
 		}
 		for _, path := range orm.Add(nil, orm.Texts(c.Constant(arg))...) {
 			on := c
 			for part := range strings.SplitSeq(path, "__") {
 				f, _ := djangoMember(c.Scan, on.Entity(), part, c.Name == "select_related")
-				if f == nil || f.Link == nil || f.Link.To() == nil {
+				if f == nil || f.Link == nil {
 					break
 				}
-				on = on.With(on.Cross(on.Query.Main(), f.Link))
+				if on = on.With(on.Cross(on.Query.Main(), f.Link)); on.Entity() == nil {
+					break
+				}
 				on.Fetch(orm.Rows)
 			}
 		}

@@ -29,11 +29,14 @@ var Hooks = model.Hooks{
 }
 
 func method(c *orm.Call) *orm.Value {
-	if c.IsReplaced() {
+	if c.On.Kind != orm.Handle && c.IsReplaced() {
 		if c.Query != nil {
 			c.Query.Ends = append(c.Query.Ends, orm.Save) // what the manager's own method does is told where it does it
 		}
 		return nil
+	}
+	if c.On.Kind == orm.Handle && (c.Name != "save" || c.On.Own == nil || !kindOf(c.Scan, c.On.Own).Saves) {
+		return djangoFunction(c.With(&orm.Value{}))
 	}
 	v, _ := c.Apply()
 	if v.Is(orm.Builder) { // a query set is read wherever it ends up

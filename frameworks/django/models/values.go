@@ -20,7 +20,7 @@ const library = "django"
 // Library is Django's ORM, for the ORM engine.
 var Library = &orm.Library{
 	Name: library, Define: djangoModel, Typed: djangoType, Method: method, Function: djangoFunction, Member: djangoAttribute,
-	Param: djangoRequest, Marks: djangoMarks, Class: djangoView, Columns: readFields, Conditions: filter,
+	Param: djangoParam, Marks: djangoMarks, Class: djangoClass, Columns: readFields, Conditions: filter,
 }
 
 func djangoType(s *orm.Scan, v resolve.Value) *orm.Value {
@@ -41,19 +41,15 @@ func djangoType(s *orm.Scan, v resolve.Value) *orm.Value {
 	return nil
 }
 
-// djangoHelper knows an instance of the corpus's own manager, query set, model form or serializer.
+// djangoHelper knows an instance of the corpus's own manager, query set, or class that works on a model.
 func djangoHelper(s *orm.Scan, helper *ir.Decl) *orm.Value {
 	if isManager(s, helper) {
 		v := orm.Building(managed(s, helper), nil)
 		v.Own, v.Query.Loose = helper, true
 		return v
 	}
-	if s.InheritsName(helper, func(name string) bool {
-		return strings.HasSuffix(name, ".ModelForm") || strings.HasSuffix(name, "ModelSerializer")
-	}) {
-		if d := s.Declared(s.Declared(helper, "Meta", false), "model", false); d != nil && s.ValueOf(d.Body).Is(orm.Class) {
-			return &orm.Value{Kind: orm.Handle, Entity: s.ValueOf(d.Body).Entity}
-		}
+	if kindOf(s, helper) != nil {
+		return &orm.Value{Kind: orm.Handle, Entity: modelOf(s, helper), Own: helper}
 	}
 	return nil
 }
@@ -84,16 +80,11 @@ func djangoView(s *orm.Scan, view *ir.Decl) {
 	}
 }
 
-// djangoRequest knows a view's request, for the sake of request.user.
-func djangoRequest(_ *orm.Scan, fn *ir.Decl, i int) *orm.Value {
-	if fn.Params[i].Name != "request" {
-		return nil
-	}
-	return &orm.Value{Kind: orm.Handle, Doubt: orm.ByName}
-}
-
 func djangoFunction(c *orm.Call) *orm.Value {
 	callee := c.Node.Kids[0]
+	if v := inherited(c); v != nil {
+		return v
+	}
 	switch name := strings.TrimPrefix(c.Name, "a"); {
 	case orm.Among(name, "get_object_or_404 get_list_or_404") && strings.HasPrefix(c.Extern(callee), "django.shortcuts."):
 		on := c.ValueOf(c.Arg(0, "klass"))
@@ -132,7 +123,9 @@ func keywordColumns(c *orm.Call, m *orm.Entity) (names []string) {
 			all = orm.Keys(c.Constant(arg))
 		}
 		for _, name := range all {
-			if f, _ := djangoMember(c.Scan, m, name, false); f == nil && !strings.Contains(name, "__") {
+			if f, _ := djangoMember(c.Scan, m, name, false); f == nil && c.Provides(m, name) {
+				names = append(names, "") // a property may set any of the columns
+			} else if f == nil && !strings.Contains(name, "__") {
 				names = append(names, name)
 			} else if f != nil && f.Column != "" {
 				names = append(names, f.Column)
@@ -149,8 +142,11 @@ func djangoAttribute(c *orm.Call) *orm.Value {
 	m := c.Entity()
 	switch c.On.Kind {
 	case orm.Handle:
-		if c.Name == "user" && m == nil {
-			return &orm.Value{Kind: orm.Row, Entity: userModel(c.Scan), Record: &orm.Record{Stored: true}, Doubt: orm.ByName}
+		if c.On.Own != nil {
+			return ownAttribute(c)
+		}
+		if c.Name == "user" {
+			return &orm.Value{Kind: orm.Row, Entity: userModel(c.Scan), Record: &orm.Record{Stored: true}, Doubt: c.On.Doubt}
 		}
 	case orm.Builder:
 		if c.Name == "model" {
@@ -163,9 +159,9 @@ func djangoAttribute(c *orm.Call) *orm.Value {
 			return &orm.Value{Kind: orm.Class, Entity: l.Through(), Doubt: c.On.Doubt}
 		}
 	case orm.Row:
-		if m != nil {
+		if m != nil && !slices.Contains(c.On.Computed(), c.Name) {
 			f, owner := djangoMember(c.Scan, m, c.Name, false)
-			return c.Mapped(f, owner)
+			return unlessAnnotated(c, f, c.Name).Mapped(f, owner)
 		}
 	default:
 	}
@@ -189,7 +185,7 @@ func onClass(c *orm.Call, m *orm.Entity) *orm.Value {
 		return nil
 	}
 	on := c.Start(m)
-	on.On.Own = own
+	on.On.Own, on.Query.Aliases = own, annotatedBy(c.Scan, own)
 	on.Use(on.Query.Main())
 	return on.On
 }
