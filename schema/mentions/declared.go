@@ -1,0 +1,94 @@
+package mentions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// declaration judges a member of a class that has the name. It counts where rows are copied into the class by name.
+func (x *search) declaration(d *ir.Decl) {
+	if !x.isMember() || d.Parent == nil || d.Is(ir.Documented) || d.Kind != ir.Field && d.Kind != ir.Method {
+		return
+	}
+	class, hits, tagged := d.Parent.Class(), x.hits(d.Name), x.isTagged(d)
+	if class == nil || len(hits) == 0 && !tagged {
+		return
+	}
+	var doubt *graph.Doubt
+	m, declares := x.reader.EntityOf(class), false
+	named := x.weigh(x.nouns.head(class.Name))
+	switch {
+	case m != nil && isKnown(m.Table):
+		f, _ := m.Field(d.Name)
+		ours := keyOf(m.Table) == x.owner.key
+		if declares = ours && f != nil && x.loss.takes(f); declares || ours && !x.mapped && !x.computed && slices.Contains(fill(x.habits.Accessors, x.name), fold(d.Name)) {
+			doubt = onRow
+		}
+	case x.role == farRelation:
+	case tagged:
+		doubt, _ = x.nearest(x.classHead(class), x.fileName())
+	case x.mapped || x.computed || x.isRenamed(x.textOf(spanOf(d))):
+	case d.Kind == ir.Method && (d.Body != nil || !hits[0].method):
+	case d.Kind == ir.Method:
+		doubt, _ = x.nearest(x.classHead(class))
+	case (named.ours || !named.other && !x.common && x.weighText(x.classHead(class).text).ours) && !named.rival && x.loadsWholeRows():
+		doubt = byNearness
+	}
+	lines := span{int(d.StartLine), int(d.Line)}
+	if d.Kind == ir.Field {
+		lines = spanOf(d)
+	}
+	x.add(d.Name, int(d.Line), lines, doubt).Declares = declares
+}
+
+// isTagged reports whether a field's tag gives it the lost column.
+func (x *search) isTagged(d *ir.Decl) bool {
+	return d.Kind == ir.Field && x.role == columnName && slices.ContainsFunc(x.habits.Tags, func(key string) bool {
+		_, rest, _ := strings.Cut(x.textOf(spanOf(d)), key+`:"`)
+		tag, _, _ := strings.Cut(rest, `"`)
+		return slices.Contains(identifiers(tag), x.name)
+	})
+}
+
+// loadsWholeRows reports whether any code gets rows of the table without listing their columns in SQL.
+func (x *search) loadsWholeRows() bool {
+	return len(x.owner.entities) > 0 || slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool {
+		return u.Access != usage.DDL && (u.All || u.Via != usage.SQL)
+	})
+}
+
+// isRenamed reports whether a text has the new name too, as code that keeps the old one for its own callers does.
+func (x *search) isRenamed(text string) bool {
+	return x.loss.Now != "" && fold(x.loss.Now) != x.folded && slices.ContainsFunc(identifiers(text), func(word string) bool { return fold(word) == fold(x.loss.Now) })
+}
+
+// providedNear reports whether the function around a node gives its rows the name, by an alias in SQL or an annotation.
+func (x *search) providedNear(n *ir.Node) (provided bool) {
+	fn := n.In.Symbol()
+	for _, d := range n.File().Decls {
+		if d.Body != nil && d.Within(fn) && (fn.Kind != ir.FileDecl || d.Symbol() == fn) {
+			d.Body.Walk(func(kid *ir.Node) bool {
+				provided = provided || x.isProvider(kid)
+				return !provided
+			})
+		}
+	}
+	return provided
+}
+
+func (x *search) isProvider(n *ir.Node) bool {
+	switch {
+	case n.Kind == ir.Named:
+		return fold(n.Text) == x.folded && n.Up != nil && x.habits.Provides.Has(n.Up.ShortName())
+	case n.Kind == ir.String:
+		return slices.ContainsFunc(x.hits(n.Text), func(h hit) bool {
+			return isAlias(n.Text[:h.start]) || h.text == n.Text && n.Up != nil && n.Up.IsCall() && x.habits.Provides.Has(n.Up.ShortName())
+		})
+	default:
+		return false
+	}
+}

@@ -1,0 +1,267 @@
+package mentions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+)
+
+// literal judges the hits in a string, which may be SQL, a name, a template or prose.
+func (x *search) literal(n *ir.Node) {
+	for _, h := range x.hits(n.Text) {
+		line := int(n.Line)
+		if further := line + strings.Count(n.Text[:h.start], "\n"); strings.Contains(x.textOf(span{further, further}), h.text) {
+			line = further
+		}
+		var doubt *graph.Doubt
+		switch call := callOf(n); {
+		case x.role == entityName && h.text != n.Text && !strings.HasSuffix(n.Text, "."+h.text):
+		case call != nil && takesNoColumn(strings.ToLower(call.ShortName())) && !isSQL(n.Text) && n.Up.Kind != ir.Pair:
+		case isSQL(n.Text):
+			doubt = x.inSQL(n.Text, h, statementOf(n), append(x.circles(n), x.wholeFile()))
+		case isNames(n.Text) || h.text == n.Text:
+			doubt = x.named(n, h)
+		case x.isMember() && inBraces(n.Text[:h.start]):
+			doubt = x.inTemplate(n.Text[:h.start], h)
+		}
+		x.add(h.text, line, statementOf(n), doubt)
+	}
+}
+
+// isNames reports whether a string is one name or a list of them, as "-created", "tags:id,name" and "id, name" are.
+func isNames(text string) bool {
+	return !strings.ContainsAny(text, "/<>{}?#%\\") && !strings.Contains(strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimSpace(text), ", ", ",")), " "), " ")
+}
+
+// named judges a string that holds only names.
+func (x *search) named(n *ir.Node, h hit) *graph.Doubt {
+	before := n.Text[:h.start]
+	if !x.isMember() {
+		return x.namedObject(n, h)
+	}
+	if h.method || h.text != x.name && x.common && h.text != strings.ToLower(h.text) || strings.HasSuffix(before, "-") && len(before) > 1 || strings.HasPrefix(n.Text[h.end:], "-") {
+		return nil
+	}
+	if qualifier := qualifierOf(before); qualifier != "" {
+		if keyOf(qualifier) == x.owner.key && x.role == columnName {
+			return onRow
+		}
+		if x.mapped || x.computed {
+			return nil
+		}
+		if doubt, decided := x.byName([]string{qualifier}); decided {
+			return doubt
+		}
+	}
+	if receiver := x.readFrom(n); receiver != nil && h.text == n.Text {
+		return x.member(n, receiver, n.Text)
+	}
+	return x.argument(n, h)
+}
+
+// qualifierOf returns what a name belongs to in "orders.total", "order__total" and "orders:id,total", given the text before it.
+func qualifierOf(before string) string {
+	for _, joint := range []string{".", "__"} {
+		if rest, joined := strings.CutSuffix(strings.TrimRight(before, "\"`"), joint); joined {
+			word := lastWord(strings.TrimRight(rest, "\"`"))
+			if i := strings.LastIndex(word, "__"); i >= 0 {
+				return word[i+2:]
+			}
+			return word
+		}
+	}
+	if head, _, listed := strings.Cut(before, ":"); listed {
+		return lastWord(head)
+	}
+	return ""
+}
+
+// namedObject judges a string that is the name of a table, an entity or a function, or the value of an enum.
+func (x *search) namedObject(n *ir.Node, h hit) *graph.Doubt {
+	before, after := n.Text[:h.start], n.Text[h.end:]
+	switch {
+	case x.role == entityName:
+		if h.text != strings.ToLower(h.text) && callOf(n) != nil && len(x.owner.entities) == 0 {
+			return x.anywhere()
+		}
+	case x.role == enumValue:
+		if n.Text == x.name {
+			doubt, _ := x.nearest(x.circles(n)...)
+			return doubt
+		}
+	case !strings.EqualFold(h.text, x.name) || x.isRenamed(n.Text):
+	case x.rare():
+		return byRareName
+	case x.role == tableName && strings.HasPrefix(after, ".") && x.owner.columns[fold(after[1:])],
+		strings.HasSuffix(before, ":") && (after == "" || after[0] == ','):
+		return byNearness
+	case h.text == n.Text && x.namesTable(n):
+		return byNearness
+	}
+	return nil
+}
+
+// namesTable reports whether a string is given to something that is called a table, or stands for one in a query.
+func (x *search) namesTable(n *ir.Node) bool {
+	line := strings.ToLower(x.textOf(span{int(n.Line), int(n.Line)}))
+	return !isKey(n) && slices.ContainsFunc([]string{"table", "join", "from(", "into(", "secondary"}, func(word string) bool { return strings.Contains(line, word) })
+}
+
+// readFrom returns what a string is a key of, in row["key"], row.get("key"), getattr(row, "key") and {key} = row; or nil.
+func (x *search) readFrom(n *ir.Node) *ir.Node {
+	switch up := n.Up; {
+	case up == nil:
+	case up.Kind == ir.Index && up.Kids[1] == n:
+		return up.Kids[0]
+	case up.Kind == ir.Call && up.Kids[0].Kind == ir.Member && up.Kids[1] == n && isLookup(strings.ToLower(up.ShortName())):
+		return up.Kids[0].Kids[0]
+	case up.Kind == ir.Call && len(up.Kids) > 2 && up.Kids[2] == n && strings.HasSuffix(up.ShortName(), "attr"):
+		return up.Kids[1]
+	case isKey(n):
+		if binder, pattern := n.Binder(); binder != nil && binder.Kind == ir.Assign && binder.Kids[0] == pattern {
+			return binder.Kids[1]
+		}
+	}
+	return nil
+}
+
+func isKey(n *ir.Node) bool {
+	return n.Kind == ir.Named || n.Up != nil && n.Up.Kind == ir.Pair && n.Up.Kids[0] == n
+}
+
+// callOf returns the nearest call that has a node in its arguments, or nil.
+func callOf(n *ir.Node) *ir.Node {
+	for ; n.Up != nil && n.Up.Kind < ir.Block; n = n.Up {
+		if n.Up.IsCall() && n.Up.Kids[0] != n {
+			return n.Up
+		}
+	}
+	return nil
+}
+
+// argument judges a name that stands alone: a string, a key or a named argument.
+func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
+	if x.mapped || h.method || x.providedNear(n) {
+		return nil
+	}
+	if qualifier := qualifierOf(n.Text[:h.start]); n.Kind == ir.Named && qualifier != "" {
+		if doubt, decided := x.byName([]string{qualifier}); decided {
+			return doubt
+		}
+	}
+	if n.Kind == ir.Named && x.isParameterOf(n) || x.isTypedKey(n) {
+		return nil
+	}
+	for call := callOf(n); call != nil; call = callOf(call) {
+		if doubt, decided := x.inCall(call, n); decided {
+			return doubt
+		}
+	}
+	if x.computed || x.role == farRelation || isKey(n) && x.isRenamed(x.textOf(span{int(n.Line), int(n.Line)})) {
+		return nil
+	}
+	if doubt, decided := x.amongColumns(siblingsOf(n)); decided {
+		return doubt
+	}
+	circles := x.circles(n)
+	switch inData := !n.In.Kind.IsCallable() && n.In.Kind != ir.FileDecl; {
+	case !x.common:
+		circles = append(circles, x.wholeFile())
+	case inData:
+	case n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n), n.Up != nil && n.Up.Kind == ir.Binary, isKey(n) && !x.isPartOfRow(n):
+		return nil // a common word as a value, or as the key of something else
+	}
+	doubt, _ := x.nearest(circles...)
+	return doubt
+}
+
+// isPartOfRow reports whether a key stands alone, or with another column of the table.
+func (x *search) isPartOfRow(n *ir.Node) bool {
+	siblings := siblingsOf(n)
+	return len(siblings) == 1 && x.weighText(x.textOf(statementOf(n))).ours ||
+		slices.ContainsFunc(siblings, func(name string) bool { return fold(name) != x.folded && x.owner.columns[fold(name)] })
+}
+
+// inCall lets a call decide whose a name in its arguments is: by the table of its query, or by a class or table beside the name.
+func (x *search) inCall(call, n *ir.Node) (doubt *graph.Doubt, decided bool) {
+	var beside evidence
+	for _, arg := range call.Args() {
+		if _, table := x.reader.Subject(arg); arg != n && (arg.Kind == ir.String || x.pass.Value(arg).Kind == resolve.Class || arg.ShortName() == "class") {
+			e := x.weigh([]string{keyOf(table), keyOf(arg.Text)})
+			beside.ours, beside.rival = beside.ours || e.ours, beside.rival || e.rival
+		}
+	}
+	subjects := []*ir.Node{call, call.Kids[0]}
+	if call.Kids[0].Kind == ir.Member {
+		subjects = []*ir.Node{call.Kids[0].Kids[0], call}
+	}
+	if beside.rival && !beside.ours {
+		return nil, true
+	}
+	for _, subject := range slices.Backward(subjects) {
+		m, table := x.reader.Subject(subject)
+		switch e := x.weigh([]string{keyOf(table)}); {
+		case e.rival:
+			return nil, true
+		case e.ours && n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n) && x.common:
+		case e.ours:
+			return x.onTable(m, table, n), true
+		}
+	}
+	if beside.ours && !x.computed {
+		return byNearness, true
+	}
+	return nil, false
+}
+
+// isParameterOf reports whether a named argument fills a parameter that the corpus declares.
+func (x *search) isParameterOf(n *ir.Node) bool {
+	if n.Up == nil || !n.Up.IsCall() {
+		return false
+	}
+	callee := x.pass.Value(n.Up.Kids[0])
+	if callee.Kind == resolve.Class && x.reader.EntityOf(callee.Decl) == nil {
+		if len(x.pass.Members(callee.Decl, n.Text)) > 0 {
+			return true
+		}
+		callee = x.pass.Constructor(callee)
+	}
+	return callee.Kind == resolve.Func && slices.ContainsFunc(callee.Decl.Params, func(p ir.Param) bool { return p.Name == n.Text })
+}
+
+// isTypedKey reports whether a key names a field that the type of its literal declares.
+func (x *search) isTypedKey(n *ir.Node) bool {
+	if n.Kind != ir.String || !isKey(n) || n.Up.Up == nil {
+		return false
+	}
+	v := x.pass.Value(n.Up.Up)
+	return v.Kind == resolve.Instance && len(x.pass.Members(v.Decl, n.Text)) > 0
+}
+
+// siblingsOf returns the names in the list, map or call that holds a name, or in its own string.
+func siblingsOf(n *ir.Node) []string {
+	switch {
+	case n.Up == nil || strings.Contains(n.Text, ","):
+		return identifiers(n.Text)
+	case n.Up.Kind == ir.Pair && n.Up.Up != nil:
+		return keysOf(n.Up.Up)
+	default:
+		return keysOf(n.Up)
+	}
+}
+
+func keysOf(list *ir.Node) (names []string) {
+	for _, item := range list.Kids {
+		if item.Kind == ir.Pair {
+			item = item.Kids[0]
+		}
+		if item.Kind == ir.String || item.Kind == ir.Named {
+			names = append(names, item.Text)
+		}
+	}
+	return names
+}
+

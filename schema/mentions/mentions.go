@@ -1,0 +1,222 @@
+// Package mentions accounts for every place that spells the name of something that a database loses: a table, a column,
+// a relation, a function or a value of an enum. It is the net under the readers of SQL and of ORMs, and runs during a query.
+//
+// A sweep searches the text of all shipped files for each spelling of the name (loss.go, spelling.go). Only the files with
+// a hit are resolved. Each hit is then shown to be something else, or is left over: in parsed code by its syntax and types
+// (code.go, literal.go), in templates and configuration by the text around it (text.go). Where no type says whose a name
+// is, the tables that the words nearby refer to decide (near.go).
+//
+// It imports schema/catalog, orm and usage, and internal packages. Nothing that it finds is proven, and a hit is left over
+// unless a rule explains it. The rarer a name, the fewer rules apply: "seat_side" counts anywhere, "name" only near its table.
+package mentions
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/analysis"
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/words"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/orm"
+)
+
+//go:embed words.txt
+var wordLists string
+
+// The lists of words.txt, which says what each is.
+var (
+	isCommon      = words.List(wordLists, "common")
+	isVague       = words.List(wordLists, "vague")
+	holdsNoRow    = words.List(wordLists, "no rows")
+	takesNoColumn = words.List(wordLists, "no columns")
+	isLookup      = words.List(wordLists, "lookups")
+	isSideFolder  = words.List(wordLists, "folders")
+	isInert       = words.List(wordLists, "inert")
+)
+
+// Index is the revision that is swept, with the true text of its files.
+type Index interface {
+	analysis.Index
+	Program() *resolve.Program
+	Paths() []string
+	Text(path string) []byte
+	Ships(path string) bool
+}
+
+// Request says what to sweep for.
+type Request struct {
+	Index    Index
+	Settings *corpus.Settings
+	// Before has all that is lost, and After is what remains.
+	Before, After *catalog.Catalog
+	Losses        []*Loss
+	// Skip reports whether a file is no part of the application, as a migration is not.
+	Skip func(path string) bool
+	// SkipSQL reports whether the SQL in a file is history, although the file may hold other code too.
+	SkipSQL func(path string) bool
+}
+
+// Mention is a place that spells the name of a loss.
+type Mention struct {
+	Loss *Loss
+	Path string
+	// Line holds the name. From and To are the lines of the statement around it.
+	Line, From, To int
+	// Spelling is the name as it stands there.
+	Spelling string
+	// Declares is set on the field of an entity that maps the lost column.
+	Declares bool
+	// Doubt says why it may mean the loss. It is nil when the mention is shown to be something else.
+	Doubt *graph.Doubt
+}
+
+// The reasons why a mention is left over.
+var (
+	onRow       = graph.VeryLikely.Because("it is named on a row or a query of that table, and nothing else provides it")
+	byReceiver  = graph.Probable.Because("what it is read from is named like a row of that table")
+	bySiblings  = graph.Probable.Because("it stands among other columns of that table")
+	byNearness  = graph.Plausible.Because("the name is mentioned near that table, and nothing shows it to be something else")
+	byRareName  = graph.Possible.Because("the name is mentioned, and nothing shows it to be something else")
+	notAnalysed = graph.Possible.Because("the name is mentioned in code that could not be analysed")
+)
+
+// sweeper is the state of one sweep.
+type sweeper struct {
+	Request
+	habits *conventions
+	nouns  *nouns
+	files  []*file
+	byPath map[string]*file
+	owners map[string]*owner
+}
+
+// file is a shipped file. All but its text is made when first needed.
+type file struct {
+	path        string
+	text, lower []byte
+	lines       []string
+	pass        *analysis.Pass
+	reader      *orm.Reader
+	entities    []*orm.Entity
+	listed      bool
+}
+
+// Sweep returns the mentions of the losses by path and line: those left over, which have a Doubt, and those that code explains.
+func Sweep(ctx context.Context, r Request) (found []Mention) {
+	if len(r.Losses) == 0 {
+		return nil
+	}
+	s := &sweeper{Request: r, habits: conventionsOf(r.Index.Program().Models), nouns: nounsOf(r.Before, r.After), byPath: map[string]*file{}, owners: map[string]*owner{}}
+	for _, name := range r.Index.Paths() {
+		if mayMention(name) && !r.Skip(name) && r.Index.Ships(name) {
+			text := r.Index.Text(name)
+			s.byPath[name] = &file{path: name, text: text, lower: bytes.ToLower(text)}
+			s.files = append(s.files, s.byPath[name])
+		}
+	}
+	for _, loss := range r.Losses {
+		for _, t := range s.targets(loss) {
+			for _, f := range s.filesWith(t) {
+				if ctx.Err() == nil {
+					found = append(found, s.search(t, f)...)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Mention) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	return found
+}
+
+// mayMention leaves out prose, translations, styles and the like. A text file among templates is a template.
+func mayMention(name string) bool {
+	category, language := corpus.Classify(name)
+	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
+	switch {
+	case isInert(language) || isInert(path.Ext(name)):
+		return false
+	case slices.Contains(folders, "templates") || slices.Contains(folders, "views"):
+		return true
+	default:
+		return category != corpus.Document && (category == corpus.Code || !slices.ContainsFunc(folders, isSideFolder))
+	}
+}
+
+// filesWith returns the files that spell a target. A name that very many of them spell is a common one.
+func (s *sweeper) filesWith(t *target) (found []*file) {
+	const many = 25
+	for _, f := range s.files {
+		if bytes.Contains(f.lower, []byte(t.needle)) && len(t.hits(string(f.text))) > 0 {
+			found = append(found, f)
+		}
+	}
+	t.common = t.common || len(found) > many && len(t.words) == 1
+	return found
+}
+
+// search is the work for one target in one file.
+type search struct {
+	*sweeper
+	*target
+	*file
+	found []Mention
+	// seen holds the lines whose hits the syntax tree accounts for.
+	seen map[int]bool
+}
+
+func (s *sweeper) search(t *target, f *file) []Mention {
+	x := &search{sweeper: s, target: t, file: s.open(f), seen: map[int]bool{}}
+	if err := fault.Catch(x.run); err != nil {
+		for i, line := range f.lines {
+			if hits := t.hits(line); len(hits) > 0 {
+				x.add(hits[0].text, i+1, span{i + 1, i + 1}, notAnalysed)
+			}
+		}
+	}
+	return x.found
+}
+
+func (x *search) run() {
+	if code := x.pass.File(x.path); code != nil {
+		x.inCode(code)
+	} else {
+		x.inText()
+	}
+}
+
+func (s *sweeper) open(f *file) *file {
+	if f.pass == nil {
+		program := s.Index.Program()
+		f.lines = strings.Split(string(f.text), "\n")
+		f.pass = &analysis.Pass{Resolver: program.For(program.Source().File(f.path)), Settings: s.Settings}
+		f.reader = orm.NewReader(f.pass, f.path)
+	}
+	return f
+}
+
+// span is a range of lines, both ends included.
+type span struct{ from, to int }
+
+func spanOf(d *ir.Decl) span { return span{int(d.StartLine), int(d.EndLine)} }
+
+func (f *file) textOf(s span) string {
+	to := min(s.to, len(f.lines))
+	return strings.Join(f.lines[min(max(s.from-1, 0), to):to], "\n")
+}
+
+func (x *search) add(spelling string, line int, statement span, doubt *graph.Doubt) *Mention {
+	x.seen[line] = true
+	x.found = append(x.found, Mention{
+		Loss: x.loss, Path: x.path, Line: line, From: min(statement.from, line), To: max(statement.to, line), Spelling: spelling, Doubt: doubt,
+	})
+	return &x.found[len(x.found)-1]
+}

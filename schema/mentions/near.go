@@ -1,0 +1,175 @@
+package mentions
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/words"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// This file decides whose a name is where no type says so.
+
+// evidence is what some words say of a name: whether they refer to its table, to a rival that still has it, or to another.
+type evidence struct{ ours, rival, other bool }
+
+func (x *search) weigh(tables []string) (e evidence) {
+	for _, key := range tables {
+		switch {
+		case key == x.owner.key:
+			e.ours = true
+		case slices.Contains(x.rivals, key):
+			e.rival = true
+		default:
+			e.other = true
+		}
+	}
+	return e
+}
+
+// weighText weighs all the words of a text but the name itself. For a value of an enum, its column and type count as its table.
+func (x *search) weighText(text string) evidence {
+	var tables []string
+	for _, word := range identifiers(text) {
+		if fold(word) != x.folded {
+			tables = append(tables, x.nouns.of(word)...)
+		}
+		if x.role == enumValue && strings.Contains(fold(word), fold(x.loss.Column)) {
+			tables = append(tables, x.owner.key)
+		}
+	}
+	return x.weigh(tables)
+}
+
+// circle is a stretch of text around a mention. With lines, the known uses of the table in them count too.
+type circle struct {
+	text  string
+	lines span
+}
+
+func (x *search) around(s span) circle { return circle{x.textOf(s), s} }
+
+func (x *search) wholeFile() circle { return x.around(span{1, len(x.lines)}) }
+
+func (x *search) fileName() circle {
+	return circle{text: path.Base(path.Dir(x.path)) + " " + path.Base(x.path)}
+}
+
+func (x *search) usedIn(file string, s span, fits func(*usage.Use) bool) bool {
+	return slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool {
+		return u.Path == file && s.from <= u.Line && u.Line <= s.to && (fits == nil || fits(&u))
+	})
+}
+
+// nearest goes outwards through the circles, and lets the first that refers to the table or to a rival decide.
+func (x *search) nearest(circles ...circle) (doubt *graph.Doubt, decided bool) {
+	for _, c := range circles {
+		switch e := x.weighText(c.text); {
+		case e.ours || !e.rival && x.usedIn(x.path, c.lines, nil):
+			return byNearness, true
+		case e.rival:
+			return nil, true
+		}
+	}
+	return x.anywhere(), x.rare()
+}
+
+// anywhere is the doubt about a mention of which nothing is known.
+func (x *search) anywhere() *graph.Doubt {
+	if x.rare() {
+		return byRareName
+	}
+	return nil
+}
+
+// byName judges a member by what its receiver is called. The names are the receiver's own, and then those of where it came from.
+func (x *search) byName(names []string) (doubt *graph.Doubt, decided bool) {
+	for i, name := range names {
+		switch e := x.weigh(x.nouns.head(name)); {
+		case e.ours && e.rival:
+		case e.ours:
+			return byReceiver, true
+		case e.rival, e.other && !x.rare() && (i > 0 || !isVague(strings.ToLower(name))):
+			return nil, true
+		case isNoRow(name):
+			return nil, true
+		}
+	}
+	return nil, x.role == farRelation
+}
+
+func isNoRow(name string) bool {
+	all := words.Split(name)
+	return len(all) > 0 && holdsNoRow(all[len(all)-1])
+}
+
+// saysNothing reports whether a receiver could be any row, as "obj" and "r" could.
+func saysNothing(names []string) bool {
+	return len(names) == 0 || len(names[0]) <= 2 || isVague(strings.ToLower(names[0]))
+}
+
+// amongColumns judges a name by the others in its list: they may fit its table best, or a rival, or be no columns at all.
+func (x *search) amongColumns(siblings []string) (doubt *graph.Doubt, decided bool) {
+	fit := func(key string) (n int) {
+		for _, name := range siblings {
+			if folded := fold(strings.TrimLeft(name, "-")); folded != x.folded && x.nouns.columns[key][folded] {
+				n++
+			}
+		}
+		return n
+	}
+	ours, best := fit(x.owner.key), 0
+	for _, key := range x.rivals {
+		best = max(best, fit(key))
+	}
+	switch {
+	case best > ours:
+		return nil, true
+	case ours > best && ours >= 2 && 2*ours >= len(siblings)-1:
+		return bySiblings, true
+	default:
+		return nil, false
+	}
+}
+
+// handedIn reports whether a function that holds the table calls the one at a line, directly or through one other.
+func (x *search) handedIn(line int) bool {
+	const most = 200
+	g := x.Index.Graph()
+	fn := g.Enclosing(x.path, line)
+	if fn == nil || !fn.Kind.IsCallable() {
+		return false
+	}
+	callers := slices.Clone(g.Callers(fn.ID))
+	for _, e := range callers[:min(len(callers), most)] {
+		callers = append(callers, g.Callers(e.From)...)
+	}
+	return slices.ContainsFunc(callers[:min(len(callers), most)], func(e *graph.Edge) bool { return x.holdsRows(e.Path, int(e.Line)) })
+}
+
+// holdsRows reports whether a line refers to the table, or lies in a symbol that uses it.
+func (x *search) holdsRows(file string, line int) bool {
+	f, s := x.byPath[file], x.Index.Graph().Enclosing(file, line)
+	if f == nil {
+		return false
+	}
+	return x.weighText(x.open(f).textOf(span{line, line})).ours || s != nil && x.usedIn(file, span{int(s.StartLine), int(s.EndLine)}, nil)
+}
+
+// rendered reports whether code that holds the table names this file, as a view names its template.
+func (x *search) rendered() bool {
+	stem, _, _ := strings.Cut(path.Base(x.path), ".")
+	for _, f := range x.files {
+		if f == x.file || stem == "" || !slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool { return u.Path == f.path }) {
+			continue
+		}
+		for i, line := range x.open(f).lines {
+			if slices.ContainsFunc([]string{".", `"`, "'"}, func(end string) bool { return strings.Contains(line, stem+end) }) && x.holdsRows(f.path, i+1) {
+				return true
+			}
+		}
+	}
+	return false
+}

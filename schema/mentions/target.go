@@ -1,0 +1,225 @@
+package mentions
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/jinzhu/inflection"
+
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/words"
+	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/orm"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// role is what a name is in code.
+type role uint8
+
+const (
+	columnName   role = iota
+	fieldName         // an entity's own name for the column, or the relation that the column holds
+	farRelation       // the relation by which another table's rows reach what is lost
+	tableName
+	entityName // the class of a lost table
+	functionName
+	enumValue
+)
+
+// target is one name that goes away with a loss.
+type target struct {
+	spelling
+	loss *Loss
+	role role
+	// owner is the table whose rows had the name; rivals are the others whose rows still have it.
+	owner  *owner
+	rivals []string
+	// common is set when much code uses the name for other things.
+	common bool
+	// mapped is set when an entity still has a field of that name, which does not need the loss. computed is set when
+	// its class has some other member that gives the value.
+	mapped, computed bool
+}
+
+// owner is a table with what code knows of it.
+type owner struct {
+	table *catalog.Table
+	// key is the table's name as nouns has it.
+	key      string
+	entities []*orm.Entity
+	uses     []usage.Use
+	// columns holds the folded names of its columns, before and after.
+	columns map[string]bool
+}
+
+// rare reports whether the name means the loss wherever it stands.
+func (t *target) rare() bool { return !t.common && len(t.rivals) == 0 }
+
+// isMember reports whether the name is one that rows have.
+func (t *target) isMember() bool { return t.role <= farRelation }
+
+// targets lists the names under which code may know a loss.
+func (s *sweeper) targets(loss *Loss) (all []*target) {
+	add := func(name string, r role, o *owner) {
+		if name != "" && !slices.ContainsFunc(all, func(t *target) bool { return t.folded == fold(name) && t.owner.key == o.key && t.isMember() == (r <= farRelation) && t.role != tableName }) {
+			all = append(all, s.target(loss, name, r, o))
+		}
+	}
+	if loss.Kind == Function {
+		add(loss.Name, functionName, &owner{})
+		return all
+	}
+	o := s.ownerOf(loss.Table)
+	switch loss.Kind {
+	case Value:
+		add(loss.Name, enumValue, o)
+	case Column:
+		add(loss.Name, columnName, o)
+		if stem := relationOf(loss.Name); stem != relationOf(loss.Now) {
+			add(stem, fieldName, o)
+		}
+		for _, m := range o.entities {
+			for _, f := range m.Fields {
+				if loss.takes(f) {
+					add(f.Name, fieldName, o)
+				}
+			}
+		}
+	default:
+		add(loss.Name, tableName, o)
+		if loss.Now == "" {
+			add(s.nouns.singular(o.key), entityName, o)
+		}
+	}
+	for _, key := range loss.Table.ForeignKeys {
+		if far := s.After.Table(key.Table); far != nil && loss.Now == "" && (loss.Kind == Table || loss.Kind == Column && slices.Contains(key.Columns, loss.Column)) {
+			for _, name := range s.farNames(loss, far) {
+				add(name, farRelation, s.ownerOf(far))
+			}
+		}
+	}
+	return all
+}
+
+// relationOf returns "author" for author_id or authorId, and "" for a column that is not named like a foreign key.
+func relationOf(column string) string {
+	if all := words.Split(column); len(all) > 1 && all[len(all)-1] == "id" {
+		return strings.Join(all[:len(all)-1], "_")
+	}
+	return ""
+}
+
+// farNames returns the usual names of the relations that lead from a table to the rows that referred to it, or through them.
+func (s *sweeper) farNames(loss *Loss, far *catalog.Table) (names []string) {
+	const widestLink = 5
+	reached := []*catalog.Table{loss.Table}
+	if rest, own := strings.CutPrefix(loss.Name, far.Name.Name+"_"); own && loss.Kind == Table {
+		names = append(names, rest)
+	}
+	for _, key := range loss.Table.ForeignKeys {
+		if other := s.After.Table(key.Table); other != nil && other != far && loss.Kind == Table && len(loss.Table.Columns) <= widestLink {
+			reached = append(reached, other)
+		}
+	}
+	for _, t := range reached {
+		if now := s.After.Table(t.Name); now == nil || !slices.ContainsFunc(now.ForeignKeys, func(k *catalog.ForeignKey) bool { return s.After.Same(k.Table, far.Name) }) {
+			one := s.nouns.singular(keyOf(t.Name.Name))
+			names = append(append(names, inflection.Plural(one), one), fill(s.habits.Reverse, one)...)
+		}
+	}
+	return names
+}
+
+// takes reports whether a field of an entity of the loss's table needs the lost column.
+func (l *Loss) takes(f *orm.Field) bool {
+	is := func(column string) bool { return l.Kind == Column && strings.EqualFold(column, l.Column) }
+	return is(f.Column) || f.Link != nil && slices.ContainsFunc(f.Link.Local, is)
+}
+
+func (s *sweeper) target(loss *Loss, name string, r role, o *owner) *target {
+	t := &target{spelling: spell(name, s.habits), loss: loss, role: r, owner: o}
+	t.common = isCommon(t.folded) || len(t.folded) < 4 || len(t.words) == 1 && (r == tableName || r == enumValue || r == farRelation || s.nouns.byWord[t.folded] != nil)
+	if !t.isMember() {
+		t.methods, t.after = nil, nil
+		return t
+	}
+	for _, other := range s.After.Tables {
+		if key := keyOf(other.Name.Name); key != o.key && s.nouns.has(key, t.folded) {
+			t.rivals = append(t.rivals, key)
+		}
+	}
+	for _, m := range o.entities {
+		mapped, computed := s.provides(t, m)
+		t.mapped, t.computed = t.mapped || mapped, t.computed || computed
+	}
+	if now := s.After.Table(o.table.Name); now != nil && r != columnName {
+		t.mapped = t.mapped || slices.ContainsFunc(now.Columns, func(c *catalog.Column) bool { return fold(c.Name) == t.folded || fold(relationOf(c.Name)) == t.folded })
+	}
+	return t
+}
+
+// provides reports whether an entity still has a name without the loss: as a field, or as another member of its class.
+func (s *sweeper) provides(t *target, m *orm.Entity) (mapped, computed bool) {
+	for _, f := range m.Fields {
+		if fold(f.Name) == t.folded {
+			return !t.loss.takes(f), false
+		}
+	}
+	if m.Class == nil {
+		return false, false
+	}
+	accessors := fill(s.habits.Accessors, t.name)
+	for _, class := range s.Index.Program().For(m.Class.File).Ancestors(m.Class) {
+		if class.Decl == nil || class.Decl.File.Library {
+			continue
+		}
+		for _, d := range class.Decl.Members {
+			// An accessor that takes the stored value only adjusts it.
+			if name := fold(d.Name); !d.Is(ir.Documented) && d.Name != "" && d.Name[0] != '_' && (name == t.folded || slices.Contains(accessors, name) && len(d.Params) == 0) {
+				return false, true
+			}
+		}
+	}
+	return false, false
+}
+
+// ownerOf finds a table's uses and entities. An entity lies in a file that quotes the table's name, or has a class named like it.
+func (s *sweeper) ownerOf(table *catalog.Table) *owner {
+	key := keyOf(table.Name.Name)
+	if o := s.owners[key]; o != nil {
+		return o
+	}
+	o := &owner{table: table, key: key, columns: s.nouns.columns[key]}
+	s.owners[key] = o
+	o.uses, _ = usage.Of(s.Index, s.Before, table.Name)
+	all := words.Split(s.nouns.singular(key))
+	for _, f := range s.files {
+		if len(all) == 0 || !bytes.Contains(f.lower, []byte(all[len(all)-1])) && !bytes.Contains(f.lower, []byte(key)) || !s.mayDeclare(f, key) {
+			continue
+		}
+		if !f.listed {
+			f.listed = true
+			_ = fault.Catch(func() { f.entities = s.open(f).reader.Entities() }) // with no entity, more is left over
+		}
+		for _, m := range f.entities {
+			if keyOf(m.Table) == key {
+				o.entities = append(o.entities, m)
+				s.nouns.add(m.Name, key)
+			}
+		}
+	}
+	return o
+}
+
+func (s *sweeper) mayDeclare(f *file, key string) bool {
+	header := s.Index.Program().Header(f.path)
+	if header == nil || bytes.Contains(f.lower, []byte(`"`+key+`"`)) || bytes.Contains(f.lower, []byte(`'`+key+`'`)) {
+		return true
+	}
+	return slices.ContainsFunc(s.Index.Graph().SymbolsIn(f.path), func(d graph.Symbol) bool {
+		return d.Kind.IsType() && slices.Contains(s.nouns.byWord[fold(d.Name)], key)
+	})
+}

@@ -1,0 +1,213 @@
+package mentions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+)
+
+// This file judges hits by the text around them, in files that are not parsed.
+
+// eachHit visits the hits outside comments, with the text that stands before each and the number of its line.
+func (x *search) eachHit(visit func(before string, h hit, line int)) {
+	text := string(x.text)
+	line, counted := 1, 0
+	for _, h := range x.hits(text) {
+		line, counted = line+strings.Count(text[counted:h.start], "\n"), h.start
+		if !inComment(text[:h.start]) {
+			visit(text[:h.start], h, line)
+		}
+	}
+}
+
+func inComment(before string) bool {
+	line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) + " "
+	for _, mark := range []string{"# ", "// ", "-- ", "* ", "/* ", "/** "} {
+		if strings.HasPrefix(line, mark) {
+			return true
+		}
+	}
+	return slices.ContainsFunc([][2]string{{"{# ", "#}"}, {"{{--", "--}}"}, {"{{/*", "*/}}"}, {"<%#", "%>"}, {"{% comment", "endcomment"}}, func(pair [2]string) bool {
+		return isOpen(before, pair[0], pair[1])
+	})
+}
+
+func isOpen(before, opening, closing string) bool {
+	i := strings.LastIndex(before, opening)
+	return i >= 0 && !strings.Contains(before[i+len(opening):], closing)
+}
+
+// inBraces reports whether what follows lies in an expression of a template.
+func inBraces(before string) bool {
+	before = before[max(len(before)-400, 0):]
+	return isOpen(before, "{", "}") || isOpen(before, "<%", "%>")
+}
+
+// outsideTree judges the hits of a parsed file that its syntax tree lacks.
+func (x *search) outsideTree(code *ir.File) {
+	x.eachHit(func(before string, h hit, line int) {
+		here := before[strings.LastIndexByte(before, '\n')+1:]
+		switch {
+		case x.seen[line]:
+		case code.Damaged(int32(line)):
+			if doubt, _ := x.nearest(x.wholeFile()); doubt != nil {
+				x.add(h.text, line, span{line, line}, notAnalysed)
+			}
+		case x.isMember() && strings.Contains(here, "<") && !strings.Contains(here, "//") || x.isMember() && strings.Contains(here, "{{"):
+			if receivers := receiversOf(before); len(receivers) > 0 {
+				x.add(h.text, line, span{line, line}, x.inTemplate(before, h))
+			}
+		}
+	})
+}
+
+// inText judges the hits in a template, in configuration, in a script of SQL, or in a language that is not parsed.
+func (x *search) inText() {
+	category, _ := corpus.Classify(x.path)
+	text := string(x.text)
+	x.eachHit(func(before string, h hit, line int) {
+		here, lines := x.lines[line-1], span{line, line}
+		start := strings.LastIndexByte(before, '\n') + 1
+		local := hit{h.text, h.start - start, h.end - start, h.method}
+		var doubt *graph.Doubt
+		switch {
+		case category == corpus.SQL:
+			from := strings.LastIndexByte(before, ';') + 1
+			rest, _, _ := strings.Cut(text[h.end:], ";")
+			lines = span{line - strings.Count(before[from:], "\n"), line + strings.Count(rest, "\n")}
+			doubt = x.inSQL(text[from:h.end+len(rest)], hit{h.text, h.start - from, h.end - from, h.method}, lines, nil)
+		case x.isMember() && len(receiversOf(before)) > 0 && (inBraces(before) && category != corpus.Config || isOpen(before, "{{", "}}") || category == corpus.Code):
+			doubt = x.inTemplate(before, h)
+		case category == corpus.Config:
+			doubt = x.inSettings(local, line)
+		case category == corpus.Code && isSQL(here) && !strings.Contains(here, "<"):
+			doubt = x.inSQL(here, local, lines, []circle{x.fileName(), x.wholeFile()})
+		case x.isMember() && (inBraces(before) || len(receiversOf(before)) > 0):
+			doubt = x.inTemplate(before, h)
+		case category == corpus.Code && !strings.Contains(text, "</") || x.role == enumValue && inBraces(before):
+			doubt, _ = x.nearest(x.around(lines))
+		}
+		x.add(h.text, line, lines, doubt).Declares = category == corpus.Config && doubt != nil && x.declaresField(here)
+	})
+}
+
+// declaresField reports whether a line of a file of entities starts with a field that maps the lost column.
+func (x *search) declaresField(line string) bool {
+	all := identifiers(line)
+	for _, m := range x.file.entities {
+		if f, _ := m.Field(all[0]); f != nil && keyOf(m.Table) == x.owner.key && x.loss.takes(f) {
+			return true
+		}
+	}
+	return false
+}
+
+// receiversOf returns the names that a member is reached through, nearest first, given the text before it.
+// It gives one empty name for a member of the current value, as in {{ .Title }}, and none for what is no member.
+func receiversOf(before string) (names []string) {
+	for len(names) < 3 {
+		joint := slices.IndexFunc(joints, func(j string) bool { return strings.HasSuffix(before, j) })
+		if joint < 0 {
+			break
+		}
+		before = strings.TrimSuffix(strings.TrimSuffix(before, joints[joint]), "()")
+		name := lastWord(before)
+		names, before = append(names, name), before[:len(before)-len(name)]
+	}
+	return names
+}
+
+var joints = []string{"?.", "?->", ".", "->", `["`, "['", "[:"}
+
+// inTemplate judges a hit in an expression of a template, given the text before it.
+func (x *search) inTemplate(before string, h hit) *graph.Doubt {
+	if x.mapped || x.computed {
+		return nil
+	}
+	names := receiversOf(before)
+	if len(names) == 0 { // a variable, which is a member of the current row in some languages
+		if x.rare() && !h.method && x.weighText(x.path+" "+string(x.text)).ours {
+			return byNearness
+		}
+		return nil
+	}
+	names = slices.Insert(names, 1, sourceOf(before, names[0])...)
+	if doubt, decided := x.byName(names); decided {
+		return doubt
+	}
+	if x.common && !saysNothing(names) {
+		return nil
+	}
+	doubt, decided := x.nearest(x.fileName(), x.wholeFile())
+	if !decided && x.rendered() {
+		return byNearness
+	}
+	return doubt
+}
+
+// sourceOf returns the words of what a template's variable was last bound to, as in "for n in notes" and "range .notes", last first.
+func sourceOf(before, variable string) []string {
+	forms := []string{variable + " in ", variable + " of ", variable + " = ", variable + " := ", variable + " : "}
+	if variable == "" || variable == "this" {
+		forms = []string{"range ", "with ", "each "}
+	}
+	at := -1
+	for _, form := range forms {
+		if i := strings.LastIndex(before, form); i >= 0 && lastWord(before[:i]) == "" {
+			at = max(at, i+len(form))
+		}
+	}
+	if at < 0 {
+		return nil
+	}
+	source := before[at:]
+	if end := strings.IndexAny(source, "}%|\"\n"); end >= 0 {
+		source = source[:end]
+	}
+	names := identifiers(source)
+	slices.Reverse(names)
+	return names
+}
+
+// inSettings judges a hit in configuration by the blocks that hold it, which are told by their indentation.
+func (x *search) inSettings(h hit, line int) *graph.Doubt {
+	here := x.lines[line-1]
+	circles := []circle{{text: here}}
+	indent := func(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+	for i, depth := line-2, indent(here); i >= 0 && depth > 0; i-- {
+		if text := x.lines[i]; strings.TrimSpace(text) != "" && indent(text) < depth {
+			depth = indent(text)
+			circles = append(circles, circle{text: text})
+			if i > 0 && indent(x.lines[i-1]) <= depth && strings.Contains(x.lines[i-1], "model") {
+				circles = append(circles, circle{text: x.lines[i-1]})
+			}
+		}
+	}
+	circles = append(circles, x.fileName())
+	before, after := here[:h.start], here[h.end:]
+	switch {
+	case isSQL(here) && !strings.ContainsAny(here, "@{") && !strings.Contains(here, `="`):
+		return x.inSQL(here, h, span{line, line}, circles)
+	case h.method || x.isRenamed(here) || x.mapped && !x.declaresField(here) || x.computed || x.role == farRelation || x.role == entityName:
+		return nil
+	case x.common && (inSentence(before, after) || strings.HasSuffix(before, "<") || strings.HasSuffix(before, "</") || strings.HasPrefix(after, `="`)):
+		return nil
+	case x.role == tableName || x.role == functionName:
+		if strings.EqualFold(h.text, x.name) && (x.rare() || strings.Contains(strings.ToLower(before), "table") || strings.Contains(before, "map(")) {
+			return byRareName
+		}
+		return nil
+	default:
+		doubt, _ := x.nearest(circles...)
+		return doubt
+	}
+}
+
+// inSentence reports whether a word follows another, or is part of a longer name.
+func inSentence(before, after string) bool {
+	rest, spaced := strings.CutSuffix(before, " ")
+	return spaced && lastWord(rest) != "" || strings.HasSuffix(before, "-") || strings.HasSuffix(before, "/") || strings.HasPrefix(after, "-")
+}
