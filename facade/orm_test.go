@@ -57,7 +57,7 @@ func TestMigrationsBreakModels(t *testing.T) {
 		{"ALTER TABLE tags ADD slug text NOT NULL", "unknown", nil, []string{"breaks_insert tag"}},
 		{"ALTER TABLE logs RENAME level TO rank", "unknown", nil, []string{"dynamic_sql severe"}},
 		{"ALTER TABLE tags RENAME label TO title", "rejected", []string{"breaks_column_use tag"}, []string{"breaks_column_use relabel"}},
-		{"ALTER TABLE logs RENAME seen_at TO at", "unknown", nil, []string{"dynamic_sql untyped"}},
+		{"ALTER TABLE logs RENAME seen_at TO at", "unknown", nil, []string{"breaks_column_use untyped"}},
 		{"ALTER TABLE logs RENAME line TO entry", "ok", nil, nil},
 	} {
 		p.write(file, test.sql+";\n")

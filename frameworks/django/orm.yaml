@@ -55,6 +55,11 @@ model_classes:
     lookups: fields
     declared: {field: "*Filter", path: field_name, unless: method}
 
+spellings:
+  methods: get_*_display get_next_by_* get_previous_by_*
+  reverse: "*_set"
+  provides: annotate alias
+
 types:
   row:
     declared: >-

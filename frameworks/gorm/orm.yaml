@@ -15,6 +15,9 @@ orm:
     timestamp: time.Time database/sql.NullTime gorm.io/gorm.DeletedAt
     blob: ["[]byte", "[]uint8"]
 
+spellings:
+  tags: gorm
+
 types:
   database: {declared: DB Open()}
   builder:

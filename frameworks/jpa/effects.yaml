@@ -4,3 +4,6 @@ effects:
   - row: sql
     call: >-
       *.persistence.*
+
+spellings:
+  after: By And Or

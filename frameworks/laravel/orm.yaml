@@ -24,6 +24,10 @@ plurals:
     potato:potatoes cargo:cargoes leaf:leaves loaf:loaves thief:thieves cafe:cafes safe:safes epoch:epochs stomach:stomachs tech:techs
   endings: us:uses gas:gases canvas:canvases atlas:atlases ta:tas ia:ias 0:0s 1:1s 2:2s 3:3s 4:4s 5:5s 6:6s 7:7s 8:8s 9:9s
 
+spellings:
+  methods: where* orWhere* set*Attribute
+  accessors: get*Attribute
+
 types:
   model: {is: repository, inert: factory getTable getConnection qualifyColumn joiningTable}
   row:

@@ -32,6 +32,9 @@ orm:
 schema_signs:
   queries: add_columns
 
+spellings:
+  provides: label
+
 types:
   session: {is: database}
   table: {is: repository}

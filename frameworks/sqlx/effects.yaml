@@ -5,3 +5,6 @@ effects:
     call: github.com/jmoiron/sqlx.*.Error github.com/jmoiron/sqlx.*.String
   - row: sql
     call: github.com/jmoiron/sqlx.*
+
+spellings:
+  tags: db

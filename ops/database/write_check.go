@@ -52,6 +52,10 @@ type Finding struct {
 	In         string   `json:"in,omitempty"`
 	Routes     []string `json:"routes,omitempty"`
 	RouteCount int      `json:"route_count,omitempty"`
+	// Consequences counts the further places that fail for this cause alone, or for changes_star those that read * too.
+	// ConsequenceSites are the first ten.
+	Consequences     int           `json:"consequences,omitempty"`
+	ConsequenceSites []answer.Site `json:"consequence_sites,omitempty"`
 	// Waived is the reason why the settings keep it out of the verdict.
 	Waived string `json:"waived,omitempty"`
 	answer.Fact
@@ -63,6 +67,10 @@ func (f *Finding) Label() string {
 	label := fmt.Sprintf("%s %s: %s", f.Severity, f.Code, f.Message)
 	if f.In != "" {
 		label += "\nin " + f.In
+	}
+	if f.Consequences > 0 {
+		first := f.ConsequenceSites[0]
+		label += fmt.Sprintf("\nand so in %s, such as %s:%d", ops.Counted(f.Consequences, "more place"), first.Path, first.Line)
 	}
 	if f.RouteCount > 0 {
 		label += "\nreached by " + strings.Join(f.Routes[:min(len(f.Routes), shown)], ", ")
@@ -180,10 +188,33 @@ func (r *WriteCheckResult) Doubt(gaps []ops.Gap) {
 			r.Add(f)
 		}
 	}
-	r.Sort(func(f *Finding) int {
-		return strings.Index("error unknown warning", f.Severity) + min(len(f.Waived), 1)*100
-	})
+	r.order()
 	r.Verdict = verdictOf(r.Counts["error"] > 0, r.Counts["unknown"] > 0)
+}
+
+// order puts the gravest findings first, and a cause before the rest. Each file that needs a change has one finding
+// before any has a second.
+func (r *WriteCheckResult) order() {
+	const repeated, warning, waived = 100, 200, 400
+	ranks := map[*Finding]int{}
+	rank := func(f *Finding) int { return ranks[f] }
+	for _, f := range slices.Concat(r.Stated, r.Derived) {
+		ranks[f] = 2*strings.Index("error unknown", f.Severity) - min(f.Consequences, 1) + min(len(f.Waived), 1)*waived
+		if f.Severity == string(proof.Warning) {
+			ranks[f] = warning + min(len(f.Waived), 1)*waived
+		}
+	}
+	r.Sort(rank)
+	listed := map[string]bool{}
+	for _, f := range slices.Concat(r.Stated, r.Derived) {
+		if ranks[f] < repeated {
+			if listed[f.Path] {
+				ranks[f] += repeated
+			}
+			listed[f.Path] = true
+		}
+	}
+	r.Sort(rank)
 }
 
 func (r *WriteCheckResult) count(f *Finding) {
@@ -240,6 +271,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 		if found[i] = w.proven(s, after, found[i], migrate.Trial{}, sql); after != s.Catalog {
 			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
 			found[i] = append(found[i], w.recheck(s, s.Catalog, after, nil, found[i])...)
+			found[i] = w.account(s, s.Catalog, after, nil, found[i])
 		}
 		has := func(severity proof.Severity) bool {
 			return slices.ContainsFunc(found[i], func(f *proof.Finding) bool { return f.Severity == severity })
@@ -316,8 +348,11 @@ func (w *writeChecker) report(s *schema.Source, found []*proof.Finding) {
 		}
 		fact := &Finding{
 			Code: string(f.Code), Severity: string(f.Severity), Message: f.Message, Suggestions: append([]string{}, f.Suggestions...),
-			Table: f.Table, Column: f.Column, Waived: w.Corpus.Settings.WriteCheck.Reason(string(f.Code), f.Table, f.Column, f.At.Path),
+			Table: f.Table, Column: f.Column, Waived: w.waiver(f), Consequences: len(f.Consequences),
 			Fact: ops.FactAt(f.At.Path, int32(max(f.At.Line, 1)), f.Doubt),
+		}
+		for _, c := range f.Consequences[:min(len(f.Consequences), 10)] {
+			fact.ConsequenceSites = append(fact.ConsequenceSites, answer.Site(c.At))
 		}
 		if f.Use != nil {
 			w.locate(fact, f)
@@ -331,9 +366,11 @@ func (w *writeChecker) report(s *schema.Source, found []*proof.Finding) {
 func (w *writeChecker) locate(fact *Finding, f *proof.Finding) {
 	fact.In = f.Use.Where(w.Graph())
 	var routes []string
-	for _, entry := range w.entries.Reaching(f.Use.In, f.Use.Line) {
-		if entry.Kind == reach.EntryRoute {
-			routes = append(routes, entry.Name)
+	for _, each := range append([]*proof.Finding{f}, f.Consequences...) {
+		for _, entry := range w.entries.Reaching(each.Use.In, each.Use.Line) {
+			if entry.Kind == reach.EntryRoute {
+				routes = append(routes, entry.Name)
+			}
 		}
 	}
 	slices.Sort(routes)

@@ -114,6 +114,7 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 	}
 	found = append(found, w.breaks(s, outcome.Before, outcome.After, tried)...)
 	found, w.before[s] = append(found, w.recheck(s, outcome.Before, outcome.After, tried, found)...), outcome.Before
+	found = w.account(s, outcome.Before, outcome.After, tried, found)
 	for len(outcome.Again) > 0 {
 		var more []*proof.Finding
 		if more, outcome, err = w.judge(s, migrate.Trial{Files: outcome.Again}); err != nil {

@@ -79,7 +79,7 @@ func (x *search) isOwnName(qualified string) bool {
 
 // member judges a name that is read from, or written to, a receiver.
 func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
-	if x.mapped || x.computed || x.providedNear(n) {
+	if x.mapped || x.computed || receiver.Kind == ir.Load || x.providedNear(n) {
 		return nil
 	}
 	if m, table := x.reader.Subject(receiver); isKnown(table) {
@@ -100,7 +100,7 @@ func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
 	if doubt, decided := x.byName(names); decided {
 		return doubt
 	}
-	if x.common && n.Kind == ir.Member && resolve.IsCallee(n) && fold(name) == x.folded {
+	if x.common && n.Kind == ir.Member && resolve.IsCallee(n) && (fold(name) == x.folded || !saysNothing(names)) {
 		return nil
 	}
 	circles := x.circles(n)
@@ -239,4 +239,3 @@ func (x *search) classHead(d *ir.Decl) circle {
 	}
 	return circle{text: x.textOf(span{int(d.StartLine), int(d.Line)})}
 }
-

@@ -214,7 +214,8 @@ func (x *search) inCall(call, n *ir.Node) (doubt *graph.Doubt, decided bool) {
 	if beside.ours && !x.computed {
 		return byNearness, true
 	}
-	return nil, false
+	named := x.weigh(x.nouns.head(subjects[0].ShortName()))
+	return nil, subjects[0].Kind == ir.Var && named.rival && !named.ours
 }
 
 // isParameterOf reports whether a named argument fills a parameter that the corpus declares.
@@ -264,4 +265,3 @@ func keysOf(list *ir.Node) (names []string) {
 	}
 	return names
 }
-

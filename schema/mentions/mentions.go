@@ -142,13 +142,24 @@ func mayMention(name string) bool {
 	category, language := corpus.Classify(name)
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
 	switch {
-	case isInert(language) || isInert(path.Ext(name)):
+	case isInert(language) || isInert(path.Ext(name)) || isTranslation(name):
 		return false
 	case slices.Contains(folders, "templates") || slices.Contains(folders, "views"):
 		return true
 	default:
 		return category != corpus.Document && (category == corpus.Code || !slices.ContainsFunc(folders, isSideFolder))
 	}
+}
+
+// isTranslation reports whether a path has a folder of translations and then a language's code, as lang/pt_BR/errors.php has.
+func isTranslation(name string) bool {
+	parts := strings.Split(strings.ToLower(name), "/")
+	for i := 1; i < len(parts); i++ {
+		if all := words.Split(parts[i]); isSideFolder(parts[i-1]) && len(all) > 0 && len(all[0]) == 2 {
+			return true
+		}
+	}
+	return false
 }
 
 // filesWith returns the files that spell a target. A name that very many of them spell is a common one.

@@ -1,6 +1,7 @@
 package mentions
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +14,8 @@ import (
 // This file decides whose a name is where no type says so.
 
 // evidence is what some words say of a name: whether they refer to its table, to a rival that still has it, or to another.
-type evidence struct{ ours, rival, other bool }
+// either is set by a word that fits both the table and a rival, as "line" fits order_lines and invoice_lines.
+type evidence struct{ ours, rival, other, either bool }
 
 func (x *search) weigh(tables []string) (e evidence) {
 	for _, key := range tables {
@@ -30,17 +32,21 @@ func (x *search) weigh(tables []string) (e evidence) {
 }
 
 // weighText weighs all the words of a text but the name itself. For a value of an enum, its column and type count as its table.
-func (x *search) weighText(text string) evidence {
-	var tables []string
+func (x *search) weighText(text string) (all evidence) {
 	for _, word := range identifiers(text) {
-		if fold(word) != x.folded {
-			tables = append(tables, x.nouns.of(word)...)
+		if fold(word) == x.folded {
+			continue
 		}
-		if x.role == enumValue && strings.Contains(fold(word), fold(x.loss.Column)) {
-			tables = append(tables, x.owner.key)
+		for _, tables := range x.nouns.of(word) {
+			if e := x.weigh(tables); e.ours && e.rival {
+				all.either = true
+			} else {
+				all.ours, all.rival = all.ours || e.ours, all.rival || e.rival
+			}
 		}
+		all.ours = all.ours || x.role == enumValue && strings.Contains(fold(word), fold(x.loss.Column))
 	}
-	return x.weigh(tables)
+	return all
 }
 
 // circle is a stretch of text around a mention. With lines, the known uses of the table in them count too.
@@ -71,9 +77,12 @@ func (x *search) nearest(circles ...circle) (doubt *graph.Doubt, decided bool) {
 			return byNearness, true
 		case e.rival:
 			return nil, true
+		case e.either:
+			doubt = byNearness
 		}
 	}
-	return x.anywhere(), x.rare()
+	doubt = cmp.Or(doubt, x.anywhere())
+	return doubt, doubt != nil
 }
 
 // anywhere is the doubt about a mention of which nothing is known.

@@ -19,7 +19,7 @@ type nouns struct {
 	columns, kept map[string]map[string]bool
 	// stems has each table's name without a prefix that it shares with others.
 	stems map[string]string
-	cache map[string][]string
+	cache map[string][][]string
 }
 
 func keyOf(table string) string { return strings.ToLower(table) }
@@ -27,7 +27,7 @@ func keyOf(table string) string { return strings.ToLower(table) }
 func nounsOf(before, after *catalog.Catalog) *nouns {
 	n := &nouns{
 		byWord: map[string][]string{}, roles: map[string][]string{}, columns: map[string]map[string]bool{}, kept: map[string]map[string]bool{},
-		stems: map[string]string{}, cache: map[string][]string{},
+		stems: map[string]string{}, cache: map[string][][]string{},
 	}
 	tables := slices.Concat(before.Tables, after.Tables)
 	for i, t := range tables {
@@ -91,19 +91,12 @@ func (n *nouns) singular(key string) string { return inflection.Singular(n.stems
 // has reports whether a table still has a column or a relation of a folded name.
 func (n *nouns) has(key, folded string) bool { return n.kept[key][folded] }
 
-// of returns the tables that an identifier refers to. Of overlapping nouns the longest counts.
-func (n *nouns) of(identifier string) []string {
+// of returns, for each noun in an identifier, the tables that it may refer to. Of overlapping nouns the longest counts.
+func (n *nouns) of(identifier string) [][]string {
 	found, known := n.cache[identifier]
-	if !known {
-		for _, tables := range n.each(identifier) {
-			found = append(found, tables...)
-		}
-		n.cache[identifier] = found
+	if known {
+		return found
 	}
-	return found
-}
-
-func (n *nouns) each(identifier string) (found [][]string) {
 	all := words.Split(identifier)
 	for i := 0; i < len(all); i++ {
 		for j := min(len(all), i+5); j > i; j-- {
@@ -113,13 +106,14 @@ func (n *nouns) each(identifier string) (found [][]string) {
 			}
 		}
 	}
+	n.cache[identifier] = found
 	return found
 }
 
 // head returns the tables whose row a variable of that name is: those of its last noun, as roles for userRole.
 func (n *nouns) head(identifier string) []string {
 	tables := n.roles[fold(identifier)]
-	if all := n.each(identifier); len(all) > 0 {
+	if all := n.of(identifier); len(all) > 0 {
 		return slices.Concat(tables, all[len(all)-1])
 	}
 	return tables

@@ -26,8 +26,8 @@ func isSQL(text string) bool {
 	case slices.Contains([]string{"where", "and", "or", "join", "left", "inner", "order", "group", "having", "set", "call", "from"}, first):
 		return len(all) <= fragment || has("=", "?")
 	default:
-		return has("=", "<>", "!=", ">=", "<=", "?", "asc", "desc", "null") || len(all) <= fragment && (has("as", ">", "<") || strings.Contains(text, "=?") || strings.Contains(text, "=$")) ||
-			strings.Count(text, ",") >= len(all)/2
+		return has("=", "<>", "!=", ">=", "<=", "asc", "desc", "null") || len(all) <= fragment && (has("as", ">", "<") || strings.Contains(text, "=?") || strings.Contains(text, "=$")) ||
+			has("?") && has("like", "in", "between") && len(all) <= fragment || strings.Count(text, ",") >= max(len(all)-2, 2)
 	}
 }
 
@@ -38,7 +38,9 @@ func isAlias(before string) bool {
 // inSQL judges a hit in a statement or a piece of one. What the reader of SQL understood in full is its to report.
 func (x *search) inSQL(sql string, h hit, lines span, circles []circle) *graph.Doubt {
 	before, after := sql[:h.start], strings.TrimLeft(sql[h.end:], " \"`")
-	understood := func(u *usage.Use) bool { return u.Via == usage.SQL && (u.Access == usage.DDL || !u.Open && u.Doubt == nil) }
+	understood := func(u *usage.Use) bool {
+		return u.Via == usage.SQL && (u.Access == usage.DDL || !u.Open && u.Doubt == nil)
+	}
 	switch {
 	case x.SkipSQL(x.path) || isAlias(before) || h.method || x.role == entityName || x.role == farRelation:
 		return nil

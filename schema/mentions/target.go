@@ -20,9 +20,9 @@ import (
 type role uint8
 
 const (
-	columnName   role = iota
-	fieldName         // an entity's own name for the column, or the relation that the column holds
-	farRelation       // the relation by which another table's rows reach what is lost
+	columnName  role = iota
+	fieldName        // an entity's own name for the column, or the relation that the column holds
+	farRelation      // the relation by which another table's rows reach what is lost
 	tableName
 	entityName // the class of a lost table
 	functionName
@@ -64,7 +64,9 @@ func (t *target) isMember() bool { return t.role <= farRelation }
 // targets lists the names under which code may know a loss.
 func (s *sweeper) targets(loss *Loss) (all []*target) {
 	add := func(name string, r role, o *owner) {
-		if name != "" && !slices.ContainsFunc(all, func(t *target) bool { return t.folded == fold(name) && t.owner.key == o.key && t.isMember() == (r <= farRelation) && t.role != tableName }) {
+		if name != "" && !slices.ContainsFunc(all, func(t *target) bool {
+			return t.folded == fold(name) && t.owner.key == o.key && t.isMember() == (r <= farRelation) && t.role != tableName
+		}) {
 			all = append(all, s.target(loss, name, r, o))
 		}
 	}

@@ -53,10 +53,10 @@ func (r *Reader) EntityOf(class *ir.Decl) *Entity {
 func (r *Reader) Subject(n *ir.Node) (m *Entity, table string) {
 	for _, s := range r.scans {
 		switch v := s.ValueOf(n); {
-		case v.Subject() != nil:
-			return v.Subject(), v.Subject().Table
 		case v != nil && v.Query != nil && v.Query.Main().Table != nil:
 			return nil, v.Query.Main().Table.Table
+		case v.Subject() != nil:
+			return v.Subject(), v.Subject().Table
 		}
 	}
 	return nil, ""

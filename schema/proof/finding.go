@@ -108,6 +108,8 @@ type Finding struct {
 	Doubt *graph.Doubt
 	// Use is the code that breaks.
 	Use *usage.Use
+	// Consequences are the findings that it stands for, which need no mend of their own.
+	Consequences []*Finding
 	// Filtered is set when it holds for each row of a query that may give none.
 	Filtered bool
 }
