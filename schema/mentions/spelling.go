@@ -36,6 +36,7 @@ var conventionsOf = model.Derived(func(set *model.Set) *conventions {
 // fold removes what differs between seat_side, seatSide and SeatSide.
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
+// fill returns the folded names that patterns give.
 func fill(patterns []string, name string) (names []string) {
 	for _, p := range patterns {
 		names = append(names, fold(strings.Replace(p, "*", name, 1)))

@@ -129,7 +129,10 @@ func (s *sweeper) farNames(loss *Loss, far *catalog.Table) (names []string) {
 	for _, t := range reached {
 		if now := s.After.Table(t.Name); now == nil || !slices.ContainsFunc(now.ForeignKeys, func(k *catalog.ForeignKey) bool { return s.After.Same(k.Table, far.Name) }) {
 			one := s.nouns.singular(keyOf(t.Name.Name))
-			names = append(append(names, inflection.Plural(one), one), fill(s.habits.Reverse, one)...)
+			names = append(names, inflection.Plural(one), one)
+			for _, pattern := range s.habits.Reverse {
+				names = append(names, strings.Replace(pattern, "*", one, 1))
+			}
 		}
 	}
 	return names

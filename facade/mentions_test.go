@@ -1,0 +1,90 @@
+package facade_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+// TestMentions tries each migration of testdata/mentions on its project. A header line is a label and SQL. The findings
+// that say code breaks must lie on just those lines that end with "!" and the label.
+func TestMentions(t *testing.T) {
+	for _, name := range []string{"sql", "entities"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile("testdata/mentions/" + name + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			p := newProject(t, string(txtar.Format(archive)))
+			for header := range strings.Lines(string(archive.Comment)) {
+				label, sql, _ := strings.Cut(strings.TrimSpace(header), " ")
+				if label == "#" {
+					continue
+				}
+				var got, want []string
+				for _, file := range archive.Files {
+					for i, line := range strings.Split(string(file.Data), "\n") {
+						if slices.Contains(strings.Fields(line), "!"+label) {
+							want = append(want, fmt.Sprintf("%s:%d", file.Name, i+1))
+						}
+					}
+				}
+				r := p.must("write_check", args{"sql": sql, "limit": 1000})
+				for _, f := range slices.Concat(r.stated(), r.derived()) {
+					if strings.HasPrefix(f["code"].(string), "breaks_") {
+						got = append(got, fmt.Sprintf("%s:%v", f["path"], f["line"]))
+					}
+				}
+				slices.Sort(got)
+				slices.Sort(want)
+				wantLines(t, sql, slices.Compact(got), want...)
+			}
+		})
+	}
+}
+
+func TestACauseIsReportedOnce(t *testing.T) {
+	p := newProject(t, `
+-- requirements.txt --
+sqlalchemy
+-- migrations/001_base.up.sql --
+CREATE TABLE boats (id serial PRIMARY KEY, name text, hull text);
+-- models.py --
+from sqlalchemy import Column, Integer, Text
+from sqlalchemy.orm import DeclarativeBase
+class Base(DeclarativeBase): pass
+class Boat(Base):
+    __tablename__ = "boats"
+    id = Column(Integer, primary_key=True)
+    hull = Column(Text)
+-- fleet.py --
+from sqlalchemy import select
+from models import Boat
+def every(): return select(Boat)
+def one(): return select(Boat).where(Boat.id == 1)
+def wooden(): return select(Boat.id).where(Boat.hull == "wood")
+def steel(): return select(Boat.id).where(Boat.hull == "steel")
+-- raw.py --
+def a(db): db.execute("SELECT * FROM boats")
+def b(db): db.execute("SELECT * FROM boats WHERE id = 1")
+def c(db): db.execute("SELECT hull FROM boats")
+`)
+	r := p.must("write_check", args{"sql": "ALTER TABLE boats DROP COLUMN hull"})
+	var got []string
+	for _, f := range slices.Concat(r.stated(), r.derived()) {
+		if f["path"] != "migrations/001_base.up.sql" {
+			got = append(got, fmt.Sprintf("%s %s:%v %v", f["code"], f["path"], f["line"], f["consequences"]))
+		}
+	}
+	want := []string{
+		"breaks_column_use models.py:7 2", "breaks_column_use fleet.py:5 <nil>", "breaks_column_use raw.py:3 <nil>",
+		"breaks_column_use fleet.py:6 <nil>", "changes_star raw.py:1 1",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
