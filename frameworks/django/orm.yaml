@@ -45,6 +45,7 @@ model_classes:
     queries: get_queryset
     fetches: get_object
     holds: object
+  - extends: django.views.View
   - extends: django.*.ModelForm
     meta: true
     saves: true

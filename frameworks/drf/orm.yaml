@@ -13,3 +13,4 @@ model_classes:
     lookups: filterset_fields filter_fields search_fields ordering_fields ordering lookup_field
     queries: get_queryset filter_queryset
     fetches: get_object
+  - extends: rest_framework.views.APIView

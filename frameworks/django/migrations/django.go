@@ -63,6 +63,8 @@ type migration struct {
 	missing []string
 	// broken says what is wrong with its place in the graph.
 	broken string
+	// uninstalled is set when the settings leave its app out.
+	uninstalled bool
 }
 
 func find(r *resolve.Resolver) (plans []*migrate.Plan) {
@@ -154,6 +156,7 @@ func (p *project) plan(all []*migration) *migrate.Plan {
 		}
 	}
 	all = p.link(all)
+	p.markUninstalled(all)
 	plan.Conflicts = func(has func(string) bool) []migrate.Conflict { return conflicts(all, has) }
 	ordered, cyclic := builder.Order(all, func(m *migration) []*migration { return m.parents })
 	for _, m := range ordered {

@@ -32,17 +32,23 @@ func (p *project) run(run *migrate.Run, m *migration) {
 	if m.broken != "" {
 		e.doubtApp(m.broken, e.Start)
 	}
+	if m.uninstalled {
+		e.doubtUninstalled()
+	}
 }
 
 // doubtApp doubts the tables of the migration's app, and any that it may have made.
 func (e *editor) doubtApp(reason string, at catalog.Place) {
-	d := catalog.Doubt{Reason: reason, At: at, AnyTable: true}
+	e.Doubt(catalog.Doubt{Reason: reason, At: at, Tables: e.appTables(), AnyTable: true})
+}
+
+func (e *editor) appTables() (tables []string) {
 	for _, m := range e.withThroughs() {
 		if m.app == e.app {
-			d.Tables = append(d.Tables, e.table(m))
+			tables = append(tables, e.table(m))
 		}
 	}
-	e.Doubt(d)
+	return tables
 }
 
 func (e *editor) applyAll(operations eval.Value) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/orm"
 )
@@ -39,6 +40,11 @@ func djangoClass(s *orm.Scan, class *ir.Decl) {
 	}
 	for _, d := range class.Members {
 		l.declared(&kind.Declared, d)
+		for _, n := range d.Annotations {
+			if n.Kind == ir.Call && n.ShortName() == "display" {
+				l.each(n.Arg(-1, "ordering"), l.lookUp)
+			}
+		}
 	}
 }
 
@@ -76,11 +82,12 @@ type listing struct {
 	class    *ir.Decl
 	m        *orm.Entity
 	computed []string
+	doubt    *graph.Doubt
 }
 
 // at returns a call through which the fields that a node names are recorded.
 func (l listing) at(n *ir.Node) *orm.Call {
-	v := orm.Building(l.m, nil)
+	v := orm.Building(l.m, l.doubt)
 	v.Query.Listed, v.Query.Loose, v.Query.Aliases = true, l.class != nil, l.computed
 	return l.At(n, v)
 }

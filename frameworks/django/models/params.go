@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/orm"
 )
 
 // rowSignals are the signals whose instance is a row of their sender.
 const rowSignals = "pre_save post_save pre_delete post_delete post_init"
+
+var byOwnForm = graph.Usual.Because("the form or serializer is taken to be one of the view's model")
 
 // djangoParam knows the parameters that Django fills: a view's request, a signal's instance, and the row for an admin or a serializer.
 func djangoParam(s *orm.Scan, fn *ir.Decl, i int) *orm.Value {
@@ -33,6 +36,8 @@ func djangoParam(s *orm.Scan, fn *ir.Decl, i int) *orm.Value {
 		return nil
 	case orm.Among(p.Name, "obj instance"):
 		return rowOf(s, fn.Parent).Doubted(orm.ByName)
+	case orm.Among(p.Name, "form serializer") && orm.Among(fn.Name, "form_valid perform_create perform_update"):
+		return &orm.Value{Kind: orm.Handle, Entity: modelOf(s, fn.Parent), Doubt: byOwnForm}
 	case orm.Among(p.Name, "queryset qs"):
 		v := orm.Building(modelOf(s, fn.Parent), orm.ByName)
 		v.Query.Loose, v.Query.Aliases, v.Param = true, rowOf(s, fn.Parent).Computed(), p

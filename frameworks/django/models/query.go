@@ -35,6 +35,13 @@ func method(c *orm.Call) *orm.Value {
 		}
 		return nil
 	}
+	if c.On.Kind == orm.Handle && c.Name == "save" && c.Entity() != nil { // a serializer sets the fields that it is given
+		c.Keywords(func(name string, _ *ir.Node) {
+			if name != "" && name != "commit" {
+				listing{Scan: c.Scan, m: c.Entity(), doubt: c.On.Doubt}.read(c.Node, name)
+			}
+		})
+	}
 	if c.On.Kind == orm.Handle && (c.Name != "save" || c.On.Own == nil || !kindOf(c.Scan, c.On.Own).Saves) {
 		return djangoFunction(c.With(&orm.Value{}))
 	}

@@ -1,5 +1,6 @@
 // Package models is the Go code for Django's ORM, whose methods ../orm.yaml lists. It reads models, their fields and
-// look-ups such as maker__name, and tells the resolver which model a query set gives.
+// look-ups such as maker__name, and the classes that name those fields: admins, views, forms and serializers.
+// It tells the resolver which model a query set gives.
 //
 // It imports schema/orm and statement, and internal packages. A name that no model declares is only a candidate for a column.
 package models
@@ -145,7 +146,10 @@ func djangoAttribute(c *orm.Call) *orm.Value {
 		if c.On.Own != nil {
 			return ownAttribute(c)
 		}
-		if c.Name == "user" {
+		if c.Name == "instance" && m != nil {
+			return &orm.Value{Kind: orm.Row, Entity: m, Doubt: c.On.Doubt}
+		}
+		if c.Name == "user" && m == nil {
 			return &orm.Value{Kind: orm.Row, Entity: userModel(c.Scan), Record: &orm.Record{Stored: true}, Doubt: c.On.Doubt}
 		}
 	case orm.Builder:
