@@ -28,6 +28,17 @@ spellings:
   methods: where* orWhere* set*Attribute
   accessors: get*Attribute
 
+# Where Laravel, and the packages that are common beside it, take the names of a model's columns.
+eloquent:
+  columns: primaryKey getRouteKeyName CREATED_AT UPDATED_AT DELETED_AT
+  defaults: attributes
+  lists: >-
+    fillable guarded hidden visible dates sortable sortableColumns searchable filterable translatable allowedSorts allowedFilters
+    auditInclude auditExclude logAttributes encryptable uniqueIds
+  maps: casts sluggable
+  relations: with withCount touches
+  assertions: assertDatabaseHas assertDatabaseMissing assertSoftDeleted assertNotSoftDeleted seeInDatabase notSeeInDatabase missingFromDatabase
+
 types:
   model: {is: repository, inert: factory getTable getConnection qualifyColumn joiningTable}
   row:

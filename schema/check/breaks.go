@@ -20,6 +20,19 @@ type Harm struct {
 	before, after *catalog.Catalog
 	// gone are the columns that are no longer there; required, those that an insert must now give; computed, those that it must not.
 	gone, required, computed []string
+
+	// Reach narrows where SQL with unknown pieces counts. While it is nil, an unknown piece may be any name.
+	Reach Reach
+	// Lenient is set when the application connects to MySQL without strict mode, which fills a required column that an insert leaves out.
+	Lenient bool
+}
+
+// Reach says which names can get into the unknown pieces of a use.
+type Reach interface {
+	// Table reports whether a use of an unknown table could be one of this table.
+	Table(u *usage.Use) bool
+	// Column reports whether the project could put the name of this table's column in an unknown piece.
+	Column(u *usage.Use, name string) bool
 }
 
 // unproven is the doubt about a use that may name more than was seen.
@@ -83,7 +96,7 @@ func (h *Harm) Breaks(u *usage.Use) (found []*proof.Finding) {
 	switch {
 	case u.Access == usage.DDL:
 	case u.Dynamic():
-		if h.now == nil || slices.ContainsFunc(h.gone, u.MayTouch) || len(h.required) > 0 && mayInsert(u) || u.Access == usage.Write && slices.ContainsFunc(h.computed, u.MayTouch) {
+		if h.mayBreak(u) {
 			add(proof.DynamicSQL, "", "SQL whose table is not known could use what %s loses, or lack what it now needs", h.Table).Weaken(unproven)
 		}
 	case h.now == nil:
@@ -94,6 +107,25 @@ func (h *Harm) Breaks(u *usage.Use) (found []*proof.Finding) {
 		h.inserts(u, add)
 	}
 	return found
+}
+
+// mayBreak reports whether a use of an unknown table could be of this one, and depend on what it loses.
+func (h *Harm) mayBreak(u *usage.Use) bool {
+	lost := h.gone
+	if u.Access == usage.Write {
+		lost = slices.Concat(lost, h.computed)
+	}
+	named := usage.Use{Columns: u.Columns, Candidates: u.Candidates, AllWritten: u.AllWritten} // reading * breaks nothing
+	if h.now == nil || len(h.required) > 0 && !h.Lenient && mayInsert(u) || slices.ContainsFunc(lost, named.MayTouch) {
+		if h.Reach == nil || h.Reach.Table(u) {
+			return true
+		}
+	}
+	return u.Open && slices.ContainsFunc(lost, func(name string) bool { return h.mayName(u, name) })
+}
+
+func (h *Harm) mayName(u *usage.Use, column string) bool {
+	return h.Reach == nil || h.Reach.Column(u, column)
 }
 
 type adder func(code proof.Code, column, format string, args ...any) *proof.Finding
@@ -118,8 +150,10 @@ func (h *Harm) columns(u *usage.Use, add adder) {
 		i := slices.IndexFunc(touches, func(t usage.Touch) bool { return t.Column == name })
 		fate, gone := h.after.ColumnFate(h.now, name), slices.Contains(h.gone, name)
 		switch {
-		case i < 0 && u.Open && (gone || u.Access == usage.Write):
+		case (i < 0 || touches[i].Implied) && u.Open && (gone || u.Access == usage.Write) && h.mayName(u, name):
 			add(proof.DynamicSQL, name, "it uses %s, and its unknown pieces could name %s", h.Table, name).Weaken(unproven)
+		case i < 0 && u.Open && (gone || u.Access == usage.Write):
+			add(proof.DynamicSQL, name, "it uses %s, and its unknown pieces name %s only if input from outside the project does", h.Table, name).Weaken(unproven).Severity = proof.Warning
 		case i < 0, !gone && !touches[i].Written, gone && touches[i].Implied && !u.All:
 		case !gone:
 			add(proof.BreaksColumnUse, name, "it writes %s.%s, which is now generated", h.Table, name)
@@ -159,9 +193,13 @@ func (h *Harm) inserts(u *usage.Use, add adder) {
 			if slices.ContainsFunc(given, func(have string) bool { return strings.EqualFold(have, name) }) {
 				continue
 			}
-			if row.Open {
+			switch {
+			case h.Lenient && row.Open:
+			case h.Lenient:
+				add(proof.BreaksInsert, name, "it inserts into %s without %s, which MySQL fills only because strict mode is off", h.Table, name).Severity = proof.Warning
+			case row.Open:
 				add(proof.BreaksInsert, name, "it may insert into %s without %s, which now needs a value", h.Table, name).Weaken(unproven)
-			} else {
+			default:
 				add(proof.BreaksInsert, name, "it inserts into %s without %s, which now needs a value", h.Table, name)
 			}
 		}

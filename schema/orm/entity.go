@@ -298,5 +298,8 @@ func (f *Field) site() *ir.Node {
 	return f.Decl.Body
 }
 
+// IsExtended reports whether any file has a class that extends one of this name.
+func (s *Scan) IsExtended(class *ir.Decl) bool { return len(s.Marked(heirMark+class.Name)) > 0 }
+
 // HasHeirs reports whether more than one file has a class that extends one of this name.
 func (s *Scan) HasHeirs(class *ir.Decl) bool { return len(s.Marked(heirMark+class.Name)) > 1 }

@@ -56,6 +56,8 @@ type Library struct {
 	Param func(s *Scan, fn *ir.Decl, i int) *Value
 	// Class records what the library does on behalf of a class that is no entity.
 	Class func(s *Scan, d *ir.Decl)
+	// File records the uses in the scan's file that lie in no call on the library's values, such as names in a class's settings.
+	File func(s *Scan)
 	// Marks adds the words by which the library's functions find a file.
 	Marks func(text []byte, f *ir.File) []string
 
@@ -144,6 +146,9 @@ func scanFile(pass *analysis.Pass, f *ir.File) {
 		if o.model.Reads(f) && !o.model.Files.Has(f.Path) && o.isUsed(pass.Resolver) {
 			s := newScan(pass, o, f)
 			f.Walk(s.visit)
+			if o.code.File != nil {
+				o.code.File(s)
+			}
 			s.declarations()
 			s.settle()
 		}

@@ -6,6 +6,7 @@ package eloquent
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ const library = "eloquent"
 // Library is Eloquent, for the ORM engine.
 var Library = &orm.Library{
 	Name: library, Define: eloquentModel, Typed: eloquentType, Method: method, Function: eloquentFunction, Member: eloquentProperty,
-	Param: eloquentScope, Marks: eloquentMarks, Values: assigned,
+	Param: eloquentScope, Marks: eloquentMarks, Values: assigned, File: declarations,
 }
 
 const (
@@ -44,7 +45,7 @@ func eloquentMarks(text []byte, f *ir.File) (words []string) {
 			return true
 		})
 	}
-	return words
+	return slices.Concat(words, wrapperMarks(f), builderMarks(text, f), authMarks(text))
 }
 
 func isPivot(name string) bool {
@@ -148,7 +149,11 @@ func eloquentType(s *orm.Scan, v resolve.Value) *orm.Value {
 	}
 	switch {
 	case v.Kind == resolve.Instance && s.InheritsName(v.Decl, isBuilderClass):
-		return &orm.Value{Kind: orm.Builder, Query: orm.NewQuery(nil), Own: v.Decl}
+		own := scoped(builderOwner(s, v.Decl))
+		own.Own = v.Decl
+		return own
+	case v.Kind == resolve.Instance && isResource(s, v.Decl):
+		return wrapped(s, v.Decl)
 	case v.Kind == resolve.Extern && isConnection(v.Name), v.Kind != resolve.Extern && v.Decl != nil && isConnection(v.Decl.Qualified):
 		return &orm.Value{Kind: orm.Handle}
 	case v.Kind != resolve.Extern:
@@ -199,10 +204,10 @@ func eloquentHelper(c *orm.Call) *orm.Value {
 // eloquentFunction interprets new Model([...]), and the framework's helpers.
 func eloquentFunction(c *orm.Call) *orm.Value {
 	if c.Node.Kind != ir.New {
-		return eloquentHelper(c)
+		return cmp.Or(eloquentHelper(c), signedIn(c), databaseRule(c), factoryCall(c), assertion(c))
 	}
 	made := c.Typed(c.Value(c.Node))
-	if !made.Is(orm.Row) || made.Entity == nil {
+	if !made.Is(orm.Row) || made.Entity == nil || made.Own != nil {
 		return nil
 	}
 	c = c.With(made)
@@ -228,21 +233,14 @@ func assigned(c *orm.Call, attributes *ir.Node) (names []string) {
 	return names
 }
 
-// isMutated reports whether code of the model stands between an attribute and its column.
-func isMutated(s *orm.Scan, m *orm.Entity, attribute, access string) bool {
-	bare := strings.ReplaceAll(attribute, "_", "")
-	if bare == "" || s.Declared(m.Class, access+bare+"Attribute", true) != nil {
-		return bare != ""
-	}
-	d := s.Declared(m.Class, bare, true)
-	return d != nil && d.Type != nil && d.Type.ShortName() == "Attribute"
-}
-
 // eloquentProperty interprets $row->name: a relation that is loaded, or a column.
 func eloquentProperty(c *orm.Call) *orm.Value {
 	m := c.On.Entity
 	if c.On.Kind != orm.Row || m == nil || c.Node.Is(ir.Static) || c.Name == "" || c.Node.Kind != ir.Member {
 		return nil
+	}
+	if c.On.Own != nil {
+		return resourceProperty(c)
 	}
 	written := orm.IsAssigned(c.Node)
 	if up := c.Node.Up; c.Name == "attributes" && up != nil && up.Kind == ir.Index && up.Kids[0] == c.Node {
@@ -265,6 +263,8 @@ func eloquentProperty(c *orm.Call) *orm.Value {
 	if written && c.On.Record != nil && isMutated(c.Scan, m, c.Name, "set") {
 		c.On.Record.Open = true
 	}
-	c.Attribute(m, c.Name, false, written)
+	if !isComputed(c.Scan, m, c.Name, written) {
+		c.Attribute(m, c.Name, false, written)
+	}
 	return nil
 }

@@ -55,6 +55,8 @@ func method(c *orm.Call) *orm.Value {
 		return nil
 	case c.On.Kind == orm.Builder:
 		return onBuilder(c)
+	case c.On.Kind == orm.Row && c.On.Own != nil:
+		return resourceMethod(c)
 	}
 	m, receivers := c.On.Entity, []orm.Kind{c.On.Kind}
 	isModel := c.On.Kind == orm.Row || c.On.Kind == orm.Class
@@ -91,19 +93,6 @@ func onBuilder(c *orm.Call) *orm.Value {
 	}
 	c.Query.Loose = true // a scope or a macro
 	return c.On
-}
-
-// customBuilder returns the corpus's class of builder that a model uses, or nil.
-func customBuilder(s *orm.Scan, m *orm.Entity) *ir.Decl {
-	if m == nil {
-		return nil
-	}
-	if maker := s.Declared(m.Class, "newEloquentBuilder", true); maker != nil {
-		if results := s.Returns(maker); len(results) == 1 {
-			return s.Value(results[0]).Decl
-		}
-	}
-	return nil
 }
 
 func isScope(c *orm.Call, m *orm.Entity) bool {
@@ -181,7 +170,7 @@ func fill(c *orm.Call) {
 
 func attributes(c *orm.Call, written bool) {
 	for _, name := range orm.Texts(c.Constant(c.Arg(0, "key"))) {
-		if name != "" || written {
+		if name == "" && written || name != "" && !isComputed(c.Scan, c.On.Entity, name, written) {
 			c.Attribute(c.On.Entity, name, false, written)
 		}
 	}

@@ -63,9 +63,22 @@ func eloquentClass(s *orm.Scan, n *ir.Node) *orm.Entity {
 	if v := s.ValueOf(n); v.Is(orm.Class) {
 		return v.Entity
 	}
-	if name := strings.TrimPrefix(s.TextOf(n, ""), `\`); name != "" {
+	return s.EntityOf(classNamed(s, n))
+}
+
+// classNamed returns the class whose name an expression gives, or nil. The expression may be nil.
+func classNamed(s *orm.Scan, n *ir.Node) *ir.Decl {
+	if v := s.Constant(n); v.Kind == eval.Class {
+		return v.Decl
+	}
+	return classCalled(s, s.TextOf(n, ""))
+}
+
+// classCalled returns the only class with a qualified name, or nil.
+func classCalled(s *orm.Scan, name string) *ir.Decl {
+	if name = strings.TrimPrefix(name, `\`); name != "" {
 		if found := s.Find(ir.PHP, name); len(found) == 1 {
-			return s.EntityOf(found[0])
+			return found[0]
 		}
 	}
 	return nil
