@@ -73,9 +73,9 @@ func (r *nameReach) feeds(path string, u *usage.Use) bool {
 }
 
 // isUncalled reports whether nothing is known of what runs a statement, and so of what it is given.
-// An ORM's query on an unknown table is left out: it gets its table from an entity, which has uses of its own.
+// An ORM's query that names neither table nor column is left out: it gets both from code that has uses of its own.
 func (r *nameReach) isUncalled(u *usage.Use) bool {
-	if u.ColumnsOnly || u.Dynamic() && u.Quoted && u.Via != usage.SQL {
+	if u.ColumnsOnly || u.Dynamic() && u.Quoted && u.Via != usage.SQL && len(u.Columns) == 0 {
 		return false
 	}
 	s := r.Graph().Symbol(u.In)

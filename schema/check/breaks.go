@@ -116,12 +116,15 @@ func (h *Harm) mayBreak(u *usage.Use) bool {
 		lost = slices.Concat(lost, h.computed)
 	}
 	named := usage.Use{Columns: u.Columns, Candidates: u.Candidates, AllWritten: u.AllWritten} // reading * breaks nothing
-	if h.now == nil || len(h.required) > 0 && !h.Lenient && mayInsert(u) || slices.ContainsFunc(lost, named.MayTouch) {
-		if h.Reach == nil || h.Reach.Table(u) {
-			return true
-		}
-	}
-	return u.Open && slices.ContainsFunc(lost, func(name string) bool { return h.mayName(u, name) })
+	depends := h.now == nil || len(h.required) > 0 && !h.Lenient && mayInsert(u) || slices.ContainsFunc(lost, named.MayTouch)
+	return depends && (h.Reach == nil || h.Reach.Table(u)) || slices.ContainsFunc(lost, func(name string) bool {
+		return !u.AllWritten && named.MayTouch(name) && h.isOnlyOwner(name) || u.Open && h.mayName(u, name)
+	})
+}
+
+// isOnlyOwner reports whether no other table has a column of that name afterwards.
+func (h *Harm) isOnlyOwner(column string) bool {
+	return !slices.ContainsFunc(h.after.Tables, func(t *catalog.Table) bool { return t != h.now && t.Column(column) != nil })
 }
 
 func (h *Harm) mayName(u *usage.Use, column string) bool {
