@@ -141,6 +141,8 @@ type writeChecker struct {
 	entries         *reach.EntryFinder
 	unmasked        *ledger.Unmasked
 	result          *WriteCheckResult
+	// earlier holds the text that changed files had at the base of a diff.
+	earlier map[string][]byte
 	// before holds, for each source that migrations were tried on, its schema before them.
 	before map[*schema.Source]*catalog.Catalog
 }

@@ -42,8 +42,16 @@ func useOf(e *ops.Env, m *mentions.Mention) usage.Use {
 // account completes the findings about a change of the schema. It adds one for each mention that none of them covers,
 // and puts those that follow from one cause under it.
 func (w *writeChecker) account(s *schema.Source, before, after *catalog.Catalog, tried []string, found []*proof.Finding) []*proof.Finding {
-	all := sweep(w.Env, w.unmasked, w.all, mentions.Request{Before: before, After: after, Losses: mentions.Losses(before, after)}, tried)
+	losses := mentions.Losses(before, after)
+	all := sweep(w.Env, w.unmasked, w.all, mentions.Request{Before: before, After: after, Losses: losses, Earlier: w.earlier}, tried)
 	causes, named := map[*mentions.Loss]*proof.Finding{}, map[catalog.Place]bool{}
+	for _, loss := range losses {
+		if at := slices.IndexFunc(found, func(f *proof.Finding) bool {
+			return f.Use != nil && f.Use.Declares && f.Column == loss.Column && concerns(f, loss) && w.waiver(f) == ""
+		}); at >= 0 && loss.Kind == mentions.Column {
+			causes[loss] = found[at]
+		}
+	}
 	for i := range all {
 		m := &all[i]
 		if m.Doubt == nil {

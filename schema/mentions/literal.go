@@ -174,6 +174,11 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 	case n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n), n.Up != nil && n.Up.Kind == ir.Binary, isKey(n) && !x.isPartOfRow(n):
 		return nil // a common word as a value, or as the key of something else
 	}
+	if rest := n.Text[h.end:]; strings.HasPrefix(rest, "__") { // the tables further along a path do not own its start
+		for i := range circles {
+			circles[i].text = strings.ReplaceAll(circles[i].text, rest, "")
+		}
+	}
 	doubt, _ := x.nearest(circles...)
 	return doubt
 }

@@ -1,7 +1,7 @@
 // Package mentions accounts for every place that spells the name of something that a database loses: a table, a column,
 // a relation, a function or a value of an enum. It is the net under the readers of SQL and of ORMs, and runs during a query.
 //
-// A sweep searches the text of all shipped files for each spelling of the name (loss.go, spelling.go). Only the files with
+// A sweep searches the text of all shipped files for each spelling of the name (target.go, spelling.go). Only the files with
 // a hit are resolved. Each hit is then shown to be something else, or is left over: in parsed code by its syntax and types
 // (code.go, literal.go), in templates and configuration by the text around it (text.go). Where no type says whose a name
 // is, the tables that the words nearby refer to decide (near.go).
@@ -11,7 +11,6 @@
 package mentions
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
@@ -60,6 +59,8 @@ type Request struct {
 	// Before has all that is lost, and After is what remains.
 	Before, After *catalog.Catalog
 	Losses        []*Loss
+	// Earlier has the text that changed files had before, where that is known.
+	Earlier map[string][]byte
 	// Skip reports whether a file is no part of the application, as a migration is not.
 	Skip func(path string) bool
 	// SkipSQL reports whether the SQL in a file is history, although the file may hold other code too.
@@ -102,13 +103,16 @@ type sweeper struct {
 
 // file is a shipped file. All but its text is made when first needed.
 type file struct {
-	path        string
-	text, lower []byte
-	lines       []string
-	pass        *analysis.Pass
-	reader      *orm.Reader
-	entities    []*orm.Entity
-	listed      bool
+	path, source, lower string
+	// starts has the offset of each of the lines, and last the length of the source.
+	lines  []string
+	starts []int
+	pass   *analysis.Pass
+	reader *orm.Reader
+	// entities are known once listed is set, and removed once compared is.
+	entities         []*orm.Entity
+	removed          []removed
+	listed, compared bool
 }
 
 // Sweep returns the mentions of the losses by path and line: those left over, which have a Doubt, and those that code explains.
@@ -119,8 +123,8 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 	s := &sweeper{Request: r, habits: conventionsOf(r.Index.Program().Models), nouns: nounsOf(r.Before, r.After), byPath: map[string]*file{}, owners: map[string]*owner{}}
 	for _, name := range r.Index.Paths() {
 		if mayMention(name) && !r.Skip(name) && r.Index.Ships(name) {
-			text := r.Index.Text(name)
-			s.byPath[name] = &file{path: name, text: text, lower: bytes.ToLower(text)}
+			text := string(r.Index.Text(name))
+			s.byPath[name] = &file{path: name, source: text, lower: strings.ToLower(text)}
 			s.files = append(s.files, s.byPath[name])
 		}
 	}
@@ -166,7 +170,7 @@ func isTranslation(name string) bool {
 func (s *sweeper) filesWith(t *target) (found []*file) {
 	const many = 25
 	for _, f := range s.files {
-		if bytes.Contains(f.lower, []byte(t.needle)) && len(t.hits(string(f.text))) > 0 {
+		if strings.Contains(f.lower, t.needle) && len(t.hits(f.source)) > 0 {
 			found = append(found, f)
 		}
 	}
@@ -182,10 +186,12 @@ type search struct {
 	found []Mention
 	// seen holds the lines whose hits the syntax tree accounts for.
 	seen map[int]bool
+	// weighed caches what the words of each circle say.
+	weighed map[string]evidence
 }
 
 func (s *sweeper) search(t *target, f *file) []Mention {
-	x := &search{sweeper: s, target: t, file: s.open(f), seen: map[int]bool{}}
+	x := &search{sweeper: s, target: t, file: s.open(f), seen: map[int]bool{}, weighed: map[string]evidence{}}
 	if err := fault.Catch(x.run); err != nil {
 		for i, line := range f.lines {
 			if hits := t.hits(line); len(hits) > 0 {
@@ -207,7 +213,10 @@ func (x *search) run() {
 func (s *sweeper) open(f *file) *file {
 	if f.pass == nil {
 		program := s.Index.Program()
-		f.lines = strings.Split(string(f.text), "\n")
+		f.lines, f.starts = strings.Split(f.source, "\n"), []int{0}
+		for i, line := range f.lines {
+			f.starts = append(f.starts, min(f.starts[i]+len(line)+1, len(f.source)))
+		}
 		f.pass = &analysis.Pass{Resolver: program.For(program.Source().File(f.path)), Settings: s.Settings}
 		f.reader = orm.NewReader(f.pass, f.path)
 	}
@@ -220,8 +229,8 @@ type span struct{ from, to int }
 func spanOf(d *ir.Decl) span { return span{int(d.StartLine), int(d.EndLine)} }
 
 func (f *file) textOf(s span) string {
-	to := min(s.to, len(f.lines))
-	return strings.Join(f.lines[min(max(s.from-1, 0), to):to], "\n")
+	to := min(max(s.to, 0), len(f.lines))
+	return f.source[f.starts[min(max(s.from-1, 0), to)]:f.starts[to]]
 }
 
 func (x *search) add(spelling string, line int, statement span, doubt *graph.Doubt) *Mention {

@@ -32,7 +32,11 @@ func (x *search) weigh(tables []string) (e evidence) {
 }
 
 // weighText weighs all the words of a text but the name itself. For a value of an enum, its column and type count as its table.
-func (x *search) weighText(text string) (all evidence) {
+func (x *search) weighText(text string) evidence {
+	all, known := x.weighed[text]
+	if known {
+		return all
+	}
 	for _, word := range identifiers(text) {
 		if fold(word) == x.folded {
 			continue
@@ -46,6 +50,7 @@ func (x *search) weighText(text string) (all evidence) {
 		}
 		all.ours = all.ours || x.role == enumValue && strings.Contains(fold(word), fold(x.loss.Column))
 	}
+	x.weighed[text] = all
 	return all
 }
 
@@ -87,7 +92,7 @@ func (x *search) nearest(circles ...circle) (doubt *graph.Doubt, decided bool) {
 
 // anywhere is the doubt about a mention of which nothing is known.
 func (x *search) anywhere() *graph.Doubt {
-	if x.rare() {
+	if !x.common {
 		return byRareName
 	}
 	return nil

@@ -1,7 +1,6 @@
 package mentions
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -95,6 +94,9 @@ func (s *sweeper) targets(loss *Loss) (all []*target) {
 		if loss.Now == "" {
 			add(s.nouns.singular(o.key), entityName, o)
 		}
+	}
+	if loss.Kind != Value {
+		s.formerMembers(loss, func(name string, table *catalog.Table) { add(name, fieldName, s.ownerOf(table)) })
 	}
 	for _, key := range loss.Table.ForeignKeys {
 		if far := s.After.Table(key.Table); far != nil && loss.Now == "" && (loss.Kind == Table || loss.Kind == Column && slices.Contains(key.Columns, loss.Column)) {
@@ -202,7 +204,7 @@ func (s *sweeper) ownerOf(table *catalog.Table) *owner {
 	o.uses, _ = usage.Of(s.Index, s.Before, table.Name)
 	all := words.Split(s.nouns.singular(key))
 	for _, f := range s.files {
-		if len(all) == 0 || !bytes.Contains(f.lower, []byte(all[len(all)-1])) && !bytes.Contains(f.lower, []byte(key)) || !s.mayDeclare(f, key) {
+		if len(all) == 0 || !strings.Contains(f.lower, all[len(all)-1]) && !strings.Contains(f.lower, key) || !s.mayDeclare(f, key) {
 			continue
 		}
 		if !f.listed {
@@ -221,7 +223,7 @@ func (s *sweeper) ownerOf(table *catalog.Table) *owner {
 
 func (s *sweeper) mayDeclare(f *file, key string) bool {
 	header := s.Index.Program().Header(f.path)
-	if header == nil || bytes.Contains(f.lower, []byte(`"`+key+`"`)) || bytes.Contains(f.lower, []byte(`'`+key+`'`)) {
+	if header == nil || strings.Contains(f.lower, `"`+key+`"`) || strings.Contains(f.lower, `'`+key+`'`) {
 		return true
 	}
 	return slices.ContainsFunc(s.Index.Graph().SymbolsIn(f.path), func(d graph.Symbol) bool {

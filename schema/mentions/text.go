@@ -12,13 +12,17 @@ import (
 // This file judges hits by the text around them, in files that are not parsed.
 
 // eachHit visits the hits outside comments, with the text that stands before each and the number of its line.
+// It stops once a file has many that are left over, as a file of data may.
 func (x *search) eachHit(visit func(before string, h hit, line int)) {
-	text := string(x.text)
-	line, counted := 1, 0
+	const most = 20
+	text := x.source
+	line, counted, left := 1, 0, 0
 	for _, h := range x.hits(text) {
 		line, counted = line+strings.Count(text[counted:h.start], "\n"), h.start
-		if !inComment(text[:h.start]) {
-			visit(text[:h.start], h, line)
+		if had := len(x.found); left < most && !inComment(text[:h.start]) {
+			if visit(text[:h.start], h, line); len(x.found) > had && x.found[had].Doubt != nil {
+				left++
+			}
 		}
 	}
 }
@@ -35,14 +39,17 @@ func inComment(before string) bool {
 	})
 }
 
+// tail bounds how far back a text is searched.
+func tail(before string) string { return before[max(len(before)-4000, 0):] }
+
 func isOpen(before, opening, closing string) bool {
+	before = tail(before)
 	i := strings.LastIndex(before, opening)
 	return i >= 0 && !strings.Contains(before[i+len(opening):], closing)
 }
 
 // inBraces reports whether what follows lies in an expression of a template.
 func inBraces(before string) bool {
-	before = before[max(len(before)-400, 0):]
 	return isOpen(before, "{", "}") || isOpen(before, "<%", "%>")
 }
 
@@ -67,7 +74,7 @@ func (x *search) outsideTree(code *ir.File) {
 // inText judges the hits in a template, in configuration, in a script of SQL, or in a language that is not parsed.
 func (x *search) inText() {
 	category, _ := corpus.Classify(x.path)
-	text := string(x.text)
+	text := x.source
 	x.eachHit(func(before string, h hit, line int) {
 		here, lines := x.lines[line-1], span{line, line}
 		start := strings.LastIndexByte(before, '\n') + 1
@@ -97,7 +104,7 @@ func (x *search) inText() {
 // declaresField reports whether a line of a file of entities starts with a field that maps the lost column.
 func (x *search) declaresField(line string) bool {
 	all := identifiers(line)
-	for _, m := range x.file.entities {
+	for _, m := range x.entities {
 		if f, _ := m.Field(all[0]); f != nil && keyOf(m.Table) == x.owner.key && x.loss.takes(f) {
 			return true
 		}
@@ -129,12 +136,12 @@ func (x *search) inTemplate(before string, h hit) *graph.Doubt {
 	}
 	names := receiversOf(before)
 	if len(names) == 0 { // a variable, which is a member of the current row in some languages
-		if x.rare() && !h.method && x.weighText(x.path+" "+string(x.text)).ours {
+		if x.rare() && !h.method && (x.weighText(x.path).ours || x.weighText(x.source).ours) {
 			return byNearness
 		}
 		return nil
 	}
-	names = slices.Insert(names, 1, sourceOf(before, names[0])...)
+	names = slices.Insert(names, 1, sourceOf(tail(before), names[0])...)
 	if doubt, decided := x.byName(names); decided {
 		return doubt
 	}
@@ -181,7 +188,7 @@ func (x *search) inSettings(h hit, line int) *graph.Doubt {
 		if text := x.lines[i]; strings.TrimSpace(text) != "" && indent(text) < depth {
 			depth = indent(text)
 			circles = append(circles, circle{text: text})
-			if i > 0 && indent(x.lines[i-1]) <= depth && strings.Contains(x.lines[i-1], "model") {
+			if i > 0 && strings.Contains(x.lines[i-1], "model") { // a fixture names its model just above its fields
 				circles = append(circles, circle{text: x.lines[i-1]})
 			}
 		}
