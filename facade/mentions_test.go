@@ -88,3 +88,23 @@ def c(db): db.execute("SELECT hull FROM boats")
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
+
+func TestAFieldThatWentWithItsColumnIsSweptFor(t *testing.T) {
+	const model = "from django.db import models\nclass Rower(models.Model):\n    class Meta:\n        db_table = 'rowers'\n"
+	p := newProject(t, `
+-- requirements.txt --
+django
+-- migrations/001_base.up.sql --
+CREATE TABLE rowers (id serial PRIMARY KEY, usr_nm text);
+-- templates/card.html --
+{{ rower.nickname }}
+-- club/models.py --
+`+model+"    nickname = models.TextField(db_column='usr_nm')\n").commit()
+	p.write("club/models.py", model)
+	p.write("migrations/002_next.up.sql", "ALTER TABLE rowers DROP COLUMN usr_nm;\n")
+	r := p.must("write_check", args{"diff": "HEAD"})
+	wantLines(t, "forgotten", describe(r.derived(), "code", "path"), "breaks_column_use templates/card.html")
+	if p.write("templates/card.html", "{{ rower.id }}\n"); r.Result["verdict"] != "unknown" || p.must("write_check", args{"diff": "HEAD"}).Result["verdict"] != "ok" {
+		t.Errorf("want unknown until the template is mended, and then ok; got %s", r)
+	}
+}

@@ -356,6 +356,11 @@ func (w *writeChecker) report(s *schema.Source, found []*proof.Finding) {
 		for _, c := range f.Consequences[:min(len(f.Consequences), 10)] {
 			fact.ConsequenceSites = append(fact.ConsequenceSites, answer.Site(c.At))
 		}
+		if f.Use != nil && f.Use.Via == viaMention && slices.ContainsFunc(w.result.Derived, func(have *Finding) bool {
+			return have.Line == fact.Line && have.Path == fact.Path && have.Message == fact.Message
+		}) {
+			continue // several schemas lose the same name
+		}
 		if f.Use != nil {
 			w.locate(fact, f)
 		}

@@ -54,11 +54,12 @@ func (x *search) isTagged(d *ir.Decl) bool {
 	})
 }
 
-// loadsWholeRows reports whether any code gets rows of the table without listing their columns in SQL.
+// loadsWholeRows reports whether code may get rows of the table without listing their columns in SQL. With no read in sight, it may.
 func (x *search) loadsWholeRows() bool {
-	return len(x.owner.entities) > 0 || slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool {
-		return u.Access != usage.DDL && (u.All || u.Via != usage.SQL)
+	reads := slices.DeleteFunc(slices.Clone(x.owner.uses), func(u usage.Use) bool {
+		return u.Access == usage.DDL || u.Access == usage.Write && !u.All && u.Via == usage.SQL
 	})
+	return len(x.owner.entities) > 0 || len(reads) == 0 || slices.ContainsFunc(reads, func(u usage.Use) bool { return u.All || u.Via != usage.SQL })
 }
 
 // isRenamed reports whether a text has the new name too, as code that keeps the old one for its own callers does.

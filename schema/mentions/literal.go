@@ -20,6 +20,7 @@ func (x *search) literal(n *ir.Node) {
 		switch call := callOf(n); {
 		case x.role == entityName && h.text != n.Text && !strings.HasSuffix(n.Text, "."+h.text):
 		case call != nil && takesNoColumn(strings.ToLower(call.ShortName())) && !isSQL(n.Text) && n.Up.Kind != ir.Pair:
+		case x.common && strings.HasPrefix(n.Text[h.end:], `="`): // an attribute in markup
 		case isSQL(n.Text):
 			doubt = x.inSQL(n.Text, h, statementOf(n), append(x.circles(n), x.wholeFile()))
 		case isNames(n.Text) || h.text == n.Text:
@@ -170,7 +171,7 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 	switch inData := !n.In.Kind.IsCallable() && n.In.Kind != ir.FileDecl; {
 	case !x.common:
 		circles = append(circles, x.wholeFile())
-	case inData:
+	case inData && n.Kind != ir.Named:
 	case n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n), n.Up != nil && n.Up.Kind == ir.Binary, isKey(n) && !x.isPartOfRow(n):
 		return nil // a common word as a value, or as the key of something else
 	}
@@ -179,8 +180,10 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 			circles[i].text = strings.ReplaceAll(circles[i].text, rest, "")
 		}
 	}
-	doubt, _ := x.nearest(circles...)
-	return doubt
+	if doubt, _ := x.nearest(circles...); doubt != byRareName || x.rare() || h.text == x.name {
+		return doubt
+	}
+	return nil // another spelling of a name that several tables have, far from them all
 }
 
 // isPartOfRow reports whether a key stands alone, or with another column of the table.
@@ -223,10 +226,13 @@ func (x *search) inCall(call, n *ir.Node) (doubt *graph.Doubt, decided bool) {
 	return nil, subjects[0].Kind == ir.Var && named.rival && !named.ours
 }
 
-// isParameterOf reports whether a named argument fills a parameter that the corpus declares.
+// isParameterOf reports whether a named argument fills a parameter of an annotation, or one that the corpus declares.
 func (x *search) isParameterOf(n *ir.Node) bool {
 	if n.Up == nil || !n.Up.IsCall() {
 		return false
+	}
+	if slices.Contains(n.In.Annotations, n.Up) {
+		return true
 	}
 	callee := x.pass.Value(n.Up.Kids[0])
 	if callee.Kind == resolve.Class && x.reader.EntityOf(callee.Decl) == nil {

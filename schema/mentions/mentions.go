@@ -40,6 +40,7 @@ var (
 	takesNoColumn = words.List(wordLists, "no columns")
 	isLookup      = words.List(wordLists, "lookups")
 	isSideFolder  = words.List(wordLists, "folders")
+	isBorrowed    = words.List(wordLists, "borrowed")
 	isInert       = words.List(wordLists, "inert")
 )
 
@@ -155,8 +156,11 @@ func mayMention(name string) bool {
 	}
 }
 
-// isTranslation reports whether a path has a folder of translations and then a language's code, as lang/pt_BR/errors.php has.
+// isTranslation reports whether a path is like lang/pt_BR/errors.php or messages_de.properties.
 func isTranslation(name string) bool {
+	if strings.HasPrefix(path.Base(name), "messages") && path.Ext(name) == ".properties" {
+		return true
+	}
 	parts := strings.Split(strings.ToLower(name), "/")
 	for i := 1; i < len(parts); i++ {
 		if all := words.Split(parts[i]); isSideFolder(parts[i-1]) && len(all) > 0 && len(all[0]) == 2 {
@@ -170,7 +174,7 @@ func isTranslation(name string) bool {
 func (s *sweeper) filesWith(t *target) (found []*file) {
 	const many = 25
 	for _, f := range s.files {
-		if strings.Contains(f.lower, t.needle) && len(t.hits(f.source)) > 0 {
+		if strings.Contains(f.lower, t.needle) && (t.rare() || !slices.ContainsFunc(strings.Split(f.path, "/"), isBorrowed)) && len(t.hits(f.source)) > 0 {
 			found = append(found, f)
 		}
 	}

@@ -15,7 +15,7 @@ func isSQL(text string) bool {
 		return slices.ContainsFunc(all, func(word string) bool { return slices.Contains(some, strings.Trim(word, "(),;")) })
 	}
 	if len(all) < 2 {
-		return strings.ContainsAny(text, "(=") && !strings.ContainsAny(text, "/&<{")
+		return strings.ContainsAny(text, "(=") && !strings.ContainsAny(text, "/&<{;")
 	}
 	const fragment = 12
 	switch first := strings.TrimLeft(all[0], "("); {
