@@ -8,10 +8,13 @@ import (
 
 func init() { expectations["column"] = columnUseHolds }
 
-// columnUseHolds judges "column TABLE.COLUMN ACCESS SITE stated|found|never".
+// columnUseHolds judges "column TABLE.COLUMN ACCESS SITE stated|found|never", and "column TABLE.COLUMN SITE".
 func columnUseHolds(p *project, _ string, w []string) (bool, reply) {
 	table, column, _ := strings.Cut(w[0], ".")
 	r := p.ask("column_usage", args{"table": table, "column": column, "limit": 1000})
+	if len(w) == 2 {
+		return slices.ContainsFunc(r.facts(), func(f fact) bool { return f.place() == w[1] }), r
+	}
 	stated, found := false, false
 	for _, f := range slices.DeleteFunc(r.facts(), func(f fact) bool { return f.place() != w[2] || f["access"] != w[1] }) {
 		stated, found = stated || f["confidence"] == nil, true
