@@ -44,12 +44,26 @@ func (w *writeChecker) reachOf(table *catalog.Table, uses []usage.Use, tried []s
 	return r
 }
 
-// Table reports whether code around a use speaks of the table, or the use may be given anything.
+// Table reports whether code around a use speaks of the table, a setting names it, or the use may be given anything.
+// An attribute of an unknown row is left to the sweep for mentions, which judges it by its receiver.
 func (r *nameReach) Table(u *usage.Use) bool {
+	if u.ColumnsOnly {
+		return false
+	}
+	name := r.table.Name.Name
 	return r.isUncalled(u) || slices.ContainsFunc(r.filesAround(u), r.speaks) ||
-		slices.ContainsFunc(r.Index.Mentions(r.table.Name.Name, false), func(m ledger.Mention) bool {
-			return r.feeds(m.Path, u) && !r.using[m.Path] && r.speaks(m.Path) // a list of tables that lies elsewhere
+		slices.ContainsFunc(r.Index.Mentions(name, false), func(m ledger.Mention) bool {
+			return r.feeds(m.Path, u) && r.spells(m.Path, name, func(n *ir.Node) bool { return n.Text == name && isSetting(n) })
 		})
+}
+
+// isSetting reports whether a string is the value of a constant or a field, or lies in such a value or in a file's own data.
+func isSetting(text *ir.Node) bool {
+	n := text
+	for n.Up != nil && (n.Up.Kind == ir.List || n.Up.Kind == ir.Map || n.Up.Kind == ir.Pair) {
+		n = n.Up
+	}
+	return !text.In.Kind.IsCallable() && (n.Up == nil || n.Up.Kind == ir.Assign || n.Up.Kind == ir.Return)
 }
 
 // Column reports whether a free string spells a column where the table is spoken of too, or around a use that may be of the table.

@@ -76,10 +76,20 @@ func fieldOf(s *orm.Scan, rule *ir.Node) (field string, validated bool) {
 	for n.Up != nil && (n.Up.Kind == ir.List || n.Up.Kind == ir.Choice || n.Up.Kind == ir.Member || n.Up.Kind == ir.Call && n.Up.Kids[0] == n) {
 		n = n.Up
 	}
-	if n.Up == nil || n.Up.Kind != ir.Pair || n.Up.Kids[1] != n {
+	if n.Up == nil || n.Up.Kind != ir.Pair && n.Up.Kind != ir.Assign || n.Up.Kids[1] != n {
 		return "", false
 	}
-	if field = s.TextOf(n.Up.Kids[0], ""); strings.Contains(field, "*") {
+	key := n.Up.Kids[0]
+	if n.Up.Kind == ir.Assign { // $rules['email'] = ..., or $rules['email'][] = ...
+		for key.Kind == ir.Index && key.Kids[1].Kind == ir.Empty {
+			key = key.Kids[0]
+		}
+		if key.Kind != ir.Index {
+			return "", false
+		}
+		key = key.Kids[1]
+	}
+	if field = s.TextOf(key, ""); strings.Contains(field, "*") {
 		field = strings.Trim(field[strings.LastIndexByte(field, '.')+1:], "*")
 	}
 	owner := n.In.Symbol().Name
