@@ -121,6 +121,8 @@ func starred(r *resolve.Resolver, module resolve.Value, name string) resolve.Val
 	}
 	v := boundIn(r, f, name)
 	switch {
+	case v.Decl == nil && isForTypesOnly(r, f, name):
+		return resolve.Value{}
 	case v.Kind == resolve.Unknown && v.Via.Decl == nil:
 		if r.TopLevel(f.Root(), name) != nil {
 			v.Doubt = byStarImport
@@ -130,6 +132,23 @@ func starred(r *resolve.Resolver, module resolve.Value, name string) resolve.Val
 		doubt = byStarImport // only a guess at what an outside module has
 	}
 	return v.ReachedWith(module.Doubt.Weaker(doubt))
+}
+
+// isForTypesOnly reports whether a module binds a name only under if TYPE_CHECKING, and so not when it runs.
+func isForTypesOnly(r *resolve.Resolver, f *ir.File, name string) bool {
+	v := r.TopLevel(f.Root(), name)
+	if v == nil || len(v.Writes()) == 0 || len(r.Exports(f, "*")) > 0 {
+		return false
+	}
+	r.DependOnBody(f.Root())
+	return !slices.ContainsFunc(v.Writes(), func(def *ir.Def) bool {
+		for n := def.Node; n.Up != nil; n = n.Up {
+			if n.Up.Kind == ir.If && n.Up.Kids[1] == n && n.Up.Kids[0].ShortName() == "TYPE_CHECKING" {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 type boundName struct {
