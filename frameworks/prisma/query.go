@@ -76,7 +76,12 @@ func prismaMember(c *orm.Call) *orm.Value {
 		f, _ := c.On.Entity.Field(c.Name)
 		switch {
 		case f == nil:
-			if c.On.Entity != nil && !strings.HasPrefix(c.Name, "_") && !isComputed(c, c.Name) && !isDeclaredByType(c) {
+			if c.On.Entity == nil || strings.HasPrefix(c.Name, "_") {
+				break
+			}
+			if isComputed(c, c.Name) || isDeclaredByType(c) {
+				c.Explain(c.Node, c.Name)
+			} else {
 				c.Attribute(c.On.Entity, c.Name, false, false)
 			}
 		case f.Link == nil:
@@ -142,7 +147,9 @@ func nameField(c *orm.Call, name string, written bool) *orm.Call {
 	case f == nil:
 		if b, _ := findBlock(c.Scan, c.Entity().Name); b != nil && b.compounds[name] != nil {
 			c.Use(c.Query.Main()).Reads(b.columnsOf(b.compounds[name])...)
-		} else if !strings.HasPrefix(name, "_") && !isComputed(c, name) {
+		} else if isComputed(c, name) {
+			c.Explain(c.Node, name)
+		} else if !strings.HasPrefix(name, "_") {
 			c.Use(c.Query.Main()).Names(false, written, name)
 		}
 	case f.Link == nil:

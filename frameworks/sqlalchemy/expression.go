@@ -56,12 +56,10 @@ func terms(c *orm.Call, root *ir.Node) {
 // columnsOf returns the columns behind attributes.
 func columnsOf(c *orm.Call, m *orm.Entity, names []string) (found []string) {
 	for _, name := range names {
-		if f, _ := alchemyMember(c.Scan, m, name); f == nil && c.Provides(m, name) {
-			found = append(found, "") // a property may use any of the columns
-		} else if f == nil {
-			found = append(found, name)
-		} else {
+		if f, _ := alchemyMember(c.Scan, m, name); f != nil {
 			found = append(found, f.Column) // a relationship sets columns that are not known
+		} else if !c.Provides(m, name) {
+			found = append(found, name)
 		}
 	}
 	return found

@@ -70,7 +70,7 @@ func alchemyFunction(c *orm.Call) *orm.Value {
 	if made := c.Typed(fn); made.Is(orm.Class) {
 		c = c.With(made)
 		v := c.Made(made.Entity, columnsGiven(c, made.Entity))
-		v.Record.Open = v.Record.Open || len(c.Positional()) > 0
+		v.Record.Open = v.Record.Open || len(c.Positional()) > 0 || c.SetsProperty(made.Entity)
 		return v
 	}
 	switch {

@@ -238,6 +238,9 @@ func (f *file) textOf(s span) string {
 }
 
 func (x *search) add(spelling string, line int, statement span, doubt *graph.Doubt) *Mention {
+	if doubt != nil && doubt != notAnalysed && x.reader.Explains(x.name, line) {
+		doubt = nil
+	}
 	x.seen[line] = true
 	x.found = append(x.found, Mention{
 		Loss: x.loss, Path: x.path, Line: line, From: min(statement.from, line), To: max(statement.to, line), Spelling: spelling, Doubt: doubt,

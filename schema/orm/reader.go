@@ -2,6 +2,7 @@ package orm
 
 import (
 	"path"
+	"slices"
 
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -11,6 +12,8 @@ import (
 type Reader struct {
 	path  string
 	scans []*Scan
+	// walked is set once the scans have gone through the whole file.
+	walked bool
 }
 
 // NewReader returns a reader for a file, which need not be code.
@@ -60,4 +63,37 @@ func (r *Reader) Subject(n *ir.Node) (m *Entity, table string) {
 		}
 	}
 	return nil, ""
+}
+
+type nameAt struct {
+	name string
+	line int
+}
+
+// Explain notes that a name within a node is no field of an entity: an annotation, say, or a form's own field.
+func (s *Scan) Explain(n *ir.Node, name string) {
+	if n.File() != s.Current {
+		return
+	}
+	s.explained[nameAt{name, int(n.Line)}] = true
+	if n.IsCall() {
+		for _, arg := range n.Args() {
+			arg.Walk(func(kid *ir.Node) bool {
+				s.explained[nameAt{name, int(kid.Line)}] = true
+				return true
+			})
+		}
+	}
+}
+
+// Explains reports whether a library knows that a name on a line is no field of an entity.
+func (r *Reader) Explains(name string, line int) bool {
+	if !r.walked {
+		r.walked = true
+		for _, s := range r.scans {
+			s.Current.Walk(s.visit)
+			s.declarations()
+		}
+	}
+	return slices.ContainsFunc(r.scans, func(s *Scan) bool { return s.explained[nameAt{name, line}] })
 }

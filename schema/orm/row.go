@@ -1,7 +1,6 @@
 package orm
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/ir"
@@ -14,7 +13,7 @@ func (c *Call) Mapped(f *Field, owner *Entity) *Value {
 	m, written := c.On.Entity, IsAssigned(c.Node)
 	switch {
 	case f == nil:
-		if !c.Provides(m, c.Name) && !strings.HasPrefix(c.Name, "_") && !slices.Contains(c.On.Computed(), c.Name) {
+		if !c.Provides(m, c.Name) && !strings.HasPrefix(c.Name, "_") {
 			c.Attribute(m, c.Name, false, written)
 		}
 	case f.Link == nil || written && f.Column != "":
@@ -38,6 +37,15 @@ func (s *Scan) Provides(m *Entity, name string) bool {
 	}
 	d := s.Declared(m.Class, name, false)
 	return d != nil && d.Body != nil || s.Declared(m.Class, name, true) != nil
+}
+
+// SetsProperty reports whether a keyword of the call goes to a property of an entity, which may set any of its columns.
+func (c *Call) SetsProperty(m *Entity) (sets bool) {
+	c.Keywords(func(name string, _ *ir.Node) {
+		f, _ := m.Field(name)
+		sets = sets || f == nil && c.Provides(m, name)
+	})
+	return sets
 }
 
 // Parents records a write to the tables that hold what an entity inherits.

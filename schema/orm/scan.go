@@ -120,12 +120,14 @@ type Scan struct {
 	Drafts   []*Draft
 	placed   map[place]*Draft
 	mentions []mention
+	// explained holds the names that look like an entity's fields and are something else.
+	explained map[nameAt]bool
 }
 
 func newScan(pass *analysis.Pass, o *Rules, f *ir.File) *Scan {
 	return &Scan{
 		Pass: pass, orm: o, Current: f, models: map[*ir.Decl]*Entity{}, interpreted: map[*ir.Node]*Value{},
-		values: map[any]*Value{}, bound: map[*ir.Decl]*Value{}, Notes: map[any]any{}, placed: map[place]*Draft{},
+		values: map[any]*Value{}, bound: map[*ir.Decl]*Value{}, Notes: map[any]any{}, placed: map[place]*Draft{}, explained: map[nameAt]bool{},
 	}
 }
 

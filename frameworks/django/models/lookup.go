@@ -16,6 +16,7 @@ func lookUp(c *orm.Call, path string, written bool) {
 		c.Use(c.Query.Main()).Open = true
 	}
 	if path == "" || parts[0] == "?" || slices.Contains(c.Query.Aliases, parts[0]) {
+		c.Explain(c.Node, parts[0])
 		return
 	}
 	for i, part := range parts {

@@ -39,7 +39,7 @@ func djangoClass(s *orm.Scan, class *ir.Decl) {
 		}
 	}
 	for _, d := range class.Members {
-		l.declared(&kind.Declared, d)
+		l.declared(d, d.Body)
 		for _, n := range d.Annotations {
 			if n.Kind == ir.Call && n.ShortName() == "display" {
 				l.each(n.Arg(-1, "ordering"), l.lookUp)
@@ -128,13 +128,20 @@ func (l listing) isOwn(name string) bool {
 
 func (l listing) lookUp(at *ir.Node, path string) {
 	// A filter set lists its own filters too. A search field may start with a sign for the kind of match.
-	if path = strings.TrimLeft(path, "^=@$"); path != "" && path != "__all__" && (!l.isOwn(path) || !kindOf(l.Scan, l.class).Meta) {
+	if path = strings.TrimLeft(path, "^=@$"); l.isOwn(path) && kindOf(l.Scan, l.class).Meta {
+		l.Explain(at, path)
+	} else if path != "" && path != "__all__" {
 		lookUp(l.at(at), path, false)
 	}
 }
 
 func (l listing) attribute(at *ir.Node, name string) {
-	if !l.isOwn(name) && !strings.HasPrefix(name, "__") {
+	if l.isOwn(name) {
+		l.Explain(at, name)
+		if d := l.Declared(l.class, name, false); d != nil && d.Parent != l.class {
+			l.declared(d, at)
+		}
+	} else if !strings.HasPrefix(name, "__") {
 		l.read(at, name)
 	}
 }
@@ -149,7 +156,10 @@ func (l listing) read(at *ir.Node, path string) {
 	for name := range strings.SplitSeq(path, ".") {
 		f, owner := djangoMember(l.Scan, c.Entity(), name, false)
 		switch c = unlessAnnotated(c, f, name); {
-		case c.Entity() == nil || name == "" || slices.Contains(c.Query.Aliases, name) || f == nil && l.Provides(c.Entity(), name):
+		case c.Entity() == nil || name == "":
+			return
+		case slices.Contains(c.Query.Aliases, name) || f == nil && l.Provides(c.Entity(), name):
+			l.Explain(at, name)
 			return
 		case f == nil:
 			c.Use(c.Query.Main()).Names(false, false, name)
@@ -162,19 +172,29 @@ func (l listing) read(at *ir.Node, path string) {
 	}
 }
 
-// declared records the field that a serializer's own field, or a filter, reads.
-func (l listing) declared(rule *declaredField, d *ir.Decl) {
-	call := d.Body
-	if d.Kind != ir.Field || call == nil || call.Kind != ir.Call || !rule.Field.Has(call.ShortName()) || rule.But.Has(call.ShortName()) || call.Arg(-1, rule.Unless) != nil {
+var byOwnField = graph.Likely.Because("a field of the project's own class, which may get its value in another way")
+
+// declared records, at a node, the field that a serializer's own field or a filter reads.
+func (l listing) declared(d *ir.Decl, at *ir.Node) {
+	kind := kindOf(l.Scan, l.class)
+	call, rule := d.Body, &kind.Declared
+	if d.Kind != ir.Field || call == nil || call.Kind != ir.Call || !rule.Field.Has(call.ShortName()) {
 		return
 	}
-	// The corpus's own class of field may get its value in any way.
+	if rule.But.Has(call.ShortName()) || call.Arg(-1, rule.Unless) != nil {
+		l.Explain(at, d.Name)
+		return
+	}
 	if own := l.Value(call.Kids[0]).Decl; own != nil && kindOf(l.Scan, own) == nil {
-		return
+		l.doubt = byOwnField
 	}
-	if path := l.TextOf(call.Arg(-1, rule.Path), d.Name); len(kindOf(l.Scan, l.class).Lookups) > 0 && path != "" {
-		lookUp(l.at(call), path, false)
+	path := l.TextOf(call.Arg(-1, rule.Path), d.Name)
+	if path != "" && !strings.Contains(path, d.Name) {
+		l.Explain(at, d.Name)
+	}
+	if len(kind.Lookups) > 0 && path != "" {
+		lookUp(l.at(at), path, false)
 	} else {
-		l.read(call, path)
+		l.read(at, path)
 	}
 }

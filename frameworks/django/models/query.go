@@ -71,7 +71,7 @@ func deferring(c *orm.Call) {
 
 func create(c *orm.Call, verb statement.Verb) {
 	m := c.Entity()
-	c.Insert(verb, keywordColumns(c, m), false).Writes(m.Columns()...)
+	c.Insert(verb, keywordColumns(c, m), c.SetsProperty(m)).Writes(m.Columns()...)
 	if c.Parents(m, verb); c.Query.Pivot != nil {
 		c.Pair(statement.Insert, nil)
 	}

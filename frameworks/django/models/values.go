@@ -110,7 +110,9 @@ func djangoFunction(c *orm.Call) *orm.Value {
 	case callee.Kind == ir.Var || callee.Kind == ir.Member:
 		if made := c.ValueOf(callee); made.Is(orm.Class) {
 			c = c.With(made)
-			return c.Made(made.Entity, keywordColumns(c, made.Entity))
+			row := c.Made(made.Entity, keywordColumns(c, made.Entity))
+			row.Record.Open = row.Record.Open || c.SetsProperty(made.Entity)
+			return row
 		}
 	}
 	return nil
@@ -124,9 +126,7 @@ func keywordColumns(c *orm.Call, m *orm.Entity) (names []string) {
 			all = orm.Keys(c.Constant(arg))
 		}
 		for _, name := range all {
-			if f, _ := djangoMember(c.Scan, m, name, false); f == nil && c.Provides(m, name) {
-				names = append(names, "") // a property may set any of the columns
-			} else if f == nil && !strings.Contains(name, "__") {
+			if f, _ := djangoMember(c.Scan, m, name, false); f == nil && !c.Provides(m, name) && !strings.Contains(name, "__") {
 				names = append(names, name)
 			} else if f != nil && f.Column != "" {
 				names = append(names, f.Column)
@@ -163,7 +163,9 @@ func djangoAttribute(c *orm.Call) *orm.Value {
 			return &orm.Value{Kind: orm.Class, Entity: l.Through(), Doubt: c.On.Doubt}
 		}
 	case orm.Row:
-		if m != nil && !slices.Contains(c.On.Computed(), c.Name) {
+		if slices.Contains(c.On.Computed(), c.Name) {
+			c.Explain(c.Node, c.Name)
+		} else if m != nil {
 			f, owner := djangoMember(c.Scan, m, c.Name, false)
 			return unlessAnnotated(c, f, c.Name).Mapped(f, owner)
 		}
