@@ -66,7 +66,11 @@ func (t *template) step(i int) int {
 // keep copies the code between two markers, and ends its statement.
 func (t *template) keep(i int, open, closing string) int {
 	from := i + len(open)
-	end := past(t.text, from, closing)
+	end := from
+	for closing == "?>" && end < len(t.text) && !startsWith(t.text[end:], closing) { // a string may hold the marker
+		_, end = scan(t.text, end)
+	}
+	end = past(t.text, min(end, len(t.text)), closing)
 	if bytes.HasSuffix(t.text[from:end], []byte(closing)) {
 		copy(t.code[from:], t.text[from:end-len(closing)])
 		t.code[end-1] = ';'
