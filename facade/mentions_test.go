@@ -91,7 +91,7 @@ def c(db): db.execute("SELECT hull FROM boats")
 
 func TestAFieldThatWentWithItsColumnIsSweptFor(t *testing.T) {
 	const model = "from django.db import models\nclass Rower(models.Model):\n    class Meta:\n        db_table = 'rowers'\n"
-	p := newProject(t, `
+	p := newRepo(t, `
 -- requirements.txt --
 django
 -- migrations/001_base.up.sql --
@@ -99,7 +99,7 @@ CREATE TABLE rowers (id serial PRIMARY KEY, usr_nm text);
 -- templates/card.html --
 {{ rower.nickname }}
 -- club/models.py --
-`+model+"    nickname = models.TextField(db_column='usr_nm')\n").commit()
+`+model+"    nickname = models.TextField(db_column='usr_nm')\n")
 	p.write("club/models.py", model)
 	p.write("migrations/002_next.up.sql", "ALTER TABLE rowers DROP COLUMN usr_nm;\n")
 	r := p.must("write_check", args{"diff": "HEAD"})

@@ -10,6 +10,9 @@ orm:
   registers: true
   column_types: {text: String, integer: Int, bigint: BigInt, boolean: Boolean, double: Float, decimal: Decimal, timestamp: DateTime, json: Json, blob: Bytes}
 
+spellings:
+  provides: $extends
+
 types:
   client: {is: database, declared: PrismaClient TransactionClient}
   model: {is: repository}

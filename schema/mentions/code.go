@@ -121,12 +121,15 @@ func (x *search) onTable(m *orm.Entity, table string, n *ir.Node) *graph.Doubt {
 	if keyOf(table) != x.owner.key && (m == nil || m.Parent == nil || keyOf(m.Parent.Table) != x.owner.key) {
 		return nil
 	}
+	if x.computed && m != nil {
+		return nil
+	}
 	if m != nil {
 		if mapped, computed := x.provides(x.target, m); mapped || computed {
 			return nil
 		}
 	}
-	if n.Kind == ir.Member && resolve.IsCallee(n) && x.pass.Value(n).Via.Decl != nil {
+	if n.Kind == ir.Member && (resolve.IsCallee(n) || m == nil || m.Class == nil) && x.pass.Value(n).Via.Decl != nil {
 		return nil
 	}
 	return onRow

@@ -67,29 +67,39 @@ func (x *search) isRenamed(text string) bool {
 	return x.loss.Now != "" && fold(x.loss.Now) != x.folded && slices.ContainsFunc(identifiers(text), func(word string) bool { return fold(word) == fold(x.loss.Now) })
 }
 
-// providedNear reports whether the function around a node gives its rows the name, by an alias in SQL or an annotation.
-func (x *search) providedNear(n *ir.Node) (provided bool) {
-	fn := n.In.Symbol()
-	for _, d := range n.File().Decls {
-		if d.Body != nil && d.Within(fn) && (fn.Kind != ir.FileDecl || d.Symbol() == fn) {
-			d.Body.Walk(func(kid *ir.Node) bool {
-				provided = provided || x.isProvider(kid)
-				return !provided
-			})
-		}
+// providedNear reports whether the code around a node gives its rows the name, by an alias in SQL or an annotation.
+// That code is its function and the top level of its file; for an option of a class, it is the whole class with its members.
+func (x *search) providedNear(n *ir.Node) bool {
+	scope := n.In.Symbol()
+	for !scope.Kind.IsCallable() && scope.Parent != nil && scope.Parent.Kind.IsType() {
+		scope = scope.Parent
 	}
-	return provided
+	if scope.Kind.IsType() && x.reader.EntityOf(scope) == nil && slices.ContainsFunc(scope.Members, func(d *ir.Decl) bool { return d.Name == x.name && d != n.In }) {
+		return true
+	}
+	if x.providers == nil {
+		x.providers = x.providersIn(x.target, n.File())
+	}
+	return slices.ContainsFunc(x.providers, func(p *ir.Node) bool {
+		in := p.In.Symbol()
+		return in == scope || in.Kind == ir.FileDecl || scope.Kind.IsType() && in.Within(scope)
+	})
 }
 
-func (x *search) isProvider(n *ir.Node) bool {
-	switch {
-	case n.Kind == ir.Named:
-		return fold(n.Text) == x.folded && n.Up != nil && x.habits.Provides.Has(n.Up.ShortName())
-	case n.Kind == ir.String:
-		return slices.ContainsFunc(x.hits(n.Text), func(h hit) bool {
-			return isAlias(n.Text[:h.start]) || h.text == n.Text && n.Up != nil && n.Up.IsCall() && x.habits.Provides.Has(n.Up.ShortName())
-		})
-	default:
-		return false
-	}
+// providersIn lists the nodes of a file that add the name to a query's rows.
+func (s *sweeper) providersIn(t *target, code *ir.File) []*ir.Node {
+	found := []*ir.Node{}
+	code.Walk(func(n *ir.Node) bool {
+		if n.Kind != ir.Named && n.Kind != ir.String {
+			return true
+		}
+		for _, h := range t.hits(n.Text) {
+			call := callOf(n)
+			if isAlias(n.Text[:h.start]) && isSQL(n.Text) || h.text == n.Text && call != nil && s.habits.Provides.Has(call.ShortName()) && (isKey(n) || n.Up == call) {
+				found = append(found, n)
+			}
+		}
+		return true
+	})
+	return found
 }

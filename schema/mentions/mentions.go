@@ -190,6 +190,8 @@ type search struct {
 	found []Mention
 	// seen holds the lines whose hits the syntax tree accounts for.
 	seen map[int]bool
+	// providers caches the result of providersIn.
+	providers []*ir.Node
 	// weighed caches what the words of each circle say.
 	weighed map[string]evidence
 }

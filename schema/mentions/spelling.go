@@ -14,7 +14,7 @@ type conventions struct {
 	After     model.Words `yaml:"after" doc:"words after which a method's name spells a field, as By does in findByEmail"`
 	Accessors model.Words `yaml:"accessors" doc:"patterns for the methods of an entity that compute an attribute"`
 	Reverse   model.Words `yaml:"reverse" doc:"patterns for the far end of a foreign key, where * is the entity that holds the key"`
-	Provides  model.Words `yaml:"provides" doc:"the calls whose named arguments add attributes to a query's rows"`
+	Provides  model.Words `yaml:"provides" doc:"the calls whose arguments name attributes that they add to a query's rows"`
 	Tags      model.Words `yaml:"tags" doc:"the keys of a field's tag that name its column"`
 }
 

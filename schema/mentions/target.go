@@ -39,7 +39,7 @@ type target struct {
 	// common is set when much code uses the name for other things.
 	common bool
 	// mapped is set when an entity still has a field of that name, which does not need the loss. computed is set when
-	// its class has some other member that gives the value.
+	// its class has some other member that gives the value, or a query in its file adds it to the rows.
 	mapped, computed bool
 }
 
@@ -160,7 +160,8 @@ func (s *sweeper) target(loss *Loss, name string, r role, o *owner) *target {
 	}
 	for _, m := range o.entities {
 		mapped, computed := s.provides(t, m)
-		t.mapped, t.computed = t.mapped || mapped, t.computed || computed
+		stale := slices.ContainsFunc(m.Fields, loss.takes)
+		t.mapped, t.computed = t.mapped || mapped, t.computed || computed || !stale && m.Class != nil && len(s.providersIn(t, m.Class.File)) > 0
 	}
 	if now := s.After.Table(o.table.Name); now != nil && r != columnName {
 		t.mapped = t.mapped || slices.ContainsFunc(now.Columns, func(c *catalog.Column) bool { return fold(c.Name) == t.folded || fold(relationOf(c.Name)) == t.folded })
