@@ -121,9 +121,6 @@ func (x *search) onTable(m *orm.Entity, table string, n *ir.Node) *graph.Doubt {
 	if keyOf(table) != x.owner.key && (m == nil || m.Parent == nil || keyOf(m.Parent.Table) != x.owner.key) {
 		return nil
 	}
-	if x.computed && m != nil {
-		return nil
-	}
 	if m != nil {
 		if mapped, computed := x.provides(x.target, m); mapped || computed {
 			return nil

@@ -161,7 +161,8 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 			return doubt
 		}
 	}
-	if x.computed || x.role == farRelation || isKey(n) && x.isRenamed(x.textOf(span{int(n.Line), int(n.Line)})) {
+	mayQuery := n.Up != nil && n.Up.Kind == ir.Call && n.Up.Kids[0].Kind == ir.Member && x.role == columnName
+	if x.computed && !mayQuery || x.role == farRelation || isKey(n) && x.isRenamed(x.textOf(span{int(n.Line), int(n.Line)})) {
 		return nil
 	}
 	if doubt, decided := x.amongColumns(siblingsOf(n)); decided {

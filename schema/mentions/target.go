@@ -38,8 +38,8 @@ type target struct {
 	rivals []string
 	// common is set when much code uses the name for other things.
 	common bool
-	// mapped is set when an entity still has a field of that name, which does not need the loss. computed is set when
-	// its class has some other member that gives the value, or a query in its file adds it to the rows.
+	// mapped is set when queries still know the name: an entity has such a field that does not need the loss, or a query in
+	// its file adds it. computed is set when only rows know it, through some other member of the entity's class.
 	mapped, computed bool
 }
 
@@ -63,9 +63,8 @@ func (t *target) isMember() bool { return t.role <= farRelation }
 // targets lists the names under which code may know a loss.
 func (s *sweeper) targets(loss *Loss) (all []*target) {
 	add := func(name string, r role, o *owner) {
-		if name != "" && !slices.ContainsFunc(all, func(t *target) bool {
-			return t.folded == fold(name) && t.owner.key == o.key && t.isMember() == (r <= farRelation) && t.role != tableName
-		}) {
+		listed := func(t *target) bool { return t.folded == fold(name) && t.owner == o && t.role != tableName }
+		if name != "" && !slices.ContainsFunc(all, listed) {
 			all = append(all, s.target(loss, name, r, o))
 		}
 	}
@@ -160,8 +159,8 @@ func (s *sweeper) target(loss *Loss, name string, r role, o *owner) *target {
 	}
 	for _, m := range o.entities {
 		mapped, computed := s.provides(t, m)
-		stale := slices.ContainsFunc(m.Fields, loss.takes)
-		t.mapped, t.computed = t.mapped || mapped, t.computed || computed || !stale && m.Class != nil && len(s.providersIn(t, m.Class.File)) > 0
+		annotated := !slices.ContainsFunc(m.Fields, loss.takes) && m.Class != nil && len(s.providersIn(t, m.Class.File)) > 0
+		t.mapped, t.computed = t.mapped || mapped || annotated, t.computed || computed
 	}
 	if now := s.After.Table(o.table.Name); now != nil && r != columnName {
 		t.mapped = t.mapped || slices.ContainsFunc(now.Columns, func(c *catalog.Column) bool { return fold(c.Name) == t.folded || fold(relationOf(c.Name)) == t.folded })
