@@ -77,6 +77,9 @@ func (m *migration) Call(c *eval.Call) (eval.Value, bool) {
 	case name == "addsql" && m.sent:
 		m.Reject(at, "move it to up(), or use $this->connection->executeStatement", "Doctrine does not run SQL that postUp() queues")
 	case name == "addsql" && !m.Recovering():
+		if m.Dialect != catalog.MySQL { // PDO prepares it
+			m.CheckSingle(c.Arg(0, "sql"), at)
+		}
 		m.queue = append(m.queue, queued{c.Arg(0, "sql"), c.Node, m.Reason()})
 	case name == "skipif":
 		m.skip(m.M.Truth(c.Arg(0, "condition")))

@@ -6,6 +6,7 @@ package nodepgmigrate
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
@@ -50,16 +51,20 @@ func (p pgCall) quoted(name string) string {
 
 // apply reports whether it knew the method.
 func (p pgCall) apply() bool {
-	name := func() string { return p.quoted(p.table()) }
 	switch p.Name {
 	case "createTable":
 		p.createTable(p.table(), p.optional(2))
 	case "addColumn", "addColumns":
+		optional := p.optional(2).Is("ifNotExists")
 		for _, c := range p.columns() {
-			if t := p.Table(p.table()); t == nil || t.Column(c.Name) == nil || !p.optional(2).Is("ifNotExists") {
+			if t := p.Table(p.table()); t == nil || t.Column(c.Name) == nil || !optional {
 				p.AddColumn(p.table(), c)
 			}
 		}
+	case "renameColumn":
+		p.Alter(p.table(), "RENAME COLUMN "+p.quoted(p.text(1))+" TO "+p.quoted(p.text(2)), p.at)
+	case "dropConstraint":
+		p.Alter(p.table(), drop("CONSTRAINT", p.quoted(p.text(1)), p.optional(2)), p.at)
 	case "dropColumn", "dropColumns":
 		p.dropColumns(p.Arg(1, ""), p.optional(2))
 	case "alterColumn":
@@ -68,45 +73,47 @@ func (p pgCall) apply() bool {
 		own, _ := p.Arg(1, "").Known()
 		if p.Arg(2, "").Kind == eval.String {
 			p.Alter(p.table(), "ADD "+constraintNamed(own)+p.text(2), p.at)
+		} else if len(p.Arg(2, "").Entries()) == 0 {
+			p.Unchecked("a constraint that says nothing", p.at)
+			p.Options(p.Arg(2, ""))
 		} else {
 			p.constraints(p.table(), own, p.optional(2))
 		}
 	case "createIndex", "addIndex":
 		k := p.index()
 		k.Method, k.Concurrently = p.optional(2).Text("method"), p.optional(2).Is("concurrently")
+		k.Include = p.optional(2).Texts("include")
 		p.AddKeyUnless(p.optional(2).Is("ifNotExists"), p.table(), k)
 	case "dropIndex":
 		if k := p.index(); p.optional(2).Is("concurrently") {
-			p.DropIndex(p.table(), k.Name, "CONCURRENTLY "+ifExists(p.optional(2)), p.at)
+			p.DropIndex(p.table(), k.Name, "CONCURRENTLY"+word(p.optional(2), "ifExists", "IF EXISTS"), p.at)
 		} else if !p.optional(2).Is("ifExists") || p.KindOf(p.table(), k.Name) != "" {
 			p.DropKey(p.table(), builder.Index, k.Name, p.at)
 		}
-	case "createType", "addType":
-		if values := p.Arg(1, ""); values.Kind != eval.Map {
-			p.Statement("CREATE TYPE "+name()+" AS ENUM ("+p.Literals(p.Texts(values))+")", p.at)
-		}
-	case "addTypeValue":
-		p.Statement("ALTER TYPE "+name()+" ADD VALUE IF NOT EXISTS "+p.Literal(p.Arg(1, "")), p.at)
-	case "renameTypeValue":
-		p.Statement("ALTER TYPE "+name()+" RENAME VALUE "+p.Literal(p.Arg(1, ""))+" TO "+p.Literal(p.Arg(2, "")), p.at)
-	case "renameType":
-		p.Statement("ALTER TYPE "+name()+" RENAME TO "+p.quoted(p.text(1)), p.at)
-	case "dropType", "dropView":
-		p.Statement("DROP "+p.Name[len("drop"):]+" "+ifExists(p.optional(1))+name(), p.at)
-	case "createView", "createMaterializedView":
-		p.Statement("CREATE OR REPLACE VIEW "+name()+" AS "+p.text(2), p.at)
-	case "createSchema":
-		p.Statement("CREATE SCHEMA "+name(), p.at)
+	case "createExtension", "addExtension", "dropExtension":
+		p.extensions()
+	case "createRole", "alterRole", "renameRole", "dropRole", "createOperator", "dropOperator", "alterPolicy", "alterSequence": // no table changes
+		p.Unchecked("the call "+p.Name, p.at)
 	default:
-		return false
+		sql := p.object()
+		if sql != "" {
+			p.Statement(sql, p.at)
+		}
+		return sql != ""
 	}
 	return true
 }
 
 func (p pgCall) createTable(name string, o builder.Attributes) {
+	if o.Is("temporary") {
+		p.Unchecked("a temporary table", p.at)
+	}
 	if o.Is("temporary") || o.Is("ifNotExists") && p.Table(name) != nil {
+		o.All()
+		p.Options(p.Arg(1, "")).All()
 		return
 	}
+	o.Has("comment") // any will do
 	if o.Is("inherits") || o.Is("like") {
 		p.Unsure("it takes columns from another table")
 	}
@@ -120,7 +127,7 @@ func (p pgCall) createTable(name string, o builder.Attributes) {
 func (p pgCall) dropColumns(given eval.Value, o builder.Attributes) {
 	var names []string
 	if given.Kind == eval.Map { // the columns as addColumns takes them
-		for _, e := range given.Entries() {
+		for _, e := range p.Options(given).All() {
 			names = append(names, p.Text(e.Key))
 		}
 	} else {
@@ -130,8 +137,7 @@ func (p pgCall) dropColumns(given eval.Value, o builder.Attributes) {
 }
 
 func (p pgCall) columns() (columns []*builder.Column) {
-	p.Options(p.Arg(1, ""))
-	for _, e := range p.Arg(1, "").Entries() {
+	for _, e := range p.Options(p.Arg(1, "")).All() {
 		c := &builder.Column{Name: p.Text(e.Key), At: p.Place(e.Value.Node)}
 		p.describe(c, e.Value, true)
 		columns = append(columns, c)
@@ -152,7 +158,13 @@ func (p pgCall) describe(c *builder.Column, v eval.Value, expand bool) {
 	} else if c.Type = p.pgType(kind); kind == "id" {
 		c.Type, c.Primary = "serial", true
 	}
-	c.NotNull, c.Primary, c.Unique = c.NotNull || o.Is("notNull"), c.Primary || o.Is("primaryKey"), c.Unique || o.Is("unique")
+	for option, flag := range map[string]*bool{"notNull": &c.NotNull, "primaryKey": &c.Primary, "unique": &c.Unique} {
+		if o.Has(option) {
+			*flag = o.Is(option)
+		}
+	}
+	o.Has("comment") // any will do
+	c.Type += valued(o, "collation", "COLLATE")
 	c.Check, c.Generated = cmp.Or(o.Text("check"), c.Check), cmp.Or(o.Text("expressionGenerated"), c.Generated)
 	c.Stored = c.Generated != ""
 	if fill, ok := o.Get("default"); ok {
@@ -161,7 +173,14 @@ func (p pgCall) describe(c *builder.Column, v eval.Value, expand bool) {
 	if sequence, ok := o.Get("sequenceGenerated"); ok {
 		c.Extra = "GENERATED " + p.Options(sequence).Text("precedence") + " AS IDENTITY"
 	}
-	c.Extra += p.references(o)
+	if o.Has("references") {
+		c.Extra += " " + constraintNamed(o.Text("referencesConstraintName")) + p.references(o)
+	}
+	c.Extra += deferrable(o)
+}
+
+func deferrable(o builder.Attributes) string {
+	return around("", word(o, "deferrable", "DEFERRABLE"), word(o, "deferred", "INITIALLY DEFERRED"))
 }
 
 func (p pgCall) pgType(name string) string { return cmp.Or(p.Spell(name, ""), name) }
@@ -190,23 +209,30 @@ func (p pgCall) references(o builder.Attributes) string {
 	return " REFERENCES " + target
 }
 
+// alterColumn applies the changes in one statement, so that PostgreSQL drops a default before it changes the type.
 func (p pgCall) alterColumn(table, column string, o builder.Attributes) {
+	var actions []string
+	fill, filled := o.Lookup("default")
+	if filled && fill.Kind == eval.Null {
+		actions = append(actions, "DROP DEFAULT")
+	}
 	if kind := o.Text("type"); kind != "" {
-		p.AlterColumn(table, column, "TYPE "+p.pgType(kind), p.at)
+		actions = append(actions, "TYPE "+p.pgType(kind)+valued(o, "collation", "COLLATE")+valued(o, "using", "USING"))
 	}
-	if fill, ok := o.Lookup("default"); ok {
-		p.SetDefault(table, column, p.value(fill), p.at)
+	if filled && fill.Kind != eval.Null {
+		actions = append(actions, "SET DEFAULT "+p.value(fill))
 	}
-	if _, ok := o.Get("notNull"); ok || o.Is("allowNull") {
-		p.SetNotNull(table, column, o.Is("notNull"), p.at)
+	if nullable := o.Is("allowNull"); o.Is("notNull") {
+		actions = append(actions, "SET NOT NULL")
+	} else if nullable || o.Has("notNull") {
+		actions = append(actions, "DROP NOT NULL")
 	}
-}
-
-func ifExists(o builder.Attributes) string {
-	if o.Is("ifExists") {
-		return "IF EXISTS "
+	if each := "ALTER COLUMN " + p.quoted(column) + " "; actions != nil {
+		p.Alter(table, each+strings.Join(actions, ", "+each), p.at)
 	}
-	return ""
+	if o.Has("comment") {
+		p.Statement("COMMENT ON COLUMN "+p.quoted(table)+"."+p.quoted(column)+" IS NULL", p.at)
+	}
 }
 
 func constraintNamed(name string) string {
@@ -218,10 +244,13 @@ func constraintNamed(name string) string {
 
 func (p pgCall) index() *builder.Key {
 	o, given := p.optional(2), p.Arg(1, "")
-	k := &builder.Key{Kind: builder.Index, Condition: o.Text("where"), At: p.at}
+	k := &builder.Key{Kind: builder.Index, Condition: o.Text("where"), Suffixes: map[string]string{}, Verbatim: true, At: p.at}
 	suffix := "_index"
 	for _, item := range p.Several(given) {
-		k.Columns = append(k.Columns, p.NameOf(item))
+		name := p.NameOf(item)
+		if k.Columns = append(k.Columns, name); item.Kind == eval.Map {
+			k.Suffixes[name] = strings.TrimSpace(p.Options(item).Text("opclass") + " " + p.Options(item).Text("sort"))
+		}
 	}
 	if o.Is("unique") {
 		k.Kind, suffix = builder.UniqueIndex, "_unique_index"
@@ -229,19 +258,25 @@ func (p pgCall) index() *builder.Key {
 	table := p.table()
 	k.Name = cmp.Or(o.Text("name"), table[strings.IndexByte(table, '.')+1:]+"_"+strings.Join(k.Columns, "_")+suffix)
 	for i, column := range k.Columns {
-		if strings.Contains(column, "(") {
-			k.Columns[i] = "(" + column + ")"
+		if strings.ContainsAny(column, " (.") { // it is SQL, and no name
+			k.Columns[i] = "(" + column + around(" ", k.Suffixes[column], "") + ")"
 		}
 	}
 	return k
 }
 
 func (p pgCall) constraints(table, name string, o builder.Attributes) {
+	own := table[strings.IndexByte(table, '.')+1:]
 	if columns := o.Texts("primaryKey"); columns != nil {
 		p.AddKey(table, &builder.Key{Kind: builder.Primary, Name: name, Columns: columns, At: p.at})
 	}
-	for _, condition := range o.Texts("check") {
-		p.AddKey(table, &builder.Key{Kind: builder.Check, Name: cmp.Or(name, table+"_chck"), Condition: condition, At: p.at})
+	checks, _ := o.Get("check")
+	for i, condition := range o.Texts("check") {
+		usual := own + "_chck"
+		if checks.Kind == eval.List {
+			usual += "_" + strconv.Itoa(i+1)
+		}
+		p.AddKey(table, &builder.Key{Kind: builder.Check, Name: cmp.Or(name, usual), Condition: condition, At: p.at})
 	}
 	if unique, ok := o.Get("unique"); ok {
 		sets := []eval.Value{unique}
@@ -250,12 +285,12 @@ func (p pgCall) constraints(table, name string, o builder.Attributes) {
 		}
 		for _, set := range sets {
 			columns := p.Texts(set)
-			p.AddKey(table, &builder.Key{Kind: builder.Unique, Name: cmp.Or(name, table+"_uniq_"+strings.Join(columns, "_")), Columns: columns, At: p.at})
+			p.AddKey(table, &builder.Key{Kind: builder.Unique, Name: cmp.Or(name, own+"_uniq_"+strings.Join(columns, "_")), Columns: columns, At: p.at})
 		}
 	}
 	for _, key := range o.Each("foreignKeys") {
 		columns := key.Texts("columns")
-		named := constraintNamed(cmp.Or(name, table+"_fk_"+strings.Join(columns, "_")))
-		p.Alter(table, "ADD "+named+`FOREIGN KEY ("`+strings.Join(columns, `", "`)+`")`+p.references(key), p.at)
+		named := constraintNamed(cmp.Or(key.Text("referencesConstraintName"), name, own+"_fk_"+strings.Join(columns, "_")))
+		p.Alter(table, "ADD "+named+p.list("FOREIGN KEY ", columns)+p.references(key)+deferrable(o), p.at)
 	}
 }

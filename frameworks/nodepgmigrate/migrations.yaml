@@ -13,6 +13,7 @@ migrations:
   code:
     path: '(^|/)\d[^/]*$'
     holds: [pgm node-pg-migrate]
+    immediate: query select
     beside_sql: true
     transaction: {unless: noTransaction, remedy: call pgm.noTransaction() in the migration}
     precedence: -1
@@ -23,11 +24,9 @@ builder:
     - {names: double, sql: [double precision]}
     - {names: datetime, sql: [timestamp]}
 types:
-  pgm: {is: schema_builder, inert: '*Extension *Function *Sequence *Role *Policy *Operator'}
+  pgm: {is: schema_builder}
 rules:
   - {on: pgm, call: dropTable, do: change_schema, with: {action: drop_table, table: 0, optional: 1.ifExists, cascade: 1.cascade}}
   - {on: pgm, call: renameTable, do: change_schema, with: {action: rename_table, table: 0, to: 1}}
-  - {on: pgm, call: renameColumn, do: change_schema, with: {action: rename_column, table: 0, name: 1, to: 2}}
   - {on: pgm, call: renameConstraint, do: change_schema, with: {action: rename_key, table: 0, name: 1, to: 2}}
-  - {on: pgm, call: dropConstraint, do: change_schema, with: {action: drop_key, table: 0, name: 1, optional: 2.ifExists}}
   - {on: pgm, call: '*', hook: nodePGMigrate}

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/corpus"
@@ -22,13 +23,37 @@ type Options struct {
 	MultiStatements []model.Pattern `yaml:"multi_statements" doc:"the connection to MySQL takes several statements in one query"`
 	Placeholders    []model.Pattern `yaml:"placeholders" doc:"the file gives placeholders their values"`
 	NoPlaceholders  []model.Pattern `yaml:"no_placeholders" doc:"placeholders are left as they are"`
+	OwnTransaction  []model.Pattern `yaml:"own_transaction" doc:"a migration in code may say whether it wants a transaction; without such a text, one that does is refused"`
+	NoExtensions    []model.Pattern `yaml:"no_extensions" doc:"the tool installs none of those extensions"`
+
+	Extensions map[string][]model.Pattern `yaml:"extensions" doc:"for each PostgreSQL extension, the tool installs it before it runs migrations in code"`
 }
 
 const optionMark = "schema:option"
 
 func (o *Options) all() []model.Pattern {
-	return slices.Concat(o.Used, o.AnyOrder, o.InOrder, o.NoTransaction, o.Mixed, o.EverySemicolon, o.MaySplit, o.MultiStatements, o.Placeholders, o.NoPlaceholders)
+	all := slices.Concat(o.OwnTransaction, o.NoExtensions, o.Used, o.AnyOrder, o.InOrder, o.NoTransaction, o.Mixed, o.EverySemicolon, o.MaySplit, o.MultiStatements, o.Placeholders, o.NoPlaceholders)
+	for _, name := range slices.Sorted(maps.Keys(o.Extensions)) {
+		all = append(all, o.Extensions[name]...)
+	}
+	return all
 }
+
+// Extensions lists those that the tool installs in PostgreSQL by itself, for this project.
+func (r *Run) Extensions() []string {
+	o := r.Tool.Options
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(o.Extensions)), func(name string) bool {
+		return !isSet(r.resolver, o.Extensions[name]) || isSet(r.resolver, o.NoExtensions)
+	})
+}
+
+// MayChooseTransaction reports whether the tool lets a migration say if it wants a transaction.
+func (r *Run) MayChooseTransaction() bool {
+	return r.Tool.Options.OwnTransaction == nil || isSet(r.resolver, r.Tool.Options.OwnTransaction)
+}
+
+// SendsSeveral reports whether the project's connection is set up to take several statements in one query.
+func (r *Run) SendsSeveral() bool { return isSet(r.resolver, r.Tool.Options.MultiStatements) }
 
 // optionMarks returns a word for each text of an option that a file holds.
 func (all *Tools) optionMarks(file string, text []byte) (marks []string) {

@@ -58,6 +58,8 @@ type Code struct {
 	Methods     model.Words          `yaml:"methods" doc:"the class's methods that run, in order; by default, up"`
 	Registers   map[string]model.Arg `yaml:"registers" doc:"the calls that register the function for the up direction, each with that argument"`
 	Transaction *CodeTransaction     `yaml:"transaction" doc:"the transaction that it runs each of them in"`
+	Immediate   model.Words          `yaml:"immediate" doc:"for a builder that only queues its SQL, the methods that run theirs at once"`
+	Single      model.Words          `yaml:"single" doc:"the dialects on which a call may hold only one statement"`
 	BesideSQL   bool                 `yaml:"beside_sql" doc:"true if numbered SQL files in the same folder belong to the history"`
 	Precedence  int                  `yaml:"precedence" doc:"the highest wins when a file fits several tools; the default is 0"`
 }

@@ -95,7 +95,7 @@ func (j judge) newForms() {
 		case t.Kind == sqltext.Number && (strings.Contains(t.Text, "_") || in.At(1).Pos == t.End() && strings.HasPrefix(in.At(1).Text, "_")):
 			j.Needs("3.46", "an underscore in a number")
 		case t.Is("left", "right") && in.At(1).Is("("):
-			j.Needs("3.41", "a function named "+t.Text)
+			j.Needs("3.42", "a function named "+t.Text)
 		case t.Is("contentless_delete") && in.At(1).Is("="):
 			j.Needs("3.43", t.Text)
 		case t.Is("contentless_unindexed", "locale", "tokendata") && in.At(1).Is("=") && all.At(1).Is("virtual"):
@@ -128,7 +128,7 @@ func (j judge) newCall(in cursor) {
 		j.Needs("3.45", "json_valid() with flags")
 	case name.Is("iif") && count == 2:
 		j.Needs("3.48", "iif() with two arguments")
-	case name.Is("iif") && count > 3:
+	case name.Is("iif", "if") && count > 3:
 		j.Needs("3.49", "iif() with more than three arguments")
 	}
 }

@@ -101,7 +101,7 @@ func (s *Session) AddKey(table string, k *Key) {
 	case s.Dialect == catalog.MySQL && k.Method != "":
 		kind = k.Method + " INDEX"
 	}
-	s.Statement("CREATE "+kind+" "+s.Dialect.Quote(name)+" ON "+s.table(table)+method+" "+s.parts(k)+
+	s.Statement("CREATE "+kind+" "+s.Dialect.Quote(name)+" ON "+s.table(table)+method+" "+s.parts(k)+when(len(k.Include) > 0, " INCLUDE "+s.list(k.Include))+
 		when(s.Dialect != catalog.MySQL, clause(" WHERE ", k.Condition, "")), k.At)
 }
 

@@ -11,7 +11,8 @@ import (
 
 // attributeNames are those that this file reads.
 const attributeNames = "name schema type length precision scale values unsigned array nullable primary unique default default_sql generated stored " +
-	"numbered uuid columns table references on_delete on_update condition uniques checks foreign_keys indexes"
+	"numbered uuid columns table references on_delete on_update condition uniques checks foreign_keys indexes " +
+	"charset collation concurrently fulltext spatial"
 
 // Attributes is what code says of a table, a column or a key: in an object of options, or by calling modifiers.
 type Attributes struct {
@@ -39,6 +40,7 @@ func (s *Session) Options(v eval.Value) Attributes {
 	if !v.Proven() {
 		s.Unsure("its options are not known in full")
 	}
+	s.readOf(v)
 	return Attributes{s, v, map[string]eval.Value{}}
 }
 
@@ -52,11 +54,11 @@ func (a Attributes) Lookup(name string) (eval.Value, bool) {
 	}
 	own := a.s.Description().Options[name]
 	if own == nil {
-		return a.options.Field(name)
+		return a.field(name)
 	}
 	for _, option := range own {
 		option, wanted, compared := strings.Cut(option, "=")
-		if v, ok := a.options.Field(option); ok && compared && v.Kind != eval.Null {
+		if v, ok := a.field(option); ok && compared && v.Kind != eval.Null {
 			return eval.Boolean(a.s.Text(v) == wanted), true
 		} else if ok {
 			return v, true
@@ -117,15 +119,28 @@ func (a Attributes) Column() *Column {
 		Primary: a.Is("primary"), Unique: a.Is("unique"), Generated: a.Text("generated"), Stored: a.Is("stored"), At: s.Place(a.options.Node),
 	}
 	if values := a.Texts("values"); values != nil {
+		if s.Dialect == catalog.MySQL && kind != "enum" && kind != "set" {
+			s.Unchecked("a list of values for the type "+kind, c.At)
+		}
 		c.Type = s.Pick("", "enum("+s.Literals(values)+")", "varchar")
 	}
 	c.Type += when(a.Is("unsigned") && s.Dialect == catalog.MySQL, " unsigned") + when(a.Is("array"), "[]")
+	if s.Dialect == catalog.MySQL {
+		c.Type += clause(" CHARACTER SET ", a.Text("charset"), "") + clause(" COLLATE ", a.Text("collation"), "")
+		c.Extra = clause("ON UPDATE ", a.Text("on_update"), "")
+	}
 	if v, ok := a.Get("default_sql"); ok && v.Kind == eval.String {
-		c.Default = s.Text(v)
+		if c.Default = s.Text(v); c.Default == "" {
+			s.Reject(c.At, `write "''"`, "the default of %s goes into the statement as SQL, and is empty", c.Name)
+		}
 	} else if v, ok := a.Get("default"); ok {
 		c.Default = s.Literal(v)
 	}
-	if c.Numbered = a.Is("numbered"); c.Numbered && a.Is("uuid") {
+	uuid := a.Is("uuid")
+	if c.Numbered = a.Is("numbered"); c.Numbered && s.Dialect != catalog.MySQL && !strings.Contains(kind, cmp.Or(when(uuid && s.Dialect == catalog.Postgres, "uuid"), when(!uuid, "int"))) {
+		s.Unchecked("generated values of the type "+kind, c.At)
+	}
+	if c.Numbered && uuid {
 		c.Numbered, c.Default = false, cmp.Or(c.Default, s.Pick("uuid_generate_v4()", "", ""))
 	}
 	return c
@@ -136,10 +151,15 @@ func (a Attributes) Key(kind KeyKind) *Key {
 	if kind == Index && a.Is("unique") {
 		kind = UniqueIndex
 	}
-	return &Key{
+	k := &Key{
 		Kind: kind, Name: a.Text("name"), Columns: a.Texts("columns"), Table: a.Text("table"), References: a.Texts("references"),
 		OnDelete: a.Text("on_delete"), OnUpdate: a.Text("on_update"), Condition: a.Text("condition"), At: a.s.Place(a.options.Node),
 	}
+	if k.isIndex() {
+		k.Concurrently = a.Is("concurrently")
+		k.Method = cmp.Or(when(a.Is("spatial"), a.s.Pick("gist", "SPATIAL", "")), when(a.Is("fulltext"), a.s.Pick("", "FULLTEXT", "")))
+	}
+	return k
 }
 
 // create makes the table that the attributes describe.

@@ -34,6 +34,10 @@ type Change struct {
 	Optional model.Arg `yaml:"optional" doc:"true if nothing is done where the table, column or key is already made or dropped"`
 	Cascade  model.Arg `yaml:"cascade" doc:"true if what depends on it is dropped too"`
 
+	RefusedOn model.Words `yaml:"refused_on" doc:"the dialects on which the tool refuses the call"`
+	Instead   string      `yaml:"instead" doc:"what to write there instead"`
+	Discards  bool        `yaml:"discards" doc:"for change_column, true if a new type discards the column's values, so that they need no cast"`
+
 	Set map[string]model.Arg `yaml:"set" doc:"more about a key: the attributes of modify_key, or for drop_key its kind and concurrently"`
 }
 
@@ -58,7 +62,7 @@ func (s *Session) given(c *eval.Call, arg model.Arg) (values []eval.Value) {
 	for i, source := range arg {
 		if source.Positional && source.Field != "" {
 			for _, object := range c.Pick(model.Arg{{From: source.From, To: source.To, Positional: true}}) {
-				s.Options(object)
+				s.Options(object).field(source.Field)
 			}
 		}
 		if values = c.Pick(arg[i : i+1]); len(values) > 0 && values[0].Kind != eval.Null {
@@ -143,7 +147,13 @@ func (s *Session) NewColumns(rule *NewColumn, c *eval.Call) (columns []Attribute
 
 // Change applies a call to a table, or with "" to the one that the rule names. It returns the call's result.
 func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.Value) {
-	name := func(arg model.Arg) string { return s.NameOf(s.one(c, arg)) }
+	nameOf := func(v eval.Value) string {
+		if rule.Action != "create_table" { // the object only names what exists
+			s.readOf(v).whole = true
+		}
+		return s.NameOf(v)
+	}
+	name := func(arg model.Arg) string { return nameOf(s.one(c, arg)) }
 	flag := func(arg model.Arg) bool { return len(s.given(c, arg)) > 0 && s.Flag(s.one(c, arg)) }
 	if c.Open {
 		s.Unsure("its arguments are not known in full")
@@ -152,6 +162,9 @@ func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.
 		table = s.Prefixed(name(rule.Table))
 	}
 	at, t, options := s.Place(c.Node), s.Table(table), s.one(c, rule.Options)
+	if rule.RefusedOn.Has(string(s.Dialect)) {
+		s.Reject(at, rule.Instead, "%s refuses %s on %s", s.Tool.Model.Name, c.Name, s.Catalog.Server())
+	}
 	switch rule.Action {
 	case "has_table":
 		return s.Has(table, nil)
@@ -161,8 +174,10 @@ func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.
 	case "get_table":
 		return s.one(c, rule.Table)
 	case "create_table":
-		if t == nil || !flag(rule.Optional) {
+		if optional := flag(rule.Optional); t == nil || !optional {
 			s.Options(options).create(table, at)
+		} else {
+			s.readOf(options).whole = true
 		}
 	case "drop_table":
 		s.DropTable(table, flag(rule.Optional), flag(rule.Cascade), at)
@@ -174,12 +189,13 @@ func (s *Session) Change(rule *Change, table string, c *eval.Call) (result eval.
 		}
 	case "change_column":
 		column := s.Options(options).Column()
+		column.Using = when(rule.Discards, "NULL")
 		s.RenameColumn(table, name(rule.Name), column.Name, at)
 		s.Redefine(table, column)
 	case "rename_column":
 		s.RenameColumn(table, name(rule.Name), name(rule.To), at)
 	case "drop_columns":
-		s.DropColumns(table, s.Present(table, s.names(c, rule.Columns, s.NameOf), flag(rule.Optional)), flag(rule.Cascade), at)
+		s.DropColumns(table, s.Present(table, s.names(c, rule.Columns, nameOf), flag(rule.Optional)), flag(rule.Cascade), at)
 	case "add_key":
 		if rule.Options == nil {
 			s.AddKeyUnless(flag(rule.Optional), table, s.NewKey(rule, c))

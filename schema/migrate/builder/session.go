@@ -39,6 +39,9 @@ type Session struct {
 	Lenient bool
 
 	unsure string
+	// read holds the objects of options that the present call was given, while reading is set.
+	read    []*optionsRead
+	reading bool
 	// ran holds the literals that were part of SQL which the code ran.
 	ran map[*ir.Node]bool
 }

@@ -58,6 +58,8 @@ type Key struct {
 	Method string
 	// Suffixes holds what follows a column in an index: an operator class, or the length of a prefix.
 	Suffixes map[string]string
+	// Include holds the columns that a PostgreSQL index stores besides.
+	Include []string
 	// Concurrently is set when PostgreSQL builds the index without blocking writes.
 	Concurrently bool
 	// Verbatim is set when expressions go into the index without their parentheses.

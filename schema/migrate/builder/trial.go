@@ -82,6 +82,16 @@ func (s *Session) Unchecked(what string, at catalog.Place) {
 	})
 }
 
+// CheckSingle reports SQL of several statements, for a call that sends it where, as a rule, only one is taken.
+func (s *Session) CheckSingle(sql eval.Value, at catalog.Place) {
+	if s.OnTrial() && !s.Recovering() && sql.Kind == eval.String && !s.SendsSeveral() && len(slices.Collect(sqltext.Split(s.Dialect, sql.Text))) > 1 {
+		s.Report(&proof.Finding{
+			Code: proof.ToolDependent, Severity: proof.Unsure, At: at, Suggestions: []string{"give each statement a call of its own"},
+			Message: "the call sends several statements as one query, which the driver does not run unless it is set up to",
+		})
+	}
+}
+
 // CheckArguments reports each named argument of a call that the model does not list for it, in the builder's arguments.
 func (s *Session) CheckArguments(callee string, c *eval.Call) {
 	if !s.OnTrial() {

@@ -17,6 +17,7 @@ type Description struct {
 	Classes   model.Words            `yaml:"classes" doc:"the full names of the classes whose instances stand for the options that they are given"`
 	Options   map[string]model.Words `yaml:"options" doc:"its own names for attributes; option=text is true when the option has that text"`
 	Arguments map[string]model.Words `yaml:"arguments" doc:"for calls, with spaces between, the named arguments that are read or cannot make a migration fail; any other makes it unknown"`
+	Harmless  model.Words            `yaml:"harmless" doc:"the options that cannot make a migration fail; any other that no rule reads makes it unknown"`
 	Made      map[string]model.Words `yaml:"made" doc:"the tables that each of the tool's own apps makes, outside the corpus"`
 }
 
@@ -26,6 +27,8 @@ type ColumnType struct {
 	SQL   []string    `yaml:"sql" doc:"its SQL in PostgreSQL, MySQL and SQLite, or once for all; () takes the size"`
 	Like  string      `yaml:"like" doc:"the type that it is stored as"`
 	Size  string      `yaml:"size" doc:"its usual size"`
+
+	MySQLSize string `yaml:"mysql_size" doc:"its usual size on MySQL, if only that has one"`
 }
 
 // Validate refuses a type that lacks a dialect, and an attribute that nothing reads.
@@ -62,7 +65,7 @@ func (s *Session) columnType(name string) ColumnType {
 // Like returns the type that one of the builder's is stored as, which is usually itself, and its usual size.
 func (s *Session) Like(name string) (base, size string) {
 	t := s.columnType(name)
-	return cmp.Or(t.Like, name), t.Size
+	return cmp.Or(t.Like, name), cmp.Or(s.Pick("", t.MySQLSize, ""), t.Size)
 }
 
 // Spell returns the SQL for one of the builder's types, or "". The size may be empty.

@@ -27,7 +27,7 @@ type Conduct interface {
 // begin opens the tool's transaction, unless the migration asks for none. Its object is unknown if it has no class.
 func (f *follower) begin(code *migrate.Code, object eval.Value, up *ir.Decl) {
 	rule := code.Transaction
-	if rule == nil || !f.OnTrial() || f.Dialect == catalog.MySQL || f.NeverWraps() {
+	if rule == nil || !f.OnTrial() {
 		return
 	}
 	wanted := true
@@ -39,9 +39,11 @@ func (f *follower) begin(code *migrate.Code, object eval.Value, up *ir.Decl) {
 		if v.Kind == eval.Func {
 			v = f.M.Send(object, rule.Member)
 		}
-		wanted = wanted && v.Text != "false"
+		if wanted = wanted && v.Text != "false"; v.Kind == eval.Bool && !f.MayChooseTransaction() {
+			f.Reject(f.Place(v.Node), rule.Remedy, "%s runs all migrations in one transaction, and so refuses one that sets %s", f.Tool.Model.Name, rule.Member)
+		}
 	}
-	if wanted {
+	if wanted && f.Dialect != catalog.MySQL && !f.NeverWraps() {
 		f.Begin(f.Tool.Model.Name+" runs a migration in one", rule.Remedy)
 	}
 }

@@ -100,6 +100,11 @@ func folderPlan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.P
 
 func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File) {
 	f, code := follow(r, run, catalog.Place{Path: file.Path, Line: 1}), cmp.Or(run.Tool.Code, &migrate.Code{})
+	if f.Dialect == catalog.Postgres {
+		for _, name := range run.Extensions() {
+			f.Statement("CREATE EXTENSION IF NOT EXISTS "+f.Dialect.Quote(name), f.Start)
+		}
+	}
 	switch class := upClass(file); {
 	case len(code.Registers) > 0:
 		f.migrate(f.M.Value(registered(code, file)), 0)

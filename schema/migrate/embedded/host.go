@@ -34,6 +34,8 @@ type follower struct {
 	entered map[*ir.Decl]bool
 	// conduct is set for a tool that has a Conductor.
 	conduct Conduct
+	// queued is set once a builder that only queues its SQL has been given some.
+	queued bool
 }
 
 func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *follower {
@@ -94,6 +96,9 @@ func (f *follower) run(c *eval.Call, name string, onConnection bool) bool {
 	case !given && (!onConnection || len(c.Args) == 0 || !f.calls.Executes(name) && !f.calls.OnConnection.Has(drivers.Verb(name))):
 		return false
 	}
+	if code := f.Tool.Code; code != nil && code.Single.Has(string(f.Dialect)) {
+		f.CheckSingle(sql, f.Place(c.Node))
+	}
 	f.SQL(sql, c.Node)
 	return true
 }
@@ -116,8 +121,15 @@ func (f *follower) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	if v, ok := f.conducted(c); ok {
 		return v, true
 	}
-	if v, ok := f.build(c); ok {
-		return v, true
+	f.checkOrder(c)
+	var result eval.Value
+	built := false
+	f.ReadingOptions(c, func() bool {
+		result, built = f.build(c)
+		return built
+	})
+	if built {
+		return result, true
 	}
 	name := drivers.Verb(c.Name)
 	if ran := f.run(c, c.Name, true); ran && strings.HasPrefix(name, "prepare") {
@@ -140,8 +152,31 @@ func (f *follower) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	if own := f.Tool.Model; (own.File != "" && len(own.Types) > 0 || f.calls.Changes.Has(name)) && !f.calls.Harmless.Has(c.Name) {
 		table, _ := c.Arg(0, "").Known()
 		f.DoubtTable(cmp.Or(table, eval.Hole), "the call "+c.Name+" is not understood", f.Place(c.Node))
+	} else if f.hasBuilder() {
+		f.Unchecked("the call "+c.Name, f.Place(c.Node))
 	}
 	return eval.Value{}, true
+}
+
+// checkOrder reports a call that runs at once, and so ahead of the queued SQL that is written before it.
+func (f *follower) checkOrder(c *eval.Call) {
+	switch code := f.Tool.Code; {
+	case code == nil || code.Immediate == nil:
+	case !code.Immediate.Has(c.Name):
+		f.queued = true
+	case f.queued:
+		f.Unchecked("a "+c.Name+" that runs ahead of the steps before it, which are only queued", f.Place(c.Node))
+	}
+}
+
+// hasBuilder reports whether the tool's model describes what a migration is handed.
+func (f *follower) hasBuilder() bool {
+	for _, t := range f.Tool.Model.Types {
+		if _, handed := t.Kind.(*builder.Root); handed {
+			return true
+		}
+	}
+	return false
 }
 
 // Method is a hook for methods of a tool's builder. It is given what the migration's file exports, and reports whether it knew the method.
@@ -154,6 +189,9 @@ func (f *follower) build(c *eval.Call) (eval.Value, bool) {
 		if _, handed := t.Kind.(*builder.Root); !handed {
 			continue
 		} else if t.Inert.Has(c.Name) {
+			for _, arg := range c.Args {
+				f.Options(arg).All()
+			}
 			return eval.Value{}, true
 		}
 		switch action := f.Action(name, c.Name, c).(type) {
