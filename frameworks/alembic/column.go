@@ -79,6 +79,8 @@ func (h *host) constraint(c builder.Made) *builder.Key {
 	k := h.NewKey(rule, c.Call)
 	if k.Kind == builder.Foreign {
 		h.refer(k, h.Texts(c.Arg(1, "refcolumns")), c)
+	} else if (k.Kind == builder.Unique || k.Kind == builder.Primary) && c.Arg(0, "").Kind == eval.List {
+		h.Reject(k.At, "leave out the brackets", "%s takes each column as an argument, and no list", c.Short())
 	}
 	return k
 }

@@ -179,11 +179,13 @@ func (h *host) execute(v eval.Value, c builder.Made) {
 		}
 		h.runQuery(q, rows, at)
 	case made.Short() == "text", made.Short() == "DDL":
+		h.checkText(made.Arg(0, "text"), c, made.Short() == "text")
 		h.SQL(made.Arg(0, "text"), c.Node)
 	case v.Kind == eval.Hosted && !slices.ContainsFunc([]string{"Create", "Drop", "Add"}, func(verb string) bool { return strings.HasPrefix(made.Short(), verb) }),
 		v.From != nil && slices.Contains([]string{"insert", "update", "delete", "select", "where", "values", "filter"}, v.From.Short()):
 		h.Unchecked("this statement of SQLAlchemy's", at)
 	default:
+		h.checkText(v, c, c.Name != "exec_driver_sql")
 		h.SQL(v, c.Node)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -210,4 +212,45 @@ func (h *host) pinned() string {
 		}
 	}
 	return ""
+}
+
+// checkText checks SQL that a call sends as it is written. If binds is set, SQLAlchemy looks for parameters in it first.
+func (h *host) checkText(sql eval.Value, c builder.Made, binds bool) {
+	if h.Dialect != catalog.Postgres {
+		h.CheckSingle(sql, h.Place(c.Node))
+	}
+	if name := firstParameter(sql.Text); name != "" && binds && sql.Kind == eval.String && len(c.Args)+len(c.Named) == 1 && !c.Open {
+		h.Reject(h.Place(c.Node), `write \: for the colon`, "SQLAlchemy takes :%s for a parameter, even inside quotes, and it has no value", name)
+	}
+}
+
+// firstParameter returns the name of the first :parameter in SQL, or "".
+func firstParameter(sql string) string {
+	inWord := func(r rune) bool { return r == '_' || r >= utf8.RuneSelf || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for i, r := range sql {
+		if r != ':' || i > 0 && (inWord(rune(sql[i-1])) || strings.Contains(`:\`+eval.Hole, sql[i-1:i])) {
+			continue
+		}
+		after := strings.TrimLeftFunc(sql[i+1:], inWord)
+		if name := sql[i+1 : len(sql)-len(after)]; name != "" && !strings.HasPrefix(after, ":") {
+			return name
+		}
+	}
+	return ""
+}
+
+// checkLists refuses a name where an operation takes a list of columns, since Python goes through its letters.
+func (h *host) checkLists(operation string, c builder.Made) {
+	var lists []eval.Value
+	switch operation {
+	case "create_index", "create_unique_constraint", "create_primary_key":
+		lists = []eval.Value{c.Arg(2, "columns")}
+	case "create_foreign_key":
+		lists = []eval.Value{c.Arg(3, "local_cols"), c.Arg(4, "remote_cols")}
+	}
+	for _, v := range lists {
+		if v.Kind == eval.String && v.Proven() && len(v.Text) > 1 {
+			h.Reject(h.Place(c.Node), "write ['"+v.Text+"']", "%s takes a list of columns, and reads a string letter by letter", operation)
+		}
+	}
 }

@@ -41,7 +41,8 @@ builder:
     - {names: DateTime, sql: [timestamp, datetime, datetime]}
     - {names: Interval, sql: [interval, datetime, datetime]}
     - {names: LargeBinary PickleType Binary, sql: [bytea, blob, blob]}
-    - {names: Uuid UUID GUID, sql: [uuid, char(32), char(32)]}
+    - {names: Uuid GUID, sql: [uuid, char(32), char(32)]}
+    - {names: UUID, sql: [uuid, uuid, char(32)]}
     - {names: Date, sql: [Date]}
     - {names: Time, sql: [Time]}
 types:

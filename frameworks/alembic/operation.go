@@ -73,6 +73,7 @@ func (h *host) operate(name string, c builder.Made, in *batch) (result eval.Valu
 func (h *host) change(name, table string, c builder.Made, in *batch) {
 	if strings.HasPrefix(name, "create_") {
 		h.checkName(c.Arg(0, "name"), h.Place(c.Node))
+		h.checkLists(name, c)
 	}
 	if rule, ok := h.Action("op", name, c.Call).(*builder.Change); ok {
 		h.Change(rule, table, c.Call)

@@ -29,11 +29,21 @@ type checker struct {
 	fields map[*statement.Expr]*field
 	// depth bounds the walks through long chains of operators.
 	depth int
+	// inserted holds the keys of the rows that earlier statements are known to have put in, or is nil.
+	inserted insertedKeys
+	// line is where the statement starts, if inserted is set.
+	line int
 }
 
 // Statement judges one query or write.
 func Statement(c *catalog.Catalog, setting ddl.Setting, s sqltext.Statement) []*proof.Finding {
+	return statementAfter(nil, 0, c, setting, s)
+}
+
+// statementAfter is Statement for one at a line of a file, after those that have inserted some keys. It adds its own.
+func statementAfter(inserted insertedKeys, line int, c *catalog.Catalog, setting ddl.Setting, s sqltext.Statement) []*proof.Finding {
 	k := &checker{
+		inserted: inserted, line: line,
 		catalog: c, dialect: c.Dialect, setting: setting,
 		tables: map[*statement.Source]*catalog.Table{}, shapes: map[*statement.Source]*shape{}, fields: map[*statement.Expr]*field{},
 	}

@@ -63,9 +63,15 @@ func (k *checker) referrer(t *catalog.Table, r catalog.Referrer, action string) 
 	k.report(proof.Warning, proof.ForeignKey, t, nil, "rows of %s refer to %s by %s: %s", r.Table, t, listed(r.Key.Columns), outcome).At = r.Key.At
 }
 
-// duplicates finds two rows of one insert with the same key.
+// insertedKeys maps a table's key and its values to the line of the statement that inserted them.
+type insertedKeys map[string]int
+
+// duplicates finds two rows with the same key, in one insert or in a run of them.
 func (k *checker) duplicates(s *statement.Statement, t *catalog.Table, rows [][]cell) {
-	if resolves(s) || len(s.Rows) < 2 || len(t.Intercepts("insert")) > 0 {
+	if resolves(s) || len(t.Triggers) > 0 { // it may change the rows that are there
+		clear(k.inserted)
+	}
+	if resolves(s) || len(s.Rows) == 0 || len(t.Intercepts("insert")) > 0 {
 		return
 	}
 	for _, key := range uniqueKeys(t) {
@@ -80,7 +86,12 @@ func (k *checker) duplicates(s *statement.Statement, t *catalog.Table, rows [][]
 				}
 			}
 			if spelt := listed(values); len(values) == len(key.Columns) && key.Where == "" {
-				if seen[spelt] {
+				whole := t.String() + listed(key.Columns) + spelt
+				line, earlier := k.inserted[whole]
+				if k.inserted != nil && len(t.Triggers) == 0 {
+					k.inserted[whole] = k.line
+				}
+				if seen[spelt] || earlier && line != k.line {
 					k.fail(proof.DuplicateKey, t, nil, "two rows give %s %s the value %s", t, listed(key.Columns), spelt).At = key.At
 				}
 				seen[spelt] = true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -19,10 +20,18 @@ type Migration struct {
 	made map[catalog.Name]bool
 	// client is set for SQL that a program sends, which may have placeholders and gets every warning.
 	client bool
+	// inserted holds the keys that the latest run of inserts, in the SQL file at path, has put in.
+	inserted insertedKeys
+	path     string
 }
 
 // Observe takes in what one statement did; c is the catalog as it left it.
 func (m *Migration) Observe(e ddl.Effect, c *catalog.Catalog) {
+	if !e.Tokens.At(0).Is("insert") || e.Setting.Nested || e.Setting.Unsure != "" || !strings.HasSuffix(e.At.Path, ".sql") {
+		m.inserted = nil
+	} else if m.inserted == nil || m.path != e.At.Path {
+		m.inserted, m.path = insertedKeys{}, e.At.Path
+	}
 	switch {
 	case e.Refusal != nil:
 		m.add(refused(c, e.Refusal).Suggest(sqliteRemedies(c, e)...), e.At)
@@ -80,7 +89,7 @@ func (m *Migration) data(e ddl.Effect, c *catalog.Catalog) {
 		return
 	}
 	for s := range sqltext.Split(c.Dialect, e.Text) {
-		for _, f := range Statement(c, e.Setting, s) {
+		for _, f := range statementAfter(m.inserted, e.At.Line, c, e.Setting, s) {
 			if e.Setting.Unsure != "" {
 				f.Weaken(graph.Plausible.Because(e.Setting.Unsure))
 			}

@@ -73,8 +73,9 @@ func (t *Tool) compare(a, b string) int {
 func (t *Tool) comparePrefixed(a, b string) int {
 	p := cmp.Or(t.Prefixes, &Prefixes{})
 	versionOf := func(file string) string { return normal(cmp.Or(version(file, p.Versioned), version(file, p.Baseline))) }
+	described := func(file string) string { return strings.ReplaceAll(stem(file), "_", " ") }
 	if x, y := versionOf(a), versionOf(b); x != "" && y != "" && x != y {
 		return CompareVersions(x, y)
 	}
-	return cmp.Or(cmp.Compare(t.stage(a), t.stage(b)), strings.Compare(stem(a), stem(b)), strings.Compare(a, b))
+	return cmp.Or(cmp.Compare(t.stage(a), t.stage(b)), strings.Compare(described(a), described(b)), strings.Compare(a, b))
 }

@@ -86,6 +86,9 @@ func (e *editor) readOptions(m *model, name string, v eval.Value) *field {
 	fill, hasDefault := made.Given(-1, "default")
 	if f.fill = fill; strings.HasPrefix(made.Name, "django.") && v.Kind != eval.Object {
 		e.CheckArguments("field", made.Call)
+		if _, given := made.Given(1, "on_delete"); class == foreignKey && !given {
+			e.Unchecked("a relation without on_delete, which Django needs since 2.0", f.at)
+		}
 	}
 	isSet := func(option string) bool { return made.Arg(-1, option).Text == "true" }
 	f.filled = hasDefault || isSet("auto_now") || isSet("auto_now_add") || isSet("blank") && slices.Contains([]string{"CharField", "TextField", "BinaryField"}, class)

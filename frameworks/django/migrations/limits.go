@@ -133,6 +133,8 @@ func (e *editor) lentDefault(f *field, kind string) string {
 		return builder.Computed
 	case isText && base == "varchar":
 		return e.Dialect.Literal(text)
+	case isText && text == "" && f.class == foreignKey: // Django takes it for NULL
+		e.Unchecked("an empty default of the relation "+f.name, f.at)
 	case isText && sample == "0" && base != "bool" && notNumber != nil:
 		e.Reject(f.at, "give a number as the default", "the field %s expects a number, and its default is %q", f.name, text)
 	case f.fill.Kind == eval.Number && strings.HasSuffix(f.class, "IntegerField"):

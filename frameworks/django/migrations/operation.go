@@ -366,6 +366,11 @@ func (e *editor) onKey(m *model, op builder.Made) bool {
 		if !isIndex {
 			v = op.Arg(1, "constraint")
 		}
+		if made := builder.MadeOf(v); strings.HasPrefix(made.Name, "django.") && !made.Open {
+			if _, named := made.Given(-1, "name"); !named {
+				e.Reject(e.at, "add name=", "%s needs an index or a constraint that has a name", op.Short())
+			}
+		}
 		if k := e.declared(m, v); k != nil {
 			k.Concurrently = op.Short() == "AddIndexConcurrently"
 			change = func() { e.addKey(table, k) }

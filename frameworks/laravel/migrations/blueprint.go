@@ -70,6 +70,8 @@ func (f *fluent) modify(method string, c *eval.Call) eval.Value {
 		key := b.index(builder.Foreign, "foreign", []string{f.name}, b.optional(c, 1, "indexName"), c)
 		key.key.References = b.Texts(c.Arg(0, "column"))
 		return f.ifForeignID(key)
+	case f.key != nil && f.key.Kind == builder.Foreign && method == "index" && b.Dialect != catalog.SQLite:
+		f.key.Name = cmp.Or(b.optional(c, 0, ""), "1") // the key keeps its name in that attribute, and PHP spells true as 1
 	case f.key != nil:
 		if rule, ok := b.Action("key", method, c).(*builder.ModifyKey); ok {
 			b.Modify(f.key, rule.Set, c)
@@ -122,6 +124,7 @@ func (b *blueprint) keyKind(method string) builder.KeyKind {
 func (b *blueprint) call(method string, c *eval.Call) eval.Value {
 	switch rule := b.Action("blueprint", method, c).(type) {
 	case *builder.NewColumn:
+		b.checkRemoved(method, c)
 		return eval.Own(b.columns(rule, c))
 	case *builder.Change:
 		if rule.Action == "add_key" {

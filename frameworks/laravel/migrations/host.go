@@ -219,6 +219,9 @@ func (g *migration) onConnection(on connection, method string, c *eval.Call) (re
 			}
 			if sql := builder.Unwrapped(c.Arg(0, "query")); builder.Defines(sql.Text) || g.OnTrial() ||
 				!slices.Contains([]string{"select", "selectone", "update", "insert", "delete"}, method) {
+				if method != "unprepared" && method != "exec" {
+					g.CheckSingle(sql, g.Place(c.Node))
+				}
 				g.SQL(sql, c.Node)
 			}
 		})

@@ -69,8 +69,27 @@ func (b *blueprint) specialise(k *builder.Key, method string) {
 		b.Reject(k.At, "skip it on SQLite", "Laravel cannot make a %s index on SQLite", strings.TrimSuffix(method, "index"))
 	case b.Dialect == catalog.MySQL && method != "vectorindex":
 		k.Method = strings.ToUpper(strings.TrimSuffix(method, "index"))
-	case method != "fulltext": // PostgreSQL indexes to_tsvector of the columns
+	case method != "fulltext":
 		b.Unchecked("a "+method, k.At)
+	case b.OnTrial(): // PostgreSQL indexes the words of the columns
+		var vectors []string
+		for _, column := range k.Columns {
+			vectors = append(vectors, "to_tsvector('english', "+b.Dialect.Quote(column)+")")
+		}
+		k.Method, k.Columns = "gin", []string{"((" + strings.Join(vectors, " || ") + "))"}
+	}
+}
+
+// removedTypes are the blueprint's methods that the framework lacks from nativeChanges on.
+const removedTypes = "unsigneddecimal unsigneddouble unsignedfloat point linestring polygon geometrycollection multipoint multilinestring multipolygon"
+
+func (b *blueprint) checkRemoved(method string, c *eval.Call) {
+	if b.version >= nativeChanges && b.macros[c.Name] == nil && slices.Contains(strings.Fields(removedTypes), method) {
+		remedy := "use geometry()"
+		if kind, ok := strings.CutPrefix(method, "unsigned"); ok {
+			remedy = "use " + kind + "()->unsigned()"
+		}
+		b.Reject(b.Place(c.Node), remedy, "Laravel %d has no %s()", b.version, c.Name)
 	}
 }
 
