@@ -19,7 +19,7 @@ var settledByCompiling = []proof.Code{
 
 // sqlite takes in what SQLite's judge found, and checks the values of a write.
 func (m *Migration) sqlite(e ddl.Effect, c *catalog.Catalog, judged []*proof.Finding) {
-	values := Migration{client: m.client}
+	values := Migration{client: m.client, inserted: m.inserted}
 	if values.data(e, c); e.Data {
 		judged = append(judged, inTriggers(c, e)...)
 	}
