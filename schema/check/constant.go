@@ -1,6 +1,7 @@
 package check
 
 import (
+	"crypto/md5"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -247,6 +248,8 @@ func (k *checker) ofText(function, s string) constant {
 		return constant{text, strings.ToLower(s)}
 	case "upper":
 		return constant{text, strings.ToUpper(s)}
+	case "md5":
+		return constant{text, fmt.Sprintf("%x", md5.Sum([]byte(s)))}
 	case "trim", "btrim":
 		return constant{text, strings.Trim(s, " ")}
 	case "json_valid":

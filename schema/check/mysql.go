@@ -61,6 +61,8 @@ func mysqlMisfit(t catalog.Type, v constant, mariaDB bool) *misfit {
 			return wrong(m.code, "%s does not fit", v)
 		}
 		return nil
+	case strings.Contains(strings.ToLower(t.Spelling), "char(0)") && strings.TrimRight(v.text, " ") != "":
+		return wrong(proof.TooLong, "%s is not empty", v)
 	case t.Base == "char" || t.Base == "varchar":
 		return lengthMisfit(t.Length, v)
 	case strings.HasSuffix(t.Base, "text") || strings.HasSuffix(t.Base, "blob") || strings.HasSuffix(t.Base, "binary"):

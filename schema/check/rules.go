@@ -22,7 +22,10 @@ func (w *write) checks(row []cell) {
 			continue
 		}
 		given, name := w.given(c, value), strings.ToLower(c.Name)
-		values[name], spelt[name] = given.as(c.Type, w.dialect), given.kind == null || given.kind >= text
+		values[name], spelt[name] = given.as(c.Type, w.dialect), given.kind == null || given.kind >= text || isLiteral(value)
+		if given.kind == null && c.NotNull && w.checksDespiteIgnore() {
+			values[name] = constant{} // the server puts the zero of the type in its place
+		}
 		if c.Type.Domain != nil && !c.Type.Array {
 			for _, rule := range c.Type.Domain.Checks {
 				w.check(rule, c, map[string]constant{"value": values[name]}, spelt[name])
@@ -39,6 +42,18 @@ func (w *write) checks(row []cell) {
 	}
 }
 
+// isLiteral reports whether an expression, which may be nil, is made of strings, numbers and operators alone.
+func isLiteral(e *statement.Expr) bool {
+	fault.Bound()
+	return e != nil && (e.Kind == statement.String || e.Kind == statement.Number ||
+		e.Kind == statement.Operator && !slices.ContainsFunc(e.Args, func(arg *statement.Expr) bool { return !isLiteral(arg) }))
+}
+
+// checksDespiteIgnore reports whether the write may be MariaDB's INSERT IGNORE of one row, which a CHECK still refuses.
+func (w *write) checksDespiteIgnore() bool {
+	return w.dialect == catalog.MySQL && !w.catalog.MySQL && w.in.Or == "IGNORE" && w.verb == statement.Insert && w.in.Query == nil && len(w.in.Rows) <= 1
+}
+
 // generated checks the values that a row settles for the table's generated columns.
 func (w *write) generated(values map[string]constant) {
 	for _, c := range w.table.Columns {
@@ -53,6 +68,8 @@ func (w *write) generated(values map[string]constant) {
 			w.value(c, e, v)
 		} else if v.kind == open && w.dialect == catalog.MySQL && classOf(c.Type) == "number" && w.multipliesMoment(e) {
 			w.report(proof.Unsure, proof.NotUnderstood, w.table, c, "%s.%s takes a date for a number, which may be out of range", w.table, c.Name)
+		} else if v.kind == open && w.dialect == catalog.MySQL && c.Type.Values != nil && w.verb == statement.Insert {
+			w.report(proof.Unsure, proof.NotUnderstood, w.table, c, "what %s.%s is computed to be may not be among its values", w.table, c.Name)
 		}
 	}
 }
@@ -98,7 +115,9 @@ func (w *write) check(rule catalog.Check, c *catalog.Column, values map[string]c
 		outcome = w.constant(e, values).truth()
 	}
 	switch {
-	case outcome.kind == boolean && outcome.text == "false":
+	case outcome == truthOf(false) && w.checksDespiteIgnore():
+		w.report(proof.Unsure, proof.CheckViolated, w.table, c, "the row of %s fails CHECK (%s), which MariaDB does not ignore for a single row", w.table, rule.Expression)
+	case outcome == truthOf(false):
 		w.constraint(proof.CheckViolated, c, "the row of %s fails CHECK (%s)", w.table, rule.Expression)
 	case outcome.kind == open && settled:
 		w.report(proof.Unsure, proof.NotUnderstood, w.table, c, "CHECK (%s) of %s could not be worked out", rule.Expression, w.table).At = rule.At

@@ -202,6 +202,12 @@ func (w *write) omitted(c *catalog.Column) {
 	if w.needs(c) && (!w.setting.Lenient || w.dialect != catalog.MySQL) {
 		w.constraint(proof.MissingColumn, c, "%s.%s is NOT NULL and has no default, so it needs a value", w.table, c.Name)
 	}
+	if w.dialect == catalog.SQLite && w.table.Strict { // SQLite tests a default's type only when a row gets it
+		value := &statement.Expr{Kind: statement.Default}
+		if v := w.given(c, value); v.kind >= text {
+			w.value(c, value, v)
+		}
+	}
 }
 
 // constraint reports a breach that a trigger may mend, and that IGNORE turns into a warning.
@@ -307,6 +313,8 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	severity := m.severity
 	if w.dialect == catalog.MySQL && (w.in.Or == "IGNORE" || w.setting.Lenient && c.Type.Base != "json") {
 		severity = proof.Warning
+	} else if w.dialect == catalog.SQLite && w.table.Strict && w.in.Or == "IGNORE" {
+		severity = proof.Unsure // a NULL in the row has SQLite pass over it before it looks at types
 	}
 	w.report(severity, m.code, w.table, c, "%s.%s is %s: %s", w.table, c.Name, c.Type.Spelling, m.problem).Suggestions = m.suggestions
 }

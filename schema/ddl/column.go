@@ -53,6 +53,9 @@ func (r *run) inlineConstraint(d *definition, in *cursor) bool {
 	switch {
 	case in.Take("primary", "key"), r.d == catalog.MySQL && in.Take("key"):
 		k.kind, d.descending = primary, in.Take("desc")
+		if r.d == catalog.MySQL && slices.ContainsFunc(d.constraints, func(earlier *constraint) bool { return earlier.kind == primary }) {
+			return true // MySQL lets one column say it twice
+		}
 	case in.Take("unique"):
 		k.kind = unique
 		in.Take("key")

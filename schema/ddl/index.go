@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 func (r *run) createIndex(in, modifiers cursor) {
@@ -23,6 +24,11 @@ func (r *run) createIndex(in, modifiers cursor) {
 	r.indexed(k, &in)
 	if k.optional && (r.d == catalog.SQLite && r.indexOwner(catalog.Name{Name: k.name}) != nil || r.d == catalog.MySQL && t.Index(k.name) != nil) {
 		return // before the server looks at the columns
+	}
+	for i, part := range k.columns { // PostgreSQL takes ((name)) for the plain column
+		if in := cursor(sqltext.Tokens(r.d, part)); r.d == catalog.Postgres && len(in) == 3 && in.Starts("(") && in[1].IsName() && t.Column(in[1].Name(r.d)) != nil {
+			k.columns[i] = in[1].Name(r.d)
+		}
 	}
 	r.doubtQuoted(t, k.columns)
 	if k.columns = r.columns(t, k.columns); modifiers.Has("fulltext", "spatial") {
@@ -101,6 +107,10 @@ func (r *run) alterIndex(in cursor) {
 	}
 	if s := r.sequence(name); s != nil { // PostgreSQL renames a sequence by ALTER INDEX too
 		r.renameSequence(s, catalog.Name{Schema: s.Schema, Name: r.word(&in)})
+		return
+	}
+	if t := r.find(name); t != nil && r.d == catalog.Postgres { // and a table or a view
+		r.renameTable(t, catalog.Name{Schema: t.Schema, Name: r.word(&in)})
 		return
 	}
 	if !r.isIndexOrSequence(name) {

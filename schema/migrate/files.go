@@ -173,6 +173,11 @@ func (f folder) history(files, loose []*sqlFile) *Plan {
 	p := &Plan{Path: f.path, Tool: f.toolOf(files), Kind: Migrations, folder: f.path}
 	tool := f.tools.Named(p.Tool)
 	p.presumed = len(tool.Options.Used) > 0 && !isSet(f.Resolver, tool.Options.Used)
+	if p.presumed {
+		p.Conflicts = func(has func(string) bool) []Conflict {
+			return slices.DeleteFunc(p.sharedVersions(has), func(c Conflict) bool { return listedInCode(f.Resolver, f.path, c.Files) })
+		}
+	}
 	slices.SortFunc(files, func(a, b *sqlFile) int { return tool.compare(a.path, b.path) })
 	for _, file := range files {
 		switch {

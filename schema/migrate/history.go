@@ -1,12 +1,14 @@
 package migrate
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -126,6 +128,25 @@ func (p *Plan) sharedVersions(has func(string) bool) (found []Conflict) {
 		return nil
 	}
 	return found
+}
+
+// listedInCode reports whether one file of code near a folder names each of some migrations.
+// Such a program runs them from a list of its own, and not by the versions in their names.
+func listedInCode(r *resolve.Resolver, folder string, files []string) bool {
+	near := path.Dir(path.Dir(folder))
+	if near == "." {
+		near = ""
+	}
+	return slices.ContainsFunc(r.Under(near), func(code string) bool {
+		if category, _ := corpus.Classify(code); category != corpus.Code || corpus.IsTest(code) {
+			return false
+		}
+		text := uncommented(r.Text(code))
+		return !slices.ContainsFunc(files, func(file string) bool {
+			name, _, _ := strings.Cut(path.Base(file), ".")
+			return !bytes.Contains(text, []byte(name))
+		})
+	})
 }
 
 // late looks at a file that is added to a history. It reports whether one that has run comes after it,

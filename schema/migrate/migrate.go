@@ -84,6 +84,9 @@ type Plan struct {
 	Aside []*Plan
 	// Steps are in the order in which the tool runs them. A SQL file that is a step here is no source of its own.
 	Steps []Step
+	// Given, if set, makes the tables that a library's own migrations have made by then. It runs before the steps of a trial.
+	// A replay leaves those tables out, since no file of the corpus states them.
+	Given func(*Run)
 	// Conflicts, if set, returns the faults that the history would have if it held only the files that has picks.
 	Conflicts func(has func(file string) bool) []Conflict
 	// Passed lists the files among its steps that the tool passes over.
@@ -112,6 +115,8 @@ type Run struct {
 	text    func(path string) []byte
 	// findings are what the tool's own rules say of the steps on trial.
 	findings proof.Findings
+	// given names the tables that Plan.Given made.
+	given []string
 	// files are those on trial.
 	files    []File
 	plan     *Plan
@@ -132,6 +137,7 @@ func (r *Run) Assume(tables []string, reason string, at catalog.Place) {
 	tables = slices.DeleteFunc(slices.Clone(tables), func(table string) bool { return slices.Contains(r.session.Outside, table) })
 	if len(tables) > 0 {
 		r.session.Outside = append(r.session.Outside, tables...)
+		tables = slices.DeleteFunc(tables, func(table string) bool { return slices.Contains(r.given, table) })
 		r.Catalog.AddDoubt(catalog.Doubt{Reason: reason, At: at, Tables: tables})
 	}
 }

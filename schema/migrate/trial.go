@@ -74,6 +74,10 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 			run.observe(trial, e)
 		}
 	}
+	if p.Given != nil {
+		p.Given(run)
+		run.given = run.Catalog.Names()
+	}
 	ran := map[string]bool{}
 	for _, step := range p.arrange(run.tools, trial, tried, out) {
 		if run.session.Trusting = !tried(step); tried(step) && out.Before == nil {

@@ -52,9 +52,31 @@ func (j *judge) alterTable(n *node) {
 		}
 		algorithm, lock = max(algorithm, pick(spec, "Algorithm", algorithms...)), max(lock, pick(spec, "LockType", locks...))
 		needs = max(needs, j.alteration(spec, before, t))
+		j.renamesInPlace(spec, before, t, len(n.List("Specs")) == 1)
 	}
 	j.method(t, needs, algorithm, lock)
 	j.whole(before, t)
+}
+
+// renamesInPlace doubts a new name for a column that a foreign key or a generated column uses, along with a change that may
+// copy the table. The servers carry such a name over only when they alter the table in place.
+func (j *judge) renamesInPlace(spec *node, before, t *catalog.Table, alone bool) {
+	old, name := before.Column(spec.Node("OldColumnName").Text("Name")), spec.Node("NewColumnName").Text("Name")
+	for _, d := range spec.List("NewColumns") {
+		name = d.Node("Name").Text("Name")
+	}
+	c := t.Column(name)
+	if old == nil || c == nil || strings.EqualFold(old.Name, name) || alone && old.Type.Base == c.Type.Base && old.Type.Length == c.Type.Length {
+		return
+	}
+	if slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool {
+		return slices.Contains(k.Columns, c.Name) && hasForeignKey(before, k.Name)
+	}) ||
+		slices.ContainsFunc(j.After.Referrers(t), func(r catalog.Referrer) bool { return slices.Contains(r.Key.References, c.Name) }) ||
+		slices.ContainsFunc(before.Columns, func(other *catalog.Column) bool { return mentions(other.Generated, old.Name) }) {
+		j.Doubt(proof.NotUnderstood, "a key or a generated column uses %s, so the server may refuse to rename it along with other changes", old.Name).
+			Suggest("rename it in a statement of its own")
+	}
 }
 
 // alteration checks one action of ALTER TABLE.
@@ -295,7 +317,11 @@ func (j *judge) method(t *catalog.Table, needs effort, algorithm ast.AlgorithmTy
 
 // isConstraint reports whether a name is that of a table's CHECK or foreign key.
 func isConstraint(t *catalog.Table, name string) bool {
-	return hasCheck(t, name) || slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool { return strings.EqualFold(k.Name, name) })
+	return hasCheck(t, name) || hasForeignKey(t, name)
+}
+
+func hasForeignKey(t *catalog.Table, name string) bool {
+	return slices.ContainsFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool { return strings.EqualFold(k.Name, name) })
 }
 
 func hasCheck(t *catalog.Table, name string) bool {

@@ -66,7 +66,7 @@ func (j *judge) call(e *node, p *place) {
 			defer func() { p.bare = p.bare[:bare] }()
 		}
 	default:
-		j.storedFunction(name, len(args), p)
+		j.storedFunction(name, args, p)
 	}
 	if p.table != nil && j.has(p.banned, name) {
 		f := j.byFacts(j.Refuse(ddl.InvalidDefinition, "%s cannot call %s()", p.clause, strings.ToUpper(name)).Suggest("set the value in a trigger, or in the program"))
@@ -93,8 +93,8 @@ func (j *judge) arity(kind, name string, count int) {
 	}
 }
 
-func (j *judge) storedFunction(name string, count int, p *place) {
-	made := j.After.FunctionsNamed(catalog.Name{Name: name})
+func (j *judge) storedFunction(name string, args []*node, p *place) {
+	count, made := len(args), j.After.FunctionsNamed(catalog.Name{Name: name})
 	at := slices.IndexFunc(made, func(f *catalog.Function) bool { return f.Kind == "function" && !f.Unsure })
 	instead := foreignFunctions[name]
 	switch {
@@ -106,6 +106,11 @@ func (j *judge) storedFunction(name string, count int, p *place) {
 	case at >= 0 && len(made[at].Parameters) != count:
 		j.Refuse(proof.ValueCount, "%s() takes %d arguments", name, len(made[at].Parameters))
 	case at >= 0:
+		for i, parameter := range made[at].Parameters {
+			if value, isText := text(args[i]); among(parameter.Type.Base, numbers) && (isText && !isNumber(value) || among(args[i].Text("FnName"), clocks)) {
+				j.Doubt(proof.WrongType, "%s() takes a number for %s, and may refuse what it is given", name, parameter.Name)
+			}
+		}
 	case instead != "" && len(made) == 0 && len(j.Before.Doubts) == 0:
 		j.byFacts(j.Refuse(proof.UnknownFunction, "%s has no function %s()", j.Before.Server(), name).Suggest(instead))
 	default:
@@ -169,11 +174,15 @@ func (j *judge) arguments(name string, args []*node) {
 	for i, arg := range args {
 		value, isText := text(arg)
 		isPath := i > 0 && among(name, "json_extract json_remove json_length json_keys json_value") || i%2 == 1 && among(name, "json_set json_insert json_replace json_array_append")
-		switch number, _ := strconv.Atoi(value); {
+		switch number, err := strconv.Atoi(value); {
+		case (isText || err != nil) && among(name, clocks+" sysdate curtime current_time utc_time utc_timestamp"):
+			j.Doubt(proof.SyntaxError, "the precision of %s() must be written in digits", strings.ToUpper(name))
 		case j.routine != nil:
+		case isText && j.strict && !isNumber(value) && takesNumber(name, i):
+			j.Doubt(proof.WrongType, "%s() uses '%.30s' as a number, which a write refuses", strings.ToUpper(name), value)
 		case isText && isPath && !isJSONPath(value):
 			j.Doubt(proof.WrongType, "'%.30s' may be no JSON path; one looks like '$.key[0]'", value)
-		case isText && i == 0 && among(name, "json_extract json_remove json_set json_insert json_replace json_contains json_length") && !json.Valid([]byte(value)):
+		case isText && takesDocument(name, i) && !json.Valid([]byte(value)):
 			j.Doubt(proof.WrongType, "'%.30s' is not JSON", value)
 		case !isText && number > 6 && among(name, "now current_timestamp sysdate curtime utc_timestamp"):
 			j.Refuse(proof.OutOfRange, "a time has at most 6 digits after the second")
@@ -189,6 +198,19 @@ func (j *judge) arguments(name string, args []*node) {
 			}
 		}
 	}
+}
+
+// takesNumber reports whether a function reads its argument at an index as a number.
+func takesNumber(function string, i int) bool {
+	return among(function, "abs ceil ceiling floor round truncate mod pow power sqrt sign exp ln log space from_days") ||
+		i == 1 && among(function, "lpad rpad left right repeat") || i > 0 && among(function, "substr substring mid") ||
+		i == 2 && among(function, "substring_index locate") || i == 0 && among(function, "elt from_unixtime") || i < 2 && function == "format"
+}
+
+// takesDocument reports whether a function reads its argument at an index as JSON.
+func takesDocument(function string, i int) bool {
+	return among(function, "json_overlaps json_merge json_merge_patch json_merge_preserve") || i == 1 && function == "json_contains" ||
+		i == 0 && among(function, "json_extract json_remove json_set json_insert json_replace json_contains json_length json_keys json_type json_depth json_array_append")
 }
 
 func isJSONPath(path string) bool {

@@ -15,6 +15,7 @@ import (
 
 const (
 	integers = "tinyint smallint mediumint int bigint"
+	numbers  = integers + " decimal float double"
 	shapes   = "geometry point linestring polygon multipoint multilinestring multipolygon geometrycollection geomcollection"
 	clocks   = "current_timestamp now localtime localtimestamp"
 )
@@ -93,6 +94,8 @@ func (j *judge) definition(n *node, t *catalog.Table) {
 	switch {
 	case seen[ast.ColumnOptionNull] && slices.Contains(t.PrimaryKey, c.Name) && !j.maria && !seen[ast.ColumnOptionNotNull]:
 		j.Refuse(ddl.InvalidDefinition, "%s is part of the primary key, so it cannot be NULL", name)
+	case seen[ast.ColumnOptionNull] && slices.Contains(t.PrimaryKey, c.Name) && !j.maria:
+		j.unsure("%s is said to be both NULL and NOT NULL, which a primary key may refuse", name)
 	case seen[ast.ColumnOptionGenerated] && j.maria && (seen[ast.ColumnOptionNull] || seen[ast.ColumnOptionNotNull] || slices.Contains(t.PrimaryKey, c.Name)):
 		j.lacks("NULL, NOT NULL or PRIMARY KEY on a generated column", "leave it out")
 	case seen[ast.ColumnOptionAutoIncrement] && c.Default != "":
@@ -274,6 +277,9 @@ func (j *judge) checkConstraint(name string, e *node, t *catalog.Table) []*catal
 		e = e.Node("Expr")
 	}
 	if j.maria {
+		if name != "" && (hasForeignKey(t, name) || t.Index(name) != nil && t.Index(name).Unique) {
+			j.unsure("MariaDB may refuse a CHECK that has the name of the key %s", name)
+		}
 		return p.columns
 	}
 	if e.Kind() == "ColumnNameExpr" || among(e.Text("Op"), "plus minus mul div mod") || among(e.Text("FnName"), "length char_length lower upper trim concat abs") {

@@ -185,7 +185,19 @@ func (j *judge) comparable(column, value *node, p *place) {
 			j.Doubt(proof.WrongType, "%.30s is no %s, and the server may refuse to compare %s with it", literal, c.Type.Base, c.Name)
 		}
 	}
-	if !isText || p.from == nil || column.Kind() != "ColumnNameExpr" || j.routine != nil {
+	if j.routine != nil {
+		return
+	}
+	if !among(value.Kind(), "valueexprbase parammarkerexprbase") {
+		j.collates(column)
+	}
+	if isText && j.strict && !j.maria && !isNumber(literal) && isNumber(column.Text("Datum")) {
+		j.Doubt(proof.WrongType, "'%.30s' is compared with a number, which a write may refuse", literal)
+	}
+	if value.Text("Op") == opcode.Minus.String() && isNumber(value.Node("V").Text("Datum")) {
+		literal = "-" + value.Node("V").Text("Datum")
+	}
+	if !isText && (!j.strict || !isNumber(literal) || literal == "0") || p.from == nil || column.Kind() != "ColumnNameExpr" {
 		return
 	}
 	if _, c := p.from.resolve(column.Node("Name")); c != nil && mayMisread(c, literal, j.strict, j.maria) {
@@ -196,11 +208,22 @@ func (j *judge) comparable(column, value *node, p *place) {
 	}
 }
 
+// collates doubts a cast to text that meets other text. The cast has the connection's collation, and MySQL's drivers
+// often choose another than the server gives its columns.
+func (j *judge) collates(e *node) {
+	if !j.maria && j.routine == nil && e.Kind() == "FuncCastExpr" && among(typeName(j.typeOf(e, "Tp")), "var_string varchar char") && j.typeOf(e, "Tp").GetCharset() != "binary" {
+		j.Doubt(proof.ServerDependent, "a cast to CHAR has the connection's collation, which may not mix with that of a column").Suggest("add COLLATE")
+	}
+}
+
 func mayMisread(c *catalog.Column, literal string, writes, maria bool) bool {
+	if c.Type.Base == "time" {
+		return (writes || !maria) && strings.Trim(literal, "0123456789:.- ") != ""
+	}
 	if among(c.Type.Base, "date datetime timestamp") {
 		return (writes || !maria) && !isMoment(literal)
 	}
-	return writes && among(c.Type.Base, integers+" decimal float double") && !isNumber(literal)
+	return writes && among(c.Type.Base, numbers) && !isNumber(literal)
 }
 
 func (j *judge) membership(e *node, p *place) {
@@ -215,6 +238,7 @@ func (j *judge) membership(e *node, p *place) {
 		j.comparable(left, item, p)
 	}
 	if query != nil {
+		j.collates(left)
 		if j.compare(width, j.operand(query, p)); query.Node("Query").Has("Limit") {
 			j.lacks("LIMIT in a subquery of IN, ALL or ANY", "wrap the subquery in a derived table")
 		}
@@ -233,6 +257,10 @@ func (j *judge) predicate(e *node, p *place) {
 	}
 	if pattern, ok := text(e.Node("Pattern")); ok && e.Kind() == "PatternRegexpExpr" && !isRegexp(pattern) {
 		j.unsure("the regular expression '%.30s' may not be valid", pattern)
+	}
+	if e.Kind() == "BetweenExpr" {
+		j.comparable(e.Node("Expr"), e.Node("Left"), p)
+		j.comparable(e.Node("Expr"), e.Node("Right"), p)
 	}
 	for _, field := range []string{"Expr", "Left", "Right", "Pattern", "Value", "Result", "ElseClause"} {
 		j.expr(e.Node(field), p)

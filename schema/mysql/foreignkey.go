@@ -37,7 +37,8 @@ func (j *judge) foreignKeys(before, t *catalog.Table) {
 		})
 	}
 	for _, k := range t.ForeignKeys {
-		isNew := before == nil || !slices.ContainsFunc(before.ForeignKeys, func(old *catalog.ForeignKey) bool { return sameKey(old, k) }) && before.Name == t.Name
+		isNew := before == nil || !slices.ContainsFunc(before.ForeignKeys, func(old *catalog.ForeignKey) bool { return sameKey(old, k) }) &&
+			(before.Name == t.Name || j.Tokens.Has("references") && !wasRenamed(before, t, k))
 		if isNew && isInnoDB(t) {
 			j.keyName(before, t, k)
 		}
@@ -50,6 +51,20 @@ func (j *judge) foreignKeys(before, t *catalog.Table) {
 			j.foreignKey(r.Table, r.Key, false)
 		}
 	}
+}
+
+// wasRenamed reports whether a key is an older one, whose generated name followed that of its table.
+func wasRenamed(before, t *catalog.Table, k *catalog.ForeignKey) bool {
+	number, generated := strings.CutPrefix(k.Name, t.Name.Name+"_ibfk_")
+	return generated && hasForeignKey(before, before.Name.Name+"_ibfk_"+number)
+}
+
+// startsKey reports whether some columns are the first of an index.
+func startsKey(t *catalog.Table, columns []string) bool {
+	starts := func(key []string) bool {
+		return slices.EqualFunc(key[:min(len(key), len(columns))], columns, strings.EqualFold)
+	}
+	return starts(t.PrimaryKey) || slices.ContainsFunc(t.Indexes, func(i *catalog.Index) bool { return starts(i.Columns) })
 }
 
 func (j *judge) keyName(before, t *catalog.Table, k *catalog.ForeignKey) {
@@ -93,6 +108,9 @@ func (j *judge) foreignKey(t *catalog.Table, k *catalog.ForeignKey, isNew bool) 
 	case isNew && j.title != "MySQL 8.0" && !j.maria && !slices.Equal(target.PrimaryKey, k.References) &&
 		!slices.ContainsFunc(target.Indexes, func(i *catalog.Index) bool { return i.Unique && slices.Equal(i.Columns, k.References) }):
 		refuse("since MySQL 8.4 a foreign key must refer to a whole unique key, and %s has none on (%s)", target, strings.Join(k.References, ", "))
+	}
+	if isNew && j.UncheckedKeys && !startsKey(target, k.References) {
+		j.unsure("%s has no index on (%s), which the server may want even with foreign_key_checks off", target, strings.Join(k.References, ", "))
 	}
 	if target == t && slices.Equal(k.Columns, k.References) {
 		j.unsure("the server may refuse a foreign key whose columns refer to themselves")

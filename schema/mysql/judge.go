@@ -155,9 +155,9 @@ func (j *judge) skipped(since int) {
 	}
 }
 
-// refuseOnUse reports a fault of a query that a server may notice, in a view, only when the view is read.
+// refuseOnUse reports a fault of a query that a server may notice, in a view or a routine, only when that is used.
 func (j *judge) refuseOnUse(code proof.Code, format string, args ...any) *proof.Finding {
-	if j.inView() {
+	if j.inView() || j.routine != nil {
 		return j.Doubt(code, format, args...)
 	}
 	return j.Refuse(code, format, args...)

@@ -127,6 +127,10 @@ func (j *judge) index(name string, parts []*node, options *node, t *catalog.Tabl
 	j.keySize(t, k)
 }
 
+// shortResults are the functions that give neither TEXT nor JSON when their arguments are short.
+const shortResults = "lower upper trim ltrim rtrim left right substr substring reverse concat concat_ws md5 sha1 coalesce ifnull nullif if greatest least " +
+	"abs round floor ceil mod length char_length date year month day hour"
+
 func (j *judge) indexedExpression(e *node, t *catalog.Table, k key) {
 	j.since("8.0.13", "", "an index on an expression", "index a generated column")
 	p := &place{clause: "an index", table: t, banned: "not-virtual"}
@@ -137,7 +141,8 @@ func (j *judge) indexedExpression(e *node, t *catalog.Table, k key) {
 	case e.Kind() == "FuncCastExpr" && j.typeOf(e, "Tp").GetFlen() <= 255 && (j.typeOf(e, "Tp").GetFlen() > 0 || typeName(j.typeOf(e, "Tp")) != "var_string"):
 	case among(e.Text("FnName"), "json_extract json_unquote"), among(e.Text("FnName"), "lower upper trim") && slices.ContainsFunc(p.columns, isLong):
 		j.Refuse(ddl.InvalidDefinition, "an index cannot be on an expression that gives TEXT or JSON").Suggest("CAST(... AS CHAR(100))")
-	case slices.ContainsFunc(p.columns, func(c *catalog.Column) bool { return isLong(c) || c.Type.Base == "json" || c.Type.Length > 255 }):
+	case slices.ContainsFunc(p.columns, func(c *catalog.Column) bool { return isLong(c) || c.Type.Base == "json" || c.Type.Length > 255 }),
+		e.Kind() == "FuncCallExpr" && !among(e.Text("FnName"), shortResults):
 		j.unsure("the expression may give a value that is too long for an index")
 	}
 }

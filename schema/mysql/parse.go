@@ -171,7 +171,8 @@ func (j *judge) unparsed(in sqltext.Cursor, at int, err error) {
 	case t.Kind == sqltext.Word && j.has("reserved", t.Text) && before.Is("(", ",", "column", "add", "table", "set", "select", "into", "from", "update", "by", "where") &&
 		!t.Is("from", "where", "select", "set", "values") && !isCall(in, at) && (in.At(at+1).Is(",", ")", "=", "from", "(") || among(in.At(at+1).Text, commonTypes)):
 		j.reserved(t)
-	case at < 0, j.newer, unusual(t), unusual(before), j.maria && (unusual(in.At(at-2)) || unusual(in.At(at+1)) || mayBeMariaDB(in, at)):
+	case at < 0, j.newer, t.Is("table") && before.Is("("), t.Kind == sqltext.Number && in.At(0).Is("create", "alter") && before.Is("=", "auto_increment"),
+		unusual(t), unusual(before), j.maria && (unusual(in.At(at-2)) || unusual(in.At(at+1)) || mayBeMariaDB(in, at)):
 		j.unsure("sworn's grammar cannot read the statement at %q; %s may", in[max(at, 0):min(max(at, 0)+4, len(in))].String(), j.Before.Server())
 	case at == len(in):
 		j.Refuse(proof.SyntaxError, "%s cannot parse the statement: it ends too soon", j.Before.Server())

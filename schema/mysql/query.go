@@ -52,6 +52,9 @@ func (j *judge) query(n *node) (width int) {
 				j.Refuse(proof.SyntaxError, "a query with ORDER BY or LIMIT needs parentheses before UNION")
 			}
 			width = max(width, j.query(branch))
+			for _, field := range branch.Node("Fields").List("Fields") {
+				j.collates(field.Node("Expr"))
+			}
 		}
 	}
 	order, first := &place{clause: unionOrder}, n.Node("SelectList").List("Selects")

@@ -28,7 +28,7 @@ func (j *judge) respell(s *spelling) {
 		case rest.Starts("if", "exists") && onParts, rest.Starts("if", "not", "exists") && onParts:
 			j.since("", "0", "IF EXISTS or IF NOT EXISTS on a table's parts", "leave it out, or test information_schema first")
 			clear(s.words[i : i+rest.Find("exists")+1])
-			j.optional = true
+			j.optional = j.optional || !before.Is("table")
 		case i == 1 && rest.Starts("or", "replace") && in.At(3).Is("table", "temporary", "index", "unique", "trigger", "function", "procedure"):
 			j.since("", "0", "CREATE OR REPLACE "+strings.ToUpper(in[3].Text), "DROP ... IF EXISTS, then CREATE")
 			clear(s.words[1:3])

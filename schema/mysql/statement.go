@@ -43,6 +43,9 @@ func (j *judge) statement(n *node) {
 				j.Refuse(ddl.InvalidDefinition, "%s is no view", t).About(t, "").Suggest("DROP TABLE")
 			}
 		}
+		if t := j.table(j.Before, n.Node("Table")); n.Kind() == "TruncateTableStmt" && t != nil && t.View != nil {
+			j.Refuse(ddl.InvalidDefinition, "%s is a view", t).About(t, "").Suggest("DELETE FROM")
+		}
 		n.Accept("IfExists", "Tables", "Table", "IsView", "TriggerName")
 		n.OneOf("TemporaryKeyword", "2")
 	case n.Is("DropFunctionStmt", "DropProcedureStmt"):
@@ -50,6 +53,9 @@ func (j *judge) statement(n *node) {
 	case n.Is("RenameTableStmt"):
 		for _, pair := range n.List("TableToTables") {
 			pair.Accept("OldTable")
+			if from, to := pair.Node("OldTable"), pair.Node("NewTable"); from.Text("Name") == to.Text("Name") && from.Text("Schema") == to.Text("Schema") {
+				j.Refuse(ddl.DuplicateTable, "the table %s exists already", to.Text("Name")).Suggest("give it another name")
+			}
 			j.newTable(pair.Node("NewTable"))
 		}
 	case n.Is("LockTablesStmt"):

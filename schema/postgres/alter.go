@@ -147,10 +147,13 @@ func (a *alteration) has(action, column string, fits func(node) bool) bool {
 
 func (a *alteration) addColumn(n node) {
 	name := n.Node("def").Text("colname")
+	addedEarlier := slices.ContainsFunc(a.commands[:slices.Index(a.commands, n)], func(earlier node) bool {
+		return earlier.Text("subtype") == "AT_AddColumn" && earlier.Node("def").Text("colname") == name
+	})
 	switch optional := n.Flag("missing_ok"); {
 	case a.old.Partition:
 		a.invalid("add it to "+a.old.Inherits[0].String(), "%s is a partition, and has just the columns of its parent", a.old)
-	case optional && a.old.Column(name) != nil && !a.has("AT_DropColumn", name, nil):
+	case optional && addedEarlier, optional && a.old.Column(name) != nil && !a.has("AT_DropColumn", name, nil):
 		a.before.TypeName(n.Node("def").Node("typeName"))
 		n.AcceptAll()
 	default:

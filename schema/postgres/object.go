@@ -151,19 +151,20 @@ func (j *judge) recheck() {
 }
 
 func (j *judge) rename(n node) {
-	kind, within := n.Text("renameType"), n.Text("relationType")
+	kind := n.Text("renameType")
 	old, name := n.Text("subname"), n.Text("newname")
-	n.Accept("behavior")
+	n.Accept("behavior", "relationType")
 	switch word := strings.ToLower(strings.TrimPrefix(kind, "OBJECT_")); {
 	case relationKinds(kind) != nil:
 		if r := j.altered(n, kind); r.kind != "" && !j.isTemporary(r.table) {
 			j.claim(catalog.Name{Schema: r.name.Schema, Name: name}, r.kind != index && r.kind != sequence)
 		}
 	case oneOf(word, "column", "tabconstraint", "trigger", "policy"):
-		if word != "column" {
-			within = "OBJECT_TABLE"
+		// The server renames a part whatever kind of relation the statement speaks of, but package ddl follows only TABLE and VIEW.
+		if n.Text("relationType") == "OBJECT_FOREIGN_TABLE" && j.find(nameOf(n.Node("relation"))).kind != foreign {
+			j.Doubt(proof.NotUnderstood, "the statement speaks of a foreign table, and names something else")
 		}
-		if r := j.altered(n, within); r.kind == index || r.kind == sequence {
+		if r := j.altered(n, "OBJECT_TABLE"); r.kind == index || r.kind == sequence {
 			j.Doubt(proof.NotUnderstood, "sworn has no rule for this change to a %s", r.kind)
 		} else if r.table != nil {
 			j.renamePart(word, r.table, old, name, n)

@@ -25,7 +25,7 @@ func (j judge) create(kind string) {
 			j.named(r)
 			j.literals()
 		case kind == "create view" || kind == "create trigger":
-			j.body(kind)
+			j.body(kind, r)
 		}
 	})
 }
@@ -40,10 +40,16 @@ func (j judge) clock() {
 }
 
 // body warns of a view or trigger that names what is not there. SQLite takes it, and fails when it is used.
-func (j judge) body(kind string) {
-	before, after := j.replicate(j.Before, ""), j.replicate(j.After, "")
-	defer before.close()
+func (j judge) body(kind string, before *replica) {
+	after := j.replicate(j.After, "")
 	defer after.close()
+	if kind == "create view" { // reading the one view is much quicker than testing all those under it
+		in := j.Tokens[j.Tokens.Find("view")+1:]
+		in.Take("if", "not", "exists")
+		if _, problem := after.compile("SELECT * FROM " + quote(target(&in))); problem == "" {
+			return
+		}
+	}
 	if problem := after.testSchema(); problem != "" && after.doubt() == nil && before.testSchema() == "" {
 		j.Warn(ddl.DependentObject, "SQLite takes this %s, but cannot use it as things stand: %s", strings.TrimPrefix(kind, "create "), problem)
 	}

@@ -50,7 +50,7 @@ func (j judge) replicate(c *catalog.Catalog, gone string) *replica {
 				r.define(t.Name.Name, indexSQL(t, index))
 			}
 		}
-		for _, trigger := range t.Triggers {
+		for _, trigger := range triggersOf(t, j.Tokens) {
 			r.define(trigger.Name, firm(triggerSQL(t, trigger), gone))
 		}
 		for _, name := range outdated(t) {
@@ -92,7 +92,7 @@ func bearing(all []*catalog.Table, statement cursor) (picked []*catalog.Table) {
 			if picked = append(picked, t); t.View != nil {
 				note(tokens(t.View.Query))
 			}
-			for _, trigger := range t.Triggers {
+			for _, trigger := range triggersOf(t, statement) {
 				note(tokens(trigger.Body))
 			}
 			for _, key := range t.ForeignKeys {
@@ -101,6 +101,15 @@ func bearing(all []*catalog.Table, statement cursor) (picked []*catalog.Table) {
 		}
 	}
 	return picked
+}
+
+// triggersOf returns a table's triggers that bear on a statement. CREATE and DROP fire and test none, so only one that they name
+// counts. Following the others would copy most of a schema that has many, for each statement.
+func triggersOf(t *catalog.Table, statement cursor) []catalog.Trigger {
+	if !statement.At(0).Is("create", "drop") {
+		return t.Triggers
+	}
+	return slices.DeleteFunc(slices.Clone(t.Triggers), func(trigger catalog.Trigger) bool { return !mentions(statement, trigger.Name) })
 }
 
 // keepsRows reports whether a statement may name a table in which a virtual table keeps its rows, such as notes_data.
@@ -125,6 +134,9 @@ func outdated(t *catalog.Table) (names []string) {
 
 // firm puts a name in the quotes that SQLite never takes for those of a string.
 func firm(text, name string) string {
+	if name == "" {
+		return text
+	}
 	return sqltext.Respell(catalog.SQLite, text, func(in cursor, i int) string {
 		if in[i].Kind == sqltext.Quoted && strings.EqualFold(in[i].Value(), name) {
 			return catalog.MySQL.Quote(name)

@@ -143,7 +143,7 @@ func writtenBy(text []byte) int {
 }
 
 func (p *project) plan(all []*migration) *migrate.Plan {
-	plan := &migrate.Plan{Tool: "django"}
+	plan := &migrate.Plan{Tool: "django", Given: p.makeInstalled}
 	p.settleDialect(plan)
 	const bigKeysSince = 6
 	p.usualAutoField = "django.db.models.AutoField"

@@ -107,24 +107,6 @@ func (p *project) settleDialect(plan *migrate.Plan) {
 	}
 }
 
-const madeOutside = "the tables of apps outside the corpus, such as Django's own, are not listed"
-
-// assumeInstalled accounts for the tables of Django's own apps.
-func (e *editor) assumeInstalled() {
-	made := e.Description().Made
-	var tables []string
-	var at catalog.Place
-	swapped := e.named("AUTH_USER_MODEL", "auth.User").Text != "auth.User"
-	e.eachString(func(n *ir.Node) {
-		if app, ok := strings.CutPrefix(n.Text, "django.contrib."); ok && !e.apps[app] && made[app] != nil {
-			if tables = append(tables, made[app]...); at.Path == "" {
-				at = catalog.Place{Path: n.File().Path, Line: int(n.Line)}
-			}
-		}
-	})
-	e.Assume(slices.DeleteFunc(tables, func(table string) bool { return swapped && strings.HasPrefix(table, "auth_user") }), madeOutside, at)
-}
-
 // schemaEditor is what RunPython hands to its function; it stands for the connection and its cursors too.
 type schemaEditor struct{}
 

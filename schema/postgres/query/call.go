@@ -209,6 +209,8 @@ func (k *Checker) constantArguments(name string, c candidate, args []Value) {
 	switch {
 	case c.entry.details != nil && c.spread && strings.HasSuffix(name, "_build_object") && len(args)%2 == 1:
 		f = k.refuse(proof.ValueCount, "%s takes keys and values in pairs", name)
+	case c.entry.details != nil && len(args) == 1:
+		k.jsonShape(name, args[0])
 	case c.entry.details == nil || len(args) < 2:
 	case (name == "/" || name == "%" || name == "mod") && args[1].number && strings.Trim(args[1].text, "0.") == "":
 		f = k.refuse(proof.InvalidExpression, "division by zero")

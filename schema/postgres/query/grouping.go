@@ -147,6 +147,8 @@ func (k *Checker) frameOffset(offset Value, frame int, order []Value) {
 	switch {
 	case offset.has(k.isLocal):
 		k.refuse(proof.InvalidExpression, "the offset of a frame cannot read a column")
+	case offset.Type == untyped && !offset.quoted && offset.param == 0, strings.HasPrefix(offset.text, "-"):
+		k.Doubt(proof.InvalidExpression, "the query fails when it runs if the offset of a frame is NULL or negative")
 	case frame&frameRange == 0:
 		k.Assign(offset, bigintType, "the offset of a frame")
 	case len(order) != 1:

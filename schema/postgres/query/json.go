@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -86,4 +87,18 @@ func (k *Checker) jsonQuery(n *proof.Node, name string) Value {
 	path := k.cast(k.expr(n.Node("pathspec")), Type{Name: "jsonpath"})
 	usual := map[string]Type{"json_exists": boolType, "json_query": jsonbType, "json_value": textType}[name]
 	return combine(name, k.jsonOutput(n, usual, true), document, path).named(name)
+}
+
+// jsonShape doubts a constant document that is given to a function for arrays and is none, and likewise for objects.
+func (k *Checker) jsonShape(function string, document Value) {
+	family, task, _ := strings.Cut(function, "_")
+	opening := map[string]string{
+		"array_length": "[", "array_elements": "[", "array_elements_text": "[", "to_recordset": "[", "each": "{", "each_text": "{", "object_keys": "{", "to_record": "{",
+	}[task]
+	for len(document.parts) > 0 && (document.name == "coalesce" || strings.HasPrefix(document.key, "::")) {
+		document = document.parts[0]
+	}
+	if text := strings.TrimSpace(document.text); (family == "json" || family == "jsonb") && json.Valid([]byte(text)) && !strings.HasPrefix(text, opening) {
+		k.Doubt(proof.WrongType, "%s() needs a document that starts with %s, and fails when it reaches '%.30s'", function, opening, text)
+	}
 }
