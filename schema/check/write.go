@@ -25,6 +25,8 @@ type write struct {
 	table *catalog.Table
 	verb  statement.Verb
 	in    *statement.Statement
+	// skipped is set when IGNORE has SQLite pass over the row for a NULL, which it does before it looks at types.
+	skipped bool
 }
 
 func (k *checker) insert(s *statement.Statement) {
@@ -176,11 +178,15 @@ func (k *checker) through(s *statement.Statement, t *catalog.Table, verb stateme
 		}
 		t = base
 	}
-	return &write{k, t, verb, s}, row
+	return &write{checker: k, table: t, verb: verb, in: s}, row
 }
 
 // store checks a row. It is whole when no column that was meant for it is missing.
 func (w *write) store(row []cell, whole bool) {
+	w.skipped = w.dialect == catalog.SQLite && w.in.Or == "IGNORE" && slices.ContainsFunc(w.table.Columns, func(c *catalog.Column) bool {
+		i := slices.IndexFunc(row, func(given cell) bool { return given.column == c })
+		return i < 0 && w.verb == statement.Insert && w.needs(c) || i >= 0 && c.NotNull && w.given(c, row[i].value).kind == null
+	})
 	for _, c := range row {
 		w.cell(c)
 	}
@@ -313,8 +319,8 @@ func (w *write) value(c *catalog.Column, e *statement.Expr, v constant) {
 	severity := m.severity
 	if w.dialect == catalog.MySQL && (w.in.Or == "IGNORE" || w.setting.Lenient && c.Type.Base != "json") {
 		severity = proof.Warning
-	} else if w.dialect == catalog.SQLite && w.table.Strict && w.in.Or == "IGNORE" {
-		severity = proof.Unsure // a NULL in the row has SQLite pass over it before it looks at types
+	} else if w.skipped {
+		severity = proof.Unsure
 	}
 	w.report(severity, m.code, w.table, c, "%s.%s is %s: %s", w.table, c.Name, c.Type.Spelling, m.problem).Suggestions = m.suggestions
 }

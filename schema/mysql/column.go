@@ -210,7 +210,8 @@ func (j *judge) defaultValue(e *node, t *catalog.Table, c *catalog.Column) {
 	} else if slices.ContainsFunc(p.columns, func(read *catalog.Column) bool { return slices.Index(t.Columns, read) > slices.Index(t.Columns, c) }) {
 		j.unsure("the default of %s reads a later column", c.Name)
 	}
-	if !constant && j.maria && !isText(c) && c.Type.Base != "json" && strings.Contains(c.Default, "'") {
+	if !constant && j.maria && !isText(c) && c.Type.Base != "json" &&
+		(strings.Contains(c.Default, "'") || among(c.Type.Base, numbers) && (strings.HasPrefix(e.Text("FnName"), "json_") || among(e.Text("FnName"), "uuid concat md5"))) {
 		j.unsure("MariaDB works out the default of %s at once, and may find that it is no %s", c.Name, c.Type.Base)
 	}
 	if constant && (c.Type.Base != "json" || !j.maria) {

@@ -188,6 +188,10 @@ func (j *judge) comparable(column, value *node, p *place) {
 	if j.routine != nil {
 		return
 	}
+	if a, b := p.columnOf(column), p.columnOf(value); a != nil && among(a.Type.Base, "uuid inet4 inet6") &&
+		(b != nil && among(b.Type.Base, numbers) || !isText && isNumber(literal)) {
+		j.Doubt(proof.WrongType, "%s is %s, which the server may refuse to compare with a number", a.Name, a.Type.Base)
+	}
 	if !among(value.Kind(), "valueexprbase parammarkerexprbase") {
 		j.collates(column)
 	}
@@ -197,15 +201,27 @@ func (j *judge) comparable(column, value *node, p *place) {
 	if value.Text("Op") == opcode.Minus.String() && isNumber(value.Node("V").Text("Datum")) {
 		literal = "-" + value.Node("V").Text("Datum")
 	}
-	if !isText && (!j.strict || !isNumber(literal) || literal == "0") || p.from == nil || column.Kind() != "ColumnNameExpr" {
+	if !isText && (!j.strict || !isNumber(literal) || literal == "0") || p.from == nil {
 		return
 	}
-	if _, c := p.from.resolve(column.Node("Name")); c != nil && mayMisread(c, literal, j.strict, j.maria) {
+	if c := p.columnOf(column); c != nil && mayMisread(c, literal, j.strict, j.maria) {
 		f := j.Doubt(proof.WrongType, "'%.30s' is no %s, and the server may refuse to compare %s with it", literal, c.Type.Base, c.Name)
 		if j.maria { // which refuses only once it reaches a row
 			f.Code, f.Severity = proof.DependsOnRows, proof.Warning
 		}
 	}
+}
+
+// columnOf returns the column that an expression is, or nil.
+func (p *place) columnOf(e *node) (c *catalog.Column) {
+	switch {
+	case e.Kind() != "ColumnNameExpr":
+	case p.table != nil:
+		c = p.table.Column(e.Node("Name").Text("Name"))
+	case p.from != nil:
+		_, c = p.from.resolve(e.Node("Name"))
+	}
+	return c
 }
 
 // collates doubts a cast to text that meets other text. The cast has the connection's collation, and MySQL's drivers

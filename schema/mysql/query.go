@@ -151,8 +151,19 @@ func (j *judge) order(clause *node, p *place, width int) {
 			j.expr(e, p)
 		} else if position := e.Int("N"); position < 1 || width > 0 && position > width {
 			j.Refuse(proof.UnknownColumn, "%s has no result number %d", p.clause, position)
+		} else if width == 0 && j.routine == nil && position > leastWidth(p) {
+			j.unsure("it is not known whether the query has a result number %d", position)
 		}
 	}
+}
+
+// leastWidth returns a number of results that a query with a star is sure to have.
+func leastWidth(p *place) int {
+	width := max(len(p.query.Node("Fields").List("Fields")), 1)
+	if p.query != nil && len(p.from.sources) == 1 && p.from.sources[0].table != nil {
+		width += len(p.from.sources[0].table.Columns) - 1
+	}
+	return width
 }
 
 func (j *judge) limit(n *node) {

@@ -158,6 +158,11 @@ func (a *alteration) addColumn(n node) {
 		n.AcceptAll()
 	default:
 		a.columnDefinition(a.now, n.Node("def"), true)
+		for _, child := range a.Before.Children(a.old) {
+			if child.Column(name) != nil && a.old.Column(name) == nil {
+				a.Doubt(proof.NotUnderstood, "the child %s has a column %s already, which must agree with the new one", child, name)
+			}
+		}
 		if c := a.now.Column(name); c != nil && isIdentity(c) && len(a.Before.Children(a.old)) > 0 {
 			a.Doubt(proof.ServerDependent, "a table with children takes no new identity column, but for partitions from PostgreSQL 17 on")
 		}
