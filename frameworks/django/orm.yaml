@@ -35,6 +35,7 @@ model_classes:
     attributes: >-
       list_display list_display_links list_editable fields readonly_fields raw_id_fields autocomplete_fields
       filter_horizontal filter_vertical radio_fields prepopulated_fields
+    ignores: exclude
     groups: fieldsets add_fieldsets
     queries: get_queryset
     fetches: get_object
@@ -50,6 +51,7 @@ model_classes:
     meta: true
     saves: true
     attributes: fields
+    ignores: exclude widgets labels help_texts error_messages
     holds: instance
   - extends: django_filters.*FilterSet
     meta: true

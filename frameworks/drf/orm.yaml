@@ -6,6 +6,7 @@ model_classes:
     meta: true
     saves: true
     attributes: fields exclude
+    ignores: read_only_fields extra_kwargs
     declared: {field: "*Field *Serializer", but: SerializerMethodField HiddenField, path: source, unless: write_only}
     holds: instance
     row_params: {update: 1, to_representation: 1}

@@ -240,7 +240,7 @@ func (f *file) textOf(s span) string {
 }
 
 func (x *search) add(spelling string, line int, statement span, doubt *graph.Doubt) *Mention {
-	if doubt != nil && doubt != notAnalysed && x.reader.Explains(x.name, line) {
+	if doubt != nil && doubt != notAnalysed && x.reader.Explains(x.name, line, x.loss.Now != "") {
 		doubt = nil
 	}
 	x.seen[line] = true

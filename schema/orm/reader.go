@@ -86,8 +86,12 @@ func (s *Scan) Explain(n *ir.Node, name string) {
 	}
 }
 
-// Explains reports whether a library knows that a name on a line is no field of an entity.
-func (r *Reader) Explains(name string, line int) bool {
+// Ignore notes that a node names a field where the library does not mind if that is gone, as in a list of fields to leave out.
+func (s *Scan) Ignore(n *ir.Node, name string) { s.ignored[nameAt{name, int(n.Line)}] = true }
+
+// Explains reports whether a library knows that a name on a line does not depend on an entity's field.
+// A setting that is ignored counts for a renamed field, since that would lose it.
+func (r *Reader) Explains(name string, line int, renamed bool) bool {
 	if !r.walked {
 		r.walked = true
 		for _, s := range r.scans {
@@ -95,5 +99,7 @@ func (r *Reader) Explains(name string, line int) bool {
 			s.declarations()
 		}
 	}
-	return slices.ContainsFunc(r.scans, func(s *Scan) bool { return s.explained[nameAt{name, line}] })
+	return slices.ContainsFunc(r.scans, func(s *Scan) bool {
+		return s.explained[nameAt{name, line}] || !renamed && s.ignored[nameAt{name, line}]
+	})
 }

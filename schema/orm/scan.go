@@ -122,12 +122,15 @@ type Scan struct {
 	mentions []mention
 	// explained holds the names that look like an entity's fields and are something else.
 	explained map[nameAt]bool
+	// ignored holds those that the library passes over when there is no such field.
+	ignored map[nameAt]bool
 }
 
 func newScan(pass *analysis.Pass, o *Rules, f *ir.File) *Scan {
 	return &Scan{
 		Pass: pass, orm: o, Current: f, models: map[*ir.Decl]*Entity{}, interpreted: map[*ir.Node]*Value{},
-		values: map[any]*Value{}, bound: map[*ir.Decl]*Value{}, Notes: map[any]any{}, placed: map[place]*Draft{}, explained: map[nameAt]bool{},
+		values: map[any]*Value{}, bound: map[*ir.Decl]*Value{}, Notes: map[any]any{}, placed: map[place]*Draft{},
+		explained: map[nameAt]bool{}, ignored: map[nameAt]bool{},
 	}
 }
 

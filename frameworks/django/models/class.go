@@ -20,6 +20,7 @@ type classKind struct {
 	Lookups    model.Words   `yaml:"lookups" doc:"options that list look-ups, such as maker__name"`
 	Attributes model.Words   `yaml:"attributes" doc:"options that list fields, or else properties of the model and members of the class"`
 	Groups     model.Words   `yaml:"groups" doc:"options that hold such lists under the key fields"`
+	Ignores    model.Words   `yaml:"ignores" doc:"options in which the name of a field that is gone does no harm"`
 	Declared   declaredField `yaml:"declared" doc:"the members of the class that each read a field"`
 
 	Saves     bool           `yaml:"saves" doc:"its save writes a row"`

@@ -28,6 +28,9 @@ func djangoClass(s *orm.Scan, class *ir.Decl) {
 	for _, name := range kind.Attributes {
 		l.each(option(s, class, name), l.attribute)
 	}
+	for _, name := range kind.Ignores {
+		l.each(option(s, class, name), s.Ignore)
+	}
 	for _, name := range kind.Groups {
 		if n := option(s, class, name); n != nil {
 			for _, group := range s.Constant(n).Items() {
