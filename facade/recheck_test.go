@@ -76,6 +76,18 @@ class Migration(migrations.Migration):
 `
 )
 
+// steps returns a file that holds a list of migrations, with a third if last is given.
+func steps(condition, column, last string) string {
+	step := func(sql string) string {
+		return "\tfunc(tx *sql.Tx) error {\n\t\t_, err := tx.Exec(`" + sql + "`)\n\t\tif " + condition + " {\n\t\t\treturn nil\n\t\t}\n\t\treturn err\n\t},\n"
+	}
+	list := step("CREATE TABLE orders (id serial PRIMARY KEY)") + step("ALTER TABLE orders ADD "+column)
+	if last != "" {
+		list += step(last)
+	}
+	return dialectSetting("postgres") + "-- db/migrations.go --\npackage db\n\nimport (\n\t\"database/sql\"\n\t\"errors\"\n)\n\nvar migrations = []func(tx *sql.Tx) error{\n" + list + "}\n"
+}
+
 func TestTheCodeOfAChangeIsCheckedAgain(t *testing.T) {
 	pg, maria, lite := dialectSetting("postgres"), dialectSetting("mariadb"), dialectSetting("sqlite")
 	reader, rename := pg+plainOrders+queries("r.js", "SELECT note FROM orders"), secondMigration("ALTER TABLE orders RENAME note TO remark")
@@ -131,6 +143,14 @@ func TestTheCodeOfAChangeIsCheckedAgain(t *testing.T) {
 		"an old migration with a new type": {reader, strings.Replace(plainOrders, "(9)", "(12)", 1), "unknown", []string{"migration_edited migrations/001_a.up.sql 1"}},
 		"an old migration with new rows":   {reader, plainOrders + "INSERT INTO orders (note) VALUES ('a');\n", "unknown", []string{"migration_edited migrations/001_a.up.sql 1"}},
 		"an old migration in new quotes":   {loaves, strings.ReplaceAll(loafMigration, `"`, `'`), "ok", nil},
+		"an old step in new words":         {steps(`err == nil`, "note text", ""), steps(`errors.Is(err, nil)`, "note  TEXT", ""), "ok", nil},
+		"an old step that does more":       {steps("err == nil", "note text", ""), steps("err == nil", "note varchar(9)", ""), "unknown", []string{"migration_edited db/migrations.go 1"}},
+		"a new step after a reworded one": {steps("err == nil", "note text", "") + queries("r.js", "SELECT note FROM orders"),
+			steps("nil == err", "note TEXT", "ALTER TABLE orders DROP note"), "rejected", []string{"breaks_column_use r.js 1"}},
+		"a migration and its generated copy": {pg + "-- sql/schema_version_1.sql --\nCREATE TABLE a (id int, b int);\n",
+			"-- sql/schema_version_2.sql --\nALTER TABLE a DROP COLUMN b;\n-- sql.go --\npackage main\n\nvar v2 = `ALTER TABLE a DROP COLUMN b;`\n", "ok", nil},
+		"a cursor":                         {reader, secondMigration("BEGIN; DECLARE c CURSOR FOR SELECT note FROM orders; FETCH NEXT FROM c; CLOSE c; COMMIT"), "ok", nil},
+		"a cursor that is closed":          {reader, secondMigration("BEGIN; DECLARE c CURSOR FOR SELECT note FROM orders; CLOSE c; FETCH c; COMMIT"), "unknown", []string{"not_understood migrations/002_b.up.sql 1"}},
 		"an old migration with a checksum": {pg + "-- db/V1__a.sql --\nCREATE TABLE a (id int);\n", "-- db/V1__a.sql --\n-- A.\nCREATE TABLE a (id int);\n", "unknown", []string{"migration_edited db/V1__a.sql 1"}},
 	} {
 		t.Run(name, func(t *testing.T) {

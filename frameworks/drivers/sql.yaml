@@ -9,7 +9,7 @@ sql_calls:
   after_connection: '*Context mysqli_* pg_*'
   tags: $queryraw $executeraw sql
   entities: createQuery
-  parameters: ['(?i:sqlc)\.\w+\([^()\n]*\)']
+  parameters: ['(?i:sqlc)\.\w+\([^()\n]*\)', '\{:\w+\}']
 
   execute: >-
     exec mustexec execute executescript executesql executeupdate executestatement executebatch execsql execasync addsql addbatch

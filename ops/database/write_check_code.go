@@ -151,7 +151,7 @@ func (m misfitFinder) find(wanted func(path string) bool) (found []*proof.Findin
 		}
 	}
 	for _, t := range usage.Texts(m.index) {
-		if !t.Open && wanted(t.Path) {
+		if !t.Open && wanted(t.Path) && (t.Doubt == nil || t.Doubt.Confidence > float64(graph.VeryLikely)) {
 			for _, u := range own(t.Use()) {
 				add(u, m.refusals(t))
 			}
@@ -188,7 +188,7 @@ func (m misfitFinder) counts(f *proof.Finding) bool {
 	if m.before != nil && (lacksName && holdsName(m.before, f) || f.Code == proof.MissingColumn && newlyRequired(m.before, f)) {
 		return false
 	}
-	if s.Lenient && slices.Contains(onlyIfStrict, f.Code) || lacksName && f.Use.Open && !m.spelledPlainly(f) {
+	if s.Lenient && slices.Contains(onlyIfStrict, f.Code) || lacksName && mayBeAlias(f) && !m.spelledPlainly(f) {
 		return false
 	} else if f.Use.Open {
 		f.Weaken(graph.VeryLikely.Because("pieces of the query are not known"))
@@ -198,6 +198,9 @@ func (m misfitFinder) counts(f *proof.Finding) bool {
 			return false
 		}
 		f.Weaken(graph.Probable.Because("the table may lie in another database, or be made by a library"))
+	}
+	if name := cmp.Or(f.Column, f.Table); lacksName && f.Use.Via == usage.SQL && m.isMarker(name, f.At.Path) {
+		return false
 	}
 	for _, other := range m.all {
 		apart := other.Foreign != "" || other.Catalog.Dialect != s.Catalog.Dialect
@@ -216,7 +219,21 @@ func (m misfitFinder) counts(f *proof.Finding) bool {
 	return true
 }
 
-// spelledPlainly reports whether a fault's file spells the missing name, and does not define it with AS.
+// isMarker reports whether a name stands for text that the code puts in its place: it is in braces,
+// or it is in capitals and also a string of its own.
+func (m misfitFinder) isMarker(name, path string) bool {
+	text := bytes.ToUpper(m.index.Text(path))
+	upper := strings.ToUpper(name)
+	return strings.ContainsAny(name, "{}%$") || bytes.Contains(m.index.Text(path), []byte(upper)) && bytes.Contains(text, []byte("REPLACE")) &&
+		(bytes.Contains(text, []byte(`"`+upper+`"`)) || bytes.Contains(text, []byte("'"+upper+"'")))
+}
+
+// mayBeAlias reports whether a missing name may be defined in SQL that was not seen with the statement.
+func mayBeAlias(f *proof.Finding) bool {
+	return f.Use.Open || f.Use.Via == usage.SQL && f.Code == proof.UnknownTable
+}
+
+// spelledPlainly reports whether a fault's file spells the missing name, and does not define it with AS or WITH.
 // In a query with unknown pieces, any other name may be an alias, or only a fallback from elsewhere.
 func (m misfitFinder) spelledPlainly(f *proof.Finding) bool {
 	name := strings.ToLower(cmp.Or(f.Column, f.Table))
@@ -224,7 +241,7 @@ func (m misfitFinder) spelledPlainly(f *proof.Finding) bool {
 		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	for i, word := range words {
-		if word == name && (i > 0 && words[i-1] == "as" || f.Column == "" && i+2 < len(words) && words[i+1] == "as" && words[i+2] == "select") {
+		if word == name && (i > 0 && slices.Contains([]string{"as", "with", "recursive"}, words[i-1]) || f.Column == "" && i+2 < len(words) && words[i+1] == "as" && words[i+2] == "select") {
 			return false
 		}
 	}

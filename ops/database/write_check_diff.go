@@ -2,7 +2,6 @@ package database
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -62,7 +61,7 @@ func (w *writeChecker) diff(ref string) error {
 		switch {
 		case slices.Contains(w.result.Migrations, c.Path) || !w.Index.Ships(c.Path):
 		case c.Unread == "":
-			w.untried(c, tried)
+			w.untried(w.withoutCopies(c, changes), tried)
 		case corpus.Hides(corpus.Entry{Path: c.Path, Skip: c.Unread}) || c.Unread == corpus.SkipAbsent || migrationTools(w.Index).InFolder(c.Path):
 			unread = append(unread, answer.Site{Path: c.Path, Line: 1})
 		}
@@ -82,34 +81,40 @@ func (w *writeChecker) diff(ref string) error {
 func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []gitref.Change) error {
 	trial := migrate.Trial{Last: true}
 	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
+	var rewritten []gitref.Change
 	for _, c := range changes {
 		file := migrate.File{Path: c.Path, Text: c.After}
 		if migrationTools(w.Index).Named(s.Tool).Reruns(c.Path) {
 			file.Earlier, c.Before = c.Before, nil
 		}
 		byPath[c.Path], trial.Files = c, append(trial.Files, file)
+		if c.Before != nil && c.After != nil && (len(s.Files) > 1 || !onlyGrew(c.Before, c.After)) {
+			rewritten = append(rewritten, c)
+		}
+	}
+	revised, err := w.revisions(s, whole, rewritten)
+	if err != nil {
+		return err
 	}
 	stepped := map[string]bool{}
 	trial.Known = func(step migrate.Step) bool {
 		c := byPath[step.Path]
+		if r := revised[c.Path]; r != nil && (step.Line == 0 || !onlyGrew(c.Before, c.After)) {
+			// All that the file runs has been compared, so none of its DDL is left over.
+			edited[c.Path], stepped[c.Path] = r.altered, true
+			return slices.Contains(r.old, step.Line)
+		}
 		if _, judged := edited[c.Path]; !judged {
 			edited[c.Path] = c.Before != nil && (step.Line == 0 || migrate.LostDDL(c.Before, c.After))
 		}
-		known := c.Before != nil && (step.Line == 0 || bytes.Contains(unspaced(c.Before), unspaced(blockAt(c.After, step.Line))))
+		known := c.Before != nil && (step.Line == 0 || bytes.Contains(c.Before, blockAt(c.After, step.Line)))
 		stepped[c.Path] = stepped[c.Path] || !known
 		return known
 	}
 	if err := w.try(s, trial); err != nil {
 		return err
 	}
-	harmless, err := w.harmlessEdits(s, whole, slices.DeleteFunc(slices.Sorted(maps.Keys(edited)), func(path string) bool { return !edited[path] }))
-	if err != nil {
-		return err
-	}
 	for _, c := range changes {
-		if slices.Contains(harmless, c.Path) {
-			continue
-		}
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
 		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
@@ -117,6 +122,17 @@ func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []git
 		}
 	}
 	return nil
+}
+
+// withoutCopies returns a changed file of code without its copies of the migrations that were tried, which a generator puts there.
+func (w *writeChecker) withoutCopies(c gitref.Change, changes []gitref.Change) gitref.Change {
+	category, _ := corpus.Classify(c.Path)
+	for _, m := range changes {
+		if text := bytes.TrimSpace(m.After); category == corpus.Code && m.Before == nil && len(text) > 0 && slices.Contains(w.result.Migrations, m.Path) && bytes.Contains(c.After, text) {
+			c.After = bytes.Replace(c.After, text, bytes.Repeat([]byte("\n"), bytes.Count(text, []byte("\n"))), 1)
+		}
+	}
+	return c
 }
 
 // untried reports a changed file that no trial ran, if it may change the schema all the same.
@@ -159,8 +175,6 @@ func (w *writeChecker) edited(file, how string) {
 		Message: "the file was " + how + ", and a database that has already run it will not follow; add a new migration instead",
 	}})
 }
-
-func unspaced(text []byte) []byte { return bytes.Join(bytes.Fields(text), []byte(" ")) }
 
 // blockAt returns a line and those after it that are indented further: one migration, in a file of several.
 func blockAt(text []byte, line int) []byte {

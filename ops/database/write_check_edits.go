@@ -1,11 +1,14 @@
 package database
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
+	"math"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/gitref"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/schema"
@@ -15,18 +18,35 @@ import (
 	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
-// deeds is what one migration file does.
+// deeds is what one migration does.
 type deeds struct {
+	// line is where it starts in a file that holds several, and otherwise 0.
+	line int
 	// statements are all that it runs. unseen are those whose effect the schema does not show: writes, and what is not understood.
 	statements, unseen []string
-	// schema is the catalog that it leaves, without places.
-	schema any
+	doubted            bool
+	// left is the schema that it leaves.
+	left *catalog.Catalog
 	// logic sums up its code, if that may write rows in ways that no statement shows.
 	logic string
 }
 
-// harmlessEdits returns those of some old migrations, edited since the base, that still do what they did.
-func (w *writeChecker) harmlessEdits(s *schema.Source, c *change, edited []string) ([]string, error) {
+func (d *deeds) same(other *deeds) bool {
+	return d.logic == other.logic && (slices.Equal(d.statements, other.statements) ||
+		slices.Equal(d.unseen, other.unseen) && reflect.DeepEqual(withoutPlaces(d.left), withoutPlaces(other.left)))
+}
+
+// revision is what became of the migrations of a file that was edited.
+type revision struct {
+	// old has the lines of today's steps that the base had in some form.
+	old []int
+	// altered is set when one of the base's steps is gone, or does something else.
+	altered bool
+}
+
+// revisions compares, step by step, what the migrations in some edited files did at the base and what they do today.
+// A file for which that cannot be told is absent from the result.
+func (w *writeChecker) revisions(s *schema.Source, c *change, edited []gitref.Change) (map[string]*revision, error) {
 	if history := migrationTools(w.Index).Named(s.Tool).History; len(edited) == 0 || history != nil && history.Checksums {
 		return nil, nil
 	}
@@ -39,49 +59,70 @@ func (w *writeChecker) harmlessEdits(s *schema.Source, c *change, edited []strin
 		return nil, nil
 	}
 	var earlier, today []migrate.File
-	for _, file := range c.files {
-		if slices.Contains(edited, file.Path) && slices.Contains(then.Files, file.Path) {
+	for _, file := range edited {
+		if slices.Contains(then.Files, file.Path) {
 			earlier, today = append(earlier, migrate.File{Path: file.Path, Text: file.Before}), append(today, migrate.File{Path: file.Path, Text: file.After})
 		}
 	}
-	did, does := w.deedsOf(base.Unmasked(w.Corpus), then, earlier), w.deedsOf(w.unmasked, s, today)
-	return slices.DeleteFunc(slices.Clone(edited), func(path string) bool {
-		a, b := did[path], does[path]
-		return a == nil || b == nil || a.logic != b.logic ||
-			!slices.Equal(a.statements, b.statements) && !(slices.Equal(a.unseen, b.unseen) && fmt.Sprint(a.schema) == fmt.Sprint(b.schema))
-	}), nil
+	did, all := w.deedsOf(base.Unmasked(w.Corpus), then, earlier), map[string]*revision{}
+	for path, steps := range w.deedsOf(w.unmasked, s, today) {
+		if len(did[path]) > 0 {
+			all[path] = revise(did[path], steps)
+		}
+	}
+	return all, nil
 }
 
-// deedsOf runs some migrations, each in its own place. A file that could not be run is absent from the result.
-func (w *writeChecker) deedsOf(index *ledger.Unmasked, s *schema.Source, files []migrate.File) map[string]*deeds {
-	all, doubted := map[string]*deeds{}, map[string]bool{}
-	for _, f := range files {
-		all[f.Path] = &deeds{}
+// revise pairs the steps of a file. A database counts the steps that it has run, so today's first ones stand for the base's.
+func revise(did, does []*deeds) *revision {
+	r := &revision{altered: len(does) < len(did)}
+	for i, d := range does[:min(len(did), len(does))] {
+		r.old, r.altered = append(r.old, d.line), r.altered || !d.same(did[i])
 	}
-	left := map[*deeds]*catalog.Catalog{}
-	outcome, err := s.Try(index.Program(), w.Corpus.Settings, migrate.Trial{Files: files, Observe: func(e ddl.Effect, c *catalog.Catalog) {
-		d := all[e.At.Path]
-		if d == nil {
-			return
-		}
+	return r
+}
+
+// deedsOf runs the migrations of some files, each in its own place.
+func (w *writeChecker) deedsOf(index *ledger.Unmasked, s *schema.Source, files []migrate.File) map[string][]*deeds {
+	all, d := map[string][]*deeds{}, &deeds{}
+	trial := migrate.Trial{Files: files}
+	trial.Starts = func(step migrate.Step) {
+		d = &deeds{line: step.Line}
+		all[step.Path] = append(all[step.Path], d)
+	}
+	trial.Observe = func(e ddl.Effect, c *catalog.Catalog) {
 		text := spelling(c.Dialect, e.Text)
-		if d.statements, left[d] = append(d.statements, text), c.Clone(); e.Doubt != nil || e.Refusal != nil || !showsInSchema(text) {
+		if d.statements, d.left = append(d.statements, text), c.Clone(); e.Doubt != nil || e.Refusal != nil || !showsInSchema(text) {
 			d.unseen = append(d.unseen, text)
 		}
-		doubted[e.At.Path] = doubted[e.At.Path] || e.Doubt != nil
-	}})
-	if err != nil {
+		d.doubted = d.doubted || e.Doubt != nil
+	}
+	if _, err := s.Try(index.Program(), w.Corpus.Settings, trial); err != nil {
 		return nil
 	}
-	for path, d := range all {
-		if slices.Contains(outcome.Unread, path) || slices.ContainsFunc(outcome.Again, func(f migrate.File) bool { return f.Path == path }) {
-			delete(all, path)
-			continue
+	for path, steps := range all {
+		for _, step := range steps {
+			end := math.MaxInt
+			if step.line > 0 {
+				end = step.line + bytes.Count(blockAt(index.Text(path), step.line), []byte("\n"))
+			}
+			step.logic = logicOf(index.File(path), step.line, end, step.doubted)
 		}
-		d.schema, d.logic = withoutPlaces(left[d]), logicOf(index.File(path), doubted[path])
 	}
 	return all
 }
+
+// onlyGrew reports whether a text is an earlier one with something put in at one place.
+func onlyGrew(before, after []byte) bool {
+	before, after = unspaced(before), unspaced(after)
+	same := 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	return bytes.HasSuffix(after[same:], before[same:])
+}
+
+func unspaced(text []byte) []byte { return bytes.Join(bytes.Fields(text), []byte(" ")) }
 
 // spelling writes a statement without comments, and with single spaces. Words are in lower case, except where that may name another table.
 func spelling(d catalog.Dialect, sql string) string {
@@ -122,14 +163,15 @@ func withoutPlaces(c *catalog.Catalog) (plain any) {
 }
 
 // logicOf lists the calls, operators and literals of a migration in code that writes rows, or of which a step was not understood.
-// It returns "" for any other.
-func logicOf(f *ir.File, doubted bool) string {
+// It returns "" for any other. The migration lies between the lines from and to.
+func logicOf(f *ir.File, from, to int, doubted bool) string {
 	if f == nil {
 		return ""
 	}
 	var parts []string
 	f.Walk(func(n *ir.Node) bool {
 		switch name := strings.ToLower(n.ShortName()); {
+		case int(n.Line) < from || int(n.Line) > to:
 		case n.Kind == ir.Call:
 			parts = append(parts, name)
 			doubted = doubted || slices.ContainsFunc([]string{"save", "insert", "update", "upsert", "delete", "destroy", "bulk"}, func(verb string) bool {

@@ -19,6 +19,7 @@ func (r *run) perform(in cursor) {
 	case verb.Is("select", "perform", "call"):
 		r.selectOrCall(verb, in)
 	case verb.Is("values") && r.d == catalog.SQLite:
+	case verb.Is("declare", "move") && r.d == catalog.Postgres && !r.nested:
 	case verb.Is("pragma"):
 		r.pragma(in)
 	case verb.Is("set"):

@@ -105,7 +105,16 @@ func (all *Tools) rootOf(file string) string {
 // inHistory reports whether a file's name gives it a place among migrations.
 func (f folder) inHistory(file string) bool {
 	return f.tools.first(func(t *Tool) bool { return t.isFolderFile(file) || t.stage(file) != stageNone }) != nil ||
-		slices.ContainsFunc(strings.Split(strings.TrimPrefix(file, f.path+"/"), "/"), numbered)
+		slices.ContainsFunc(strings.Split(strings.TrimPrefix(file, f.path+"/"), "/"), numbered) || endsInVersion(file)
+}
+
+// endsInVersion reports whether a file is named as schema_version_12.sql and upgrade-3.sql are.
+func endsInVersion(file string) bool {
+	name := strings.ToLower(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	lead := strings.TrimRight(name, "0123456789._-")
+	return isDigit((" " + name)[len(name)]) && slices.ContainsFunc([]string{"version", "migration", "upgrade", "update", "patch"}, func(word string) bool {
+		return strings.HasSuffix(lead, word)
+	})
 }
 
 // plans divides the folder into its history, if it has one, and its schema files.

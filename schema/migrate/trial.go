@@ -28,6 +28,8 @@ type Trial struct {
 	Last bool
 	// Known, if set, picks the steps of those files that have already run, in a file that holds several.
 	Known func(Step) bool
+	// Starts, if set, is called before each of the other steps of those files.
+	Starts func(Step)
 	// Observe, if set, is called after each of their statements, with the catalog as that left it.
 	Observe func(ddl.Effect, *catalog.Catalog)
 	// Perhaps, if set, is called next if the statement may also run in a transaction, as it would be there.
@@ -84,6 +86,9 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 			out.Before, run.session.Unordered = run.Catalog.Clone(), false
 		}
 		ran[step.Path] = ran[step.Path] || run.OnTrial()
+		if run.OnTrial() && trial.Starts != nil {
+			trial.Starts(step)
+		}
 		run.take(step)
 	}
 	out.Findings = slices.Concat(out.Findings, p.conflicts(ran, trial.Last), run.findings)

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/postgres/query"
 	"github.com/sworn-index/sworn/schema/proof"
+	"github.com/sworn-index/sworn/schema/sqltext"
 )
 
 // setting reports a run-time parameter that the server lacks. A name with a dot is an application's or an extension's own.
@@ -167,6 +169,35 @@ func (j *judge) explain(n node) {
 	if isQuery(n.Node("query")) {
 		j.before.Statement(n.Node("query"))
 	}
+}
+
+// declareCursor checks the plain form, DECLARE name CURSOR FOR query, which needs a transaction.
+func (j *judge) declareCursor(n node) {
+	if j.Transaction == nil {
+		j.Doubt(proof.InTransaction, "a cursor needs a transaction block, and none is seen").Suggest("BEGIN first")
+	} else if j.Tokens.At(2).Is("cursor") && j.Tokens.At(3).Is("for") && j.Tokens.At(4).Is("select") && !n.Node("query").Has("intoClause") && !j.isOpen(n.Text("portalname")) {
+		n.Accept("options")
+		j.query(n.Node("query"))
+	}
+}
+
+// useCursor checks CLOSE, and a FETCH or MOVE that goes forward, of a cursor that the transaction has declared.
+func (j *judge) useCursor(n node) {
+	if !j.isOpen(n.Text("portalname")) {
+		j.Doubt(proof.NotUnderstood, "it is not known whether the cursor is open")
+	} else if len(j.Tokens) == 2 || j.Tokens.At(1).Is("next", "all", "from", "in") {
+		n.AcceptAll()
+	}
+}
+
+// isOpen reports whether the transaction has declared a cursor, and not closed it since.
+func (j *judge) isOpen(name string) (open bool) {
+	for _, earlier := range cmp.Or(j.Transaction, &ddl.Transaction{}).Earlier {
+		if in := cursor(sqltext.Tokens(catalog.Postgres, earlier)); in.At(0).Is("declare", "close") && (in.At(1).Name(catalog.Postgres) == name || in.At(1).Is("all")) {
+			open = in.At(0).Is("declare")
+		}
+	}
+	return open
 }
 
 // psql checks a command of that client. Package ddl follows those that include a file, and a tool that is not psql refuses them all.

@@ -98,6 +98,7 @@ func (j *judge) ruleFor(kind string) func(node) {
 		"GrantStmt": j.grant, "AlterDefaultPrivilegesStmt": j.defaultPrivileges,
 		"VariableSetStmt": j.set, "VariableShowStmt": j.show, "ConstraintsSetStmt": j.setConstraints, "TransactionStmt": j.transaction,
 		"LockStmt": j.lock, "VacuumStmt": j.vacuum, "ReindexStmt": j.reindex, "ClusterStmt": j.cluster, "TruncateStmt": j.truncate,
+		"DeclareCursorStmt": j.declareCursor, "FetchStmt": j.useCursor, "ClosePortalStmt": j.useCursor,
 		"ExplainStmt": j.explain, "NotifyStmt": acceptAll, "ListenStmt": acceptAll, "UnlistenStmt": acceptAll,
 	}[kind]
 }

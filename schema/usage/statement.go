@@ -108,16 +108,17 @@ func (a *attribution) column(e *statement.Expr, scope *statement.Scope, nearer [
 	if slices.ContainsFunc(scope.Results, func(i statement.Item) bool { return i.Alias.Is(e.Name) }) {
 		return
 	}
+	called := false // an inner query reads a function, whose columns are not known
 	for ; scope != nil; scope = scope.Outer {
 		sources := slices.DeleteFunc(slices.Clone(scope.Sources), func(s *statement.Source) bool { return s.Mirror != nil })
 		// MySQL and SQLite may take "text" for a string, and PostgreSQL a table's name for its row.
-		alone := len(sources) == 1 && len(nearer) == 0 && !hasSources(scope.Outer) &&
+		alone := len(sources) == 1 && len(nearer) == 0 && !called && !hasSources(scope.Outer) &&
 			(e.Assigned || e.Name.Quote != '"' && !sources[0].Label().Is(e.Name))
 		if a.among(e, sources, nearer, alone) {
 			return
 		}
 		for _, source := range sources {
-			if source.IsTable() {
+			if called = called || source.Call != nil; source.IsTable() {
 				nearer = append(slices.Clip(nearer), source.Name.Text)
 			}
 		}
