@@ -143,8 +143,8 @@ type writeChecker struct {
 	result          *WriteCheckResult
 	// earlier holds the text that changed files had at the base of a diff.
 	earlier map[string][]byte
-	// before holds, for each source that migrations were tried on, its schema before them.
-	before map[*schema.Source]*catalog.Catalog
+	// outcomes holds the trial of each source that migrations were tried on.
+	outcomes map[*schema.Source]*migrate.Outcome
 }
 
 func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
@@ -153,8 +153,8 @@ func writeCheck(e *ops.Env, args *WriteCheckArgs) (*WriteCheckResult, error) {
 	}
 	w := &writeChecker{
 		Env: e, unmasked: e.Index.Unmasked(e.Corpus), all: schema.Sources(e.Index), entries: reach.NewEntryFinder(e, e.Corpus.Settings.Limits.MaxDepth),
-		result: &WriteCheckResult{Counts: map[string]int{"error": 0, "unknown": 0, "warning": 0, "waived": 0}, Sources: []string{}},
-		before: map[*schema.Source]*catalog.Catalog{},
+		result:   &WriteCheckResult{Counts: map[string]int{"error": 0, "unknown": 0, "warning": 0, "waived": 0}, Sources: []string{}},
+		outcomes: map[*schema.Source]*migrate.Outcome{},
 	}
 	var err error
 	if w.candidates, err = sourcesAt(e, w.all, args.Source); err != nil {

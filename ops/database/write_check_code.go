@@ -34,7 +34,10 @@ var onlyIfStrict = []proof.Code{proof.MissingColumn, proof.WrongType, proof.OutO
 
 // newFaults reports what is wrong with today's code on a source's schema, and was not wrong at the base.
 func (w *writeChecker) newFaults(s *schema.Source, c *change) error {
-	today := misfitFinder{w: w, index: w.Index, all: w.all, source: s, before: w.before[s]}
+	today := misfitFinder{w: w, index: w.Index, all: w.all, source: s}
+	if outcome := w.outcomes[s]; outcome != nil {
+		today.before = outcome.Before
+	}
 	found := slices.DeleteFunc(today.find(c.touches), func(f *proof.Finding) bool { return !c.mayCause(f) })
 	if len(found) == 0 {
 		return nil

@@ -81,14 +81,17 @@ func (w *writeChecker) diff(ref string) error {
 func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []gitref.Change) error {
 	trial := migrate.Trial{Last: true}
 	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
+	newDDL, grew := map[string]int{}, map[string]bool{}
 	var rewritten []gitref.Change
 	for _, c := range changes {
 		file := migrate.File{Path: c.Path, Text: c.After}
+		newDDL[c.Path] = migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After)
 		if migrationTools(w.Index).Named(s.Tool).Reruns(c.Path) {
 			file.Earlier, c.Before = c.Before, nil
 		}
 		byPath[c.Path], trial.Files = c, append(trial.Files, file)
-		if c.Before != nil && c.After != nil && (len(s.Files) > 1 || !onlyGrew(c.Before, c.After)) {
+		grew[c.Path] = onlyGrew(c.Before, c.After)
+		if c.Before != nil && c.After != nil && (len(s.Files) > 1 || !s.Mixed || !grew[c.Path]) {
 			rewritten = append(rewritten, c)
 		}
 	}
@@ -99,10 +102,12 @@ func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []git
 	stepped := map[string]bool{}
 	trial.Known = func(step migrate.Step) bool {
 		c := byPath[step.Path]
-		if r := revised[c.Path]; r != nil && (step.Line == 0 || !onlyGrew(c.Before, c.After)) {
-			// All that the file runs has been compared, so none of its DDL is left over.
-			edited[c.Path], stepped[c.Path] = r.altered, true
-			return slices.Contains(r.old, step.Line)
+		if r := revised[c.Path]; r != nil && (step.Line == 0 || !grew[c.Path]) {
+			known := slices.Contains(r.old, step.Line)
+			// DDL that is only reworded has been compared, if it lies in a step.
+			reworded := step.Line == 0 && !s.Mixed || step.Line > 0 && step.Line <= newDDL[c.Path] && newDDL[c.Path] <= endOfBlock(c.After, step.Line)
+			edited[c.Path], stepped[c.Path] = r.altered, stepped[c.Path] || !known || reworded
+			return known
 		}
 		if _, judged := edited[c.Path]; !judged {
 			edited[c.Path] = c.Before != nil && (step.Line == 0 || migrate.LostDDL(c.Before, c.After))
@@ -115,9 +120,12 @@ func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []git
 		return err
 	}
 	for _, c := range changes {
+		if r := revised[c.Path]; edited[c.Path] && r != nil && r.onlySchema && w.converges(s, whole) {
+			continue
+		}
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
-		} else if line := migrationTools(w.Index).NewDDL(c.Path, c.Before, c.After); line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
+		} else if line := newDDL[c.Path]; line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
 			w.notTried(c.Path, line, "the file has new DDL outside its migrations")
 		}
 	}
@@ -188,6 +196,10 @@ func blockAt(text []byte, line int) []byte {
 		end++
 	}
 	return bytes.TrimSpace(bytes.Join(lines[line-1:end], nil))
+}
+
+func endOfBlock(text []byte, line int) int {
+	return line + bytes.Count(blockAt(text, line), []byte("\n"))
 }
 
 func migrationTools(index *ledger.View) *migrate.Tools {

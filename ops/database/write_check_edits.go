@@ -42,6 +42,8 @@ type revision struct {
 	old []int
 	// altered is set when one of the base's steps is gone, or does something else.
 	altered bool
+	// onlySchema is set when no step is gone, and the steps differ only in what the schema shows.
+	onlySchema bool
 }
 
 // revisions compares, step by step, what the migrations in some edited files did at the base and what they do today.
@@ -75,11 +77,29 @@ func (w *writeChecker) revisions(s *schema.Source, c *change, edited []gitref.Ch
 
 // revise pairs the steps of a file. A database counts the steps that it has run, so today's first ones stand for the base's.
 func revise(did, does []*deeds) *revision {
-	r := &revision{altered: len(does) < len(did)}
+	r := &revision{altered: len(does) < len(did), onlySchema: len(does) >= len(did)}
 	for i, d := range does[:min(len(did), len(does))] {
 		r.old, r.altered = append(r.old, d.line), r.altered || !d.same(did[i])
+		r.onlySchema = r.onlySchema && d.logic == did[i].logic && slices.Equal(d.unseen, did[i].unseen)
 	}
 	return r
+}
+
+// converges reports whether a database that ran the base's migrations and then the new ones ends with the same schema
+// as one that runs today's from the start. The new migrations then make up for what the edits to old ones do.
+func (w *writeChecker) converges(s *schema.Source, c *change) bool {
+	base, err := c.base()
+	if err != nil || len(w.outcomes[s].Effects) == 0 {
+		return false
+	}
+	session, clean := ddl.NewSession(sourceAtBase(base, s).Catalog), true
+	session.Observe = func(e ddl.Effect) { clean = clean && e.Refusal == nil && e.Doubt == nil }
+	for _, e := range w.outcomes[s].Effects {
+		if clean = clean && e.Doubt == nil && !e.Setting.Nested; e.Before != nil {
+			session.Apply(ddl.Script{Text: e.Text, At: e.At, Generated: e.Generated})
+		}
+	}
+	return clean && reflect.DeepEqual(withoutPlaces(session.Catalog), withoutPlaces(s.Catalog))
 }
 
 // deedsOf runs the migrations of some files, each in its own place.
@@ -104,7 +124,7 @@ func (w *writeChecker) deedsOf(index *ledger.Unmasked, s *schema.Source, files [
 		for _, step := range steps {
 			end := math.MaxInt
 			if step.line > 0 {
-				end = step.line + bytes.Count(blockAt(index.Text(path), step.line), []byte("\n"))
+				end = endOfBlock(index.Text(path), step.line)
 			}
 			step.logic = logicOf(index.File(path), step.line, end, step.doubted)
 		}
@@ -143,7 +163,7 @@ func showsInSchema(spelt string) bool {
 		!strings.Contains(strings.ToLower(spelt), " select ")
 }
 
-// withoutPlaces returns a catalog as plain values, less the lines that it came from and the spelling of its types.
+// withoutPlaces returns a catalog as plain values, less its history, the places that it came from and the spelling of its types.
 func withoutPlaces(c *catalog.Catalog) (plain any) {
 	data, _ := json.Marshal(c) // it is plain data
 	_ = json.Unmarshal(data, &plain)
@@ -153,6 +173,8 @@ func withoutPlaces(c *catalog.Catalog) (plain any) {
 			todo = append(todo, v...)
 		case map[string]any:
 			delete(v, "line")
+			delete(v, "path")
+			delete(v, "history")
 			delete(v, "spelling")
 			for _, inner := range v {
 				todo = append(todo, inner)

@@ -113,7 +113,7 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 		return err
 	}
 	found = append(found, w.breaks(s, outcome.Before, outcome.After, tried)...)
-	found, w.before[s] = append(found, w.recheck(s, outcome.Before, outcome.After, tried, found)...), outcome.Before
+	found, w.outcomes[s] = append(found, w.recheck(s, outcome.Before, outcome.After, tried, found)...), outcome
 	found = w.account(s, outcome.Before, outcome.After, tried, found)
 	for len(outcome.Again) > 0 {
 		var more []*proof.Finding
