@@ -175,7 +175,8 @@ func (j *judge) explain(n node) {
 func (j *judge) declareCursor(n node) {
 	if j.Transaction == nil {
 		j.Doubt(proof.InTransaction, "a cursor needs a transaction block, and none is seen").Suggest("BEGIN first")
-	} else if j.Tokens.At(2).Is("cursor") && j.Tokens.At(3).Is("for") && j.Tokens.At(4).Is("select") && !n.Node("query").Has("intoClause") && !j.isOpen(n.Text("portalname")) {
+	}
+	if j.Tokens.At(2).Is("cursor") && j.Tokens.At(3).Is("for") && j.Tokens.At(4).Is("select") && !n.Node("query").Has("intoClause") && !j.isOpen(n.Text("portalname")) {
 		n.Accept("options")
 		j.query(n.Node("query"))
 	}
