@@ -125,6 +125,11 @@ func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []git
 		}
 		if edited[c.Path] {
 			w.edited(c.Path, "changed")
+		} else if r := revised[c.Path]; r != nil && r.narrowed {
+			w.report(nil, []*proof.Finding{{
+				Code: proof.MigrationEdited, Severity: proof.Warning, At: catalog.Place{Path: c.Path, Line: 1},
+				Message: "a write in an old migration now leaves some rows out; a database that has already run it keeps what it did to them",
+			}})
 		} else if line := newDDL[c.Path]; line > 0 && !stepped[c.Path] && !slices.Contains(s.Passed, c.Path) {
 			w.notTried(c.Path, line, "the file has new DDL outside its migrations")
 		}

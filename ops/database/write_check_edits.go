@@ -13,6 +13,7 @@ import (
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/check"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/sqltext"
@@ -25,6 +26,8 @@ type deeds struct {
 	// statements are all that it runs. unseen are those whose effect the schema does not show: writes, and what is not understood.
 	statements, unseen []string
 	doubted            bool
+	// faults counts the findings about it that are no warnings.
+	faults int
 	// left is the schema that it leaves.
 	left *catalog.Catalog
 	// logic sums up its code, if that may write rows in ways that no statement shows.
@@ -32,8 +35,23 @@ type deeds struct {
 }
 
 func (d *deeds) same(other *deeds) bool {
-	return d.logic == other.logic && (slices.Equal(d.statements, other.statements) ||
+	return d.logic == other.logic && d.faults <= other.faults && (slices.Equal(d.statements, other.statements) ||
 		slices.Equal(d.unseen, other.unseen) && reflect.DeepEqual(withoutPlaces(d.left), withoutPlaces(other.left)))
+}
+
+// narrows reports whether a migration differs from its earlier form only by further conditions on its writes.
+func (d *deeds) narrows(earlier *deeds) bool {
+	return d.logic == earlier.logic && d.faults <= earlier.faults && slices.EqualFunc(d.statements, earlier.statements, func(now, was string) bool {
+		lower := strings.ToLower(now)
+		for at := range len(now) - len(" and ") {
+			if added := len(now) - len(was); added > 0 && at <= len(was) && len(lower) == len(now) && strings.HasPrefix(lower[at:], " and ") && !showsInSchema(now) {
+				if now[:at]+now[at+added:] == was && strings.Contains(lower[:at], " where ") {
+					return true
+				}
+			}
+		}
+		return now == was
+	})
 }
 
 // revision is what became of the migrations of a file that was edited.
@@ -42,6 +60,8 @@ type revision struct {
 	old []int
 	// altered is set when one of the base's steps is gone, or does something else.
 	altered bool
+	// narrowed is set when a step now leaves some rows out of a write, and does the same otherwise. That is no alteration.
+	narrowed bool
 	// onlySchema is set when no step is gone, and the steps differ only in what the schema shows.
 	onlySchema bool
 }
@@ -79,8 +99,11 @@ func (w *writeChecker) revisions(s *schema.Source, c *change, edited []gitref.Ch
 func revise(did, does []*deeds) *revision {
 	r := &revision{altered: len(does) < len(did), onlySchema: len(does) >= len(did)}
 	for i, d := range does[:min(len(did), len(does))] {
-		r.old, r.altered = append(r.old, d.line), r.altered || !d.same(did[i])
-		r.onlySchema = r.onlySchema && d.logic == did[i].logic && slices.Equal(d.unseen, did[i].unseen)
+		if r.old = append(r.old, d.line); !d.same(did[i]) {
+			narrows := d.narrows(did[i])
+			r.narrowed, r.altered = r.narrowed || narrows, r.altered || !narrows
+		}
+		r.onlySchema = r.onlySchema && d.logic == did[i].logic && d.faults <= did[i].faults && slices.Equal(d.unseen, did[i].unseen)
 	}
 	return r
 }
@@ -114,6 +137,10 @@ func (w *writeChecker) deedsOf(index *ledger.Unmasked, s *schema.Source, files [
 		text := spelling(c.Dialect, e.Text)
 		if d.statements, d.left = append(d.statements, text), c.Clone(); e.Doubt != nil || e.Refusal != nil || !showsInSchema(text) {
 			d.unseen = append(d.unseen, text)
+		}
+		var judged check.Migration
+		if judged.Observe(e, c); gravest(judged.Findings) != nil {
+			d.faults++
 		}
 		d.doubted = d.doubted || e.Doubt != nil
 	}
