@@ -108,3 +108,17 @@ CREATE TABLE rowers (id serial PRIMARY KEY, usr_nm text);
 		t.Errorf("want unknown until the template is mended, and then ok; got %s", r)
 	}
 }
+
+func TestATemplateBlocksOnlyWhatItMayUse(t *testing.T) {
+	p := newProject(t, "-- migrations/001_base.up.sql --\nCREATE TABLE rowers (id serial PRIMARY KEY, motto text);\n")
+	for template, want := range map[string]string{
+		"{% for r in rowers %}{{ r.id }}{% endfor %}":    "ok",
+		"{% for r in rowers %}{{ r.motto }}{% endfor %}": "unknown",
+		"INSERT INTO rowers VALUES ({{ values }})":       "unknown",
+	} {
+		p.write("list.twig", template)
+		if r := p.must("write_check", args{"sql": "ALTER TABLE rowers DROP COLUMN motto"}); r.Result["verdict"] != want {
+			t.Errorf("%s: want %s, got %s", template, want, r)
+		}
+	}
+}

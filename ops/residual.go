@@ -106,10 +106,17 @@ func (e *Env) NoteValues(symbols []*graph.Symbol) {
 // NoteUnread notes the code that was not understood and could bear on some names: files in an
 // unparsed language that mention one and, in a language of the symbols, skipped files and those with syntax errors that do.
 func (e *Env) NoteUnread(symbols []*graph.Symbol, names []string) {
+	e.NoteUnreadBut(symbols, names, func(ledger.Mention) bool { return false })
+}
+
+// NoteUnreadBut is NoteUnread without the mentions in unparsed code that the caller has accounted for.
+func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, accounted func(ledger.Mention) bool) {
 	var unparsed, damaged, skipped []answer.Site
 	for _, name := range names {
 		for _, m := range e.Index.Mentions(name, true) {
-			unparsed = append(unparsed, answer.Site{Path: m.Path, Line: m.Line})
+			if !accounted(m) {
+				unparsed = append(unparsed, answer.Site{Path: m.Path, Line: m.Line})
+			}
 		}
 	}
 	languages := map[ir.Lang]bool{}

@@ -41,24 +41,32 @@ func Classify(file string) (c Category, language string) {
 	return Other, ""
 }
 
+// IsTemplate reports whether a file's extension is that of a template language.
+func IsTemplate(file string) bool {
+	_, byExtension := fileTypes()
+	t := byExtension[strings.ToLower(path.Ext(file))]
+	return t != nil && t.template
+}
+
 // fileType is one line of filetypes.txt.
 type fileType struct {
 	category Category
 	language string
+	template bool
 }
 
 //go:embed filetypes.txt
 var fileTypeLines string
 
 var fileTypes = sync.OnceValues(func() (byName, byExtension map[string]*fileType) {
-	categories := map[string]Category{"other": Other, "document": Document, "config": Config, "sql": SQL, "code": Code}
+	categories := map[string]Category{"other": Other, "document": Document, "config": Config, "sql": SQL, "code": Code, "template": Code}
 	byName, byExtension = map[string]*fileType{}, map[string]*fileType{}
 	for line := range strings.Lines(fileTypeLines) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || fields[0] == "#" {
 			continue
 		}
-		t := &fileType{categories[fields[0]], fields[1]}
+		t := &fileType{categories[fields[0]], fields[1], fields[0] == "template"}
 		for _, name := range fields[2:] {
 			if ext, starred := strings.CutPrefix(name, "*"); starred {
 				byExtension[ext] = t

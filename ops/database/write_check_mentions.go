@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/schema"
@@ -26,6 +27,13 @@ func sweep(e *ops.Env, index *ledger.Unmasked, all []*schema.Source, r mentions.
 	}
 	r.Skip = func(path string) bool { return schema.Holds(all, path) || slices.Contains(tried, path) }
 	return mentions.Sweep(e.Ctx, r)
+}
+
+// onlyShows reports whether a table is named in a template, and outside SQL. What a template reads of its rows is swept for.
+func onlyShows(m ledger.Mention) bool {
+	line := []byte(strings.ToLower(m.Text))
+	return corpus.IsTemplate(m.Path) && !strings.Contains(m.Path, "sql") &&
+		!slices.ContainsFunc([]string{"from", "join", "into", "update"}, func(word string) bool { return ledger.HasWord(line, word) })
 }
 
 func useOf(e *ops.Env, m *mentions.Mention) usage.Use {

@@ -42,7 +42,7 @@ func nounsOf(before, after *catalog.Catalog) *nouns {
 			}
 		}
 		for _, k := range t.ForeignKeys {
-			role := strings.TrimSuffix(fold(k.Columns[0]), "id")
+			role := strings.TrimSuffix(fold(strings.Join(k.Columns, "_")), "id")
 			n.roles[role] = with(n.roles[role], keyOf(k.Table.Name))
 		}
 	}

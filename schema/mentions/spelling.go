@@ -54,6 +54,8 @@ type spelling struct {
 	methods, after []string
 	// verbatim is set for what is no identifier, and has one form only.
 	verbatim bool
+	// exact is set when its other forms name something that remains, as after a rename from seatSide to seat_side.
+	exact bool
 }
 
 func spell(name string, c *conventions) spelling {
@@ -88,7 +90,7 @@ func (s *spelling) hits(text string) (found []hit) {
 		if i < len(text) && words.IsByte(text[i]) && !parts {
 			continue
 		}
-		if word := text[start:i]; len(word) >= len(s.folded) && hasFold(word, s.needle) {
+		if word := text[start:i]; len(word) >= len(s.folded) && hasFold(word, s.needle) && (!s.exact || word == s.name) {
 			if plain := fold(word) == s.folded && (word[0] == '_') == (s.name[0] == '_'); plain || s.isMethod(word) {
 				found = append(found, hit{word, start, i, !plain})
 			}

@@ -152,6 +152,9 @@ func (s *sweeper) target(loss *Loss, name string, r role, o *owner) *target {
 		t.methods, t.after = nil, nil
 		return t
 	}
+	if now := s.After.Table(o.table.Name); now != nil {
+		t.exact = slices.ContainsFunc(now.Columns, func(c *catalog.Column) bool { return fold(c.Name) == t.folded })
+	}
 	for _, other := range s.After.Tables {
 		if key := keyOf(other.Name.Name); key != o.key && s.nouns.has(key, t.folded) {
 			t.rivals = append(t.rivals, key)
