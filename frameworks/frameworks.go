@@ -11,7 +11,8 @@ import (
 
 	_ "github.com/sworn-index/sworn/internal/lang" // the languages that models name
 	"github.com/sworn-index/sworn/internal/model"
-	_ "github.com/sworn-index/sworn/routes/policy" // the section "policy"
+	_ "github.com/sworn-index/sworn/routes/policy"   // the section "policy"
+	_ "github.com/sworn-index/sworn/schema/mentions" // the section "spellings"
 )
 
 // SourceCode is the models and the code, on which an index's format depends. The patterns leave out testdata: they take

@@ -54,6 +54,11 @@ func (j *judge) alterTable(n *node) {
 		needs = max(needs, j.alteration(spec, before, t))
 		j.renamesInPlace(spec, before, t, len(n.List("Specs")) == 1)
 	}
+	for _, spec := range n.List("Specs") {
+		if pick(spec, "Tp", ast.AlterTableAlterColumn) != 0 && slices.ContainsFunc(spec.List("NewColumns"), func(d *node) bool { return modified[strings.ToLower(d.Node("Name").Text("Name"))] }) {
+			j.unsure("the server may refuse MODIFY and ALTER COLUMN of one column in one statement")
+		}
+	}
 	j.method(t, needs, algorithm, lock)
 	j.whole(before, t)
 }

@@ -56,6 +56,8 @@ func (j *judge) limits(what string, t *types.FieldType) {
 		fault = "YEAR has 4 digits"
 	case name == "set" && (len(t.GetElems()) > 64 || strings.Contains(strings.Join(t.GetElems(), ""), ",")):
 		fault = "a SET has at most 64 values, without commas"
+	case name == "varchar" && length > 65532:
+		j.unsure("%s may be too long for VARCHAR", what)
 	case name == "vector":
 		j.since("9.0", "11.7", "the type VECTOR", "BLOB")
 		if length > 16383 || length < 1 {
@@ -223,6 +225,9 @@ func (j *judge) defaultValue(e *node, t *catalog.Table, c *catalog.Column) {
 func (j *judge) storable(e *node, c *catalog.Column, lazily bool) {
 	if c.Type.Values != nil && isNumber(e.Text("Datum")) {
 		j.unsure("a number may be no default for %s", c.Name)
+	}
+	if value, ok := text(e); ok && c.Type.Base == "time" && isMoment(value) {
+		j.unsure("a date may be no default for %s, which is a time", c.Name)
 	}
 	alone := *j.Before
 	alone.Tables = []*catalog.Table{{Name: catalog.Name{Name: "t"}, Dialect: catalog.MySQL, Columns: []*catalog.Column{{Name: c.Name, Type: c.Type, Charset: c.Charset}}}}

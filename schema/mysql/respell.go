@@ -27,8 +27,8 @@ func (j *judge) respell(s *spelling) {
 			}
 		case t.Is("returns"):
 			charset = ""
-		case t.Is("unsigned", "signed") && before.Is("unsigned", "signed") && j.maria:
-			j.unsure("MariaDB may refuse %s after %s", t.Text, before.Text)
+		case t.Is("unsigned", "signed") && (before.Is("unsigned", "signed") && j.maria || before.Is("bool", "boolean")):
+			j.unsure("the server may refuse %s after %s", t.Text, before.Text)
 		case rest.Starts("if", "exists") && onParts, rest.Starts("if", "not", "exists") && onParts:
 			j.since("", "0", "IF EXISTS or IF NOT EXISTS on a table's parts", "leave it out, or test information_schema first")
 			clear(s.words[i : i+rest.Find("exists")+1])
