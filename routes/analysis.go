@@ -81,7 +81,7 @@ func find(pass *analysis.Pass) {
 		if len(marked) == 0 {
 			continue
 		}
-		scan := wiring.NewScan(pass.Resolver, f)
+		scan := wiring.NewScan(pass.Resolver, f, &pass.Settings.Routes)
 		if err := fault.Catch(func() {
 			f.Find(scan, marked)
 			found, t := scan.Routes(), newTracer(scan, &pass.Settings.Routes)

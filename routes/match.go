@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -27,10 +28,10 @@ func (r *Route) Like(glob string) bool {
 
 // Public returns the test of whether the settings list a route as public. An entry that is spelled as one of the
 // routes means that route alone, and so does a catch-all such as GET /*. In any other, a star stands for any text.
-func Public(listed []string, all []Trace) func(*Route) bool {
+func Public(listed []corpus.PublicRoute, all []Trace) func(*Route) bool {
 	var tests []func(*Route) bool
 	for _, entry := range listed {
-		words := strings.Fields(entry)
+		words := strings.Fields(entry.Route)
 		path := words[len(words)-1]
 		isGlob := (len(words) == 1 || wiring.Clean(path) != "/*") && !slices.ContainsFunc(all, func(t Trace) bool { return t.Route.Route == wiring.Clean(path) })
 		anyMethod := len(words) == 1 || strings.EqualFold(words[0], Any) &&

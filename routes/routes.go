@@ -74,6 +74,10 @@ type Step struct {
 	Uncertain string `json:",omitempty"`
 	// Model is the file of the project's own model that gives its effect, if one does.
 	Model string `json:",omitempty"`
+	// Setting names the application's setting on which its effect depends, if it does.
+	Setting string `json:",omitempty"`
+	// Vouched is its name, if routes.guards makes it a guard although its code is seen to refuse nobody.
+	Vouched string `json:",omitempty"`
 
 	code graph.ID
 }

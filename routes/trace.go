@@ -98,6 +98,9 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 		}
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return policy.Names(t.settings.Guards, name) }) {
+		if effect == policy.Passes && step.At != "" {
+			step.Vouched = l.Name
+		}
 		effect, step.Why = policy.Guards, ""
 	}
 	if effect == policy.Guards {

@@ -7,7 +7,7 @@ values:
     - {call: app_path, is: path_in_root, of: [=app, 0..]}
     - {call: config_path, is: path_in_root, of: [=config, 0..]}
     - {call: database_path, is: path_in_root, of: [=database, 0..]}
-    - {call: env config, is: setting}
+    - {call: env config, is: option}
     - {call: collect, is: same, args: 1}
   collections:
     - {call: each, is: for_each}

@@ -13,6 +13,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
 	"github.com/sworn-index/sworn/internal/fault"
 )
 
@@ -137,7 +138,7 @@ func describeType(t reflect.Type) string {
 		return describeType(t.Elem())
 	case reflect.Bool:
 		return "true or false"
-	case reflect.String:
+	case reflect.String, reflect.Interface:
 		return "a string in quotes"
 	case reflect.Float32, reflect.Float64:
 		return "a number"

@@ -203,6 +203,9 @@ func (m *Machine) subscript(of, key Value, at *ir.Node) Value {
 	case of.Kind == Extern && named && langOf(at).IndexIsMember: // as in const { a } = require("b")
 		return m.member(of, resolve.Access{Name: name})
 	case of.Kind == Unknown || of.Kind == Extern:
+		if v, stated := m.Variable(name); stated && named && !key.Likely && m.settingIn(of) != 0 {
+			return v
+		}
 		return Value{marks: m.settingIn(of)}
 	case of.Kind == Hosted && key.Text == "0" && langOf(at).SeveralResults: // the first of a call's results
 		return of

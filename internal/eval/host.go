@@ -34,6 +34,8 @@ type Host struct {
 	Describes func(d *ir.Decl) bool
 	// Lost is told of what was not followed.
 	Lost func(m *Machine, loss Loss)
+	// Settings holds the values that the user states for environment variables and configuration keys: strings, bools and int64s.
+	Settings map[string]any
 }
 
 // Choice is a host's say on a call of a function of the corpus.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
@@ -58,8 +59,43 @@ func exit(m *Machine, _ *Call, _ []Value) Value {
 	return Value{}
 }
 
-// environment reads a setting: its default is the likely value.
-func environment(_ *Machine, c *Call, _ []Value) Value {
+// Setting returns the value that the user states for a configuration key. The texts "true" and "false" are booleans.
+func (m *Machine) Setting(name string) (Value, bool) {
+	v, stated := m.Variable(name)
+	if _, whole := m.host.Settings[name].(int64); whole {
+		v.Kind = Number
+	} else if v.Text == "true" || v.Text == "false" {
+		v.Kind = Bool
+	}
+	return v, stated
+}
+
+// Variable returns the value that the user states for an environment variable, which is always a text.
+func (m *Machine) Variable(name string) (Value, bool) {
+	v, stated := m.host.Settings[name]
+	if !stated {
+		return Value{}, false
+	}
+	return Str(fmt.Sprint(v)), true
+}
+
+// option reads a configuration key, which unlike an environment variable may hold a boolean or a number.
+func option(m *Machine, c *Call, args []Value) Value {
+	if name := c.Arg(0, "key"); name.Kind == String && name.Proven() {
+		if v, stated := m.Setting(name.Text); stated {
+			return v
+		}
+	}
+	return environment(m, c, args)
+}
+
+// environment reads an environment variable. Unless its value is stated, its default is the likely value.
+func environment(m *Machine, c *Call, _ []Value) Value {
+	if name := c.Arg(0, "key"); name.Kind == String && name.Proven() {
+		if v, stated := m.Variable(name.Text); stated {
+			return v
+		}
+	}
 	if fallback, ok := c.Lookup(1, "default"); ok && fallback.Kind != Null && fallback.Kind != Unknown {
 		return fallback.doubted(true)
 	}

@@ -140,6 +140,9 @@ func (m *Machine) outsideMember(of Value, a resolve.Access) Value {
 		}
 	}
 	if mark := m.settingIn(of); mark != 0 && !a.Called {
+		if v, stated := m.Variable(a.Name); stated {
+			return v
+		}
 		return Value{marks: mark}
 	}
 	var static resolve.Value

@@ -9,7 +9,7 @@ import (
 // operations returns, by the names that models use, what a library's function can compute. What is worked on comes first.
 func operations() map[string]builtin {
 	return map[string]builtin{
-		"same": identity, "nothing": harmless, "exit": exit, "setting": environment, "invoke": invoke, "equals": equals,
+		"same": identity, "nothing": harmless, "exit": exit, "setting": environment, "option": option, "invoke": invoke, "equals": equals,
 		"is_collection": isKind(List, Map), "is_list": isKind(List), "is_text": isKind(String), "is_null": isKind(Null),
 		"define": define, "member": memberNamed, "import": importModule, "make": makeCollection, "new": newObject,
 

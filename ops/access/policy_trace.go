@@ -120,7 +120,7 @@ var PolicyTrace = ops.Define(ops.Spec[PolicyTraceArgs, PolicyTraceResult]{
 
 func policyTrace(e *ops.Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) {
 	all := routes.Traces(e.Index)
-	public := routes.Public(e.Corpus.Settings.Routes.Public, all)
+	public := routes.Public(e.Corpus.Settings.Routes.PublicRoutes(), all)
 	if len(all) == 0 {
 		e.NoteCount(answer.Unsupported, 1, nil, "no route was found: the project has none, or registers them in a way that sworn does not read")
 	}

@@ -275,7 +275,7 @@ func (s *Scan) finish(route flat) Route {
 		if doubt := s.conditional(l.when, route.when); doubt != nil {
 			l.Uncertain = "it is " + doubt.Reason
 		}
-		l.Sees = Clean(l.Sees)
+		l.Layer, l.Sees = s.vouched(l.Layer), Clean(l.Sees)
 		layers = append(layers, l)
 	}
 	route.Layers = layers

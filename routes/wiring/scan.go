@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -60,6 +61,8 @@ type Scan struct {
 	M         *eval.Machine
 	Framework *Framework
 	Lists     *Lists
+	// Settings is the [routes] section of the project's settings.
+	Settings *corpus.Routes
 	// Ran holds the calls that the host has been told of.
 	Ran map[*ir.Node]bool
 	// LastWins is set when a route replaces an earlier one with its method and path.
@@ -82,9 +85,9 @@ type Scan struct {
 }
 
 // NewScan starts a search.
-func NewScan(r *resolve.Resolver, f *Framework) *Scan {
+func NewScan(r *resolve.Resolver, f *Framework, settings *corpus.Routes) *Scan {
 	s := &Scan{
-		Resolver: r, M: eval.New(r, eval.Host{}), Framework: f, Lists: Gather(r.Models, f),
+		Resolver: r, M: eval.New(r, eval.Host{Settings: settings.Stated()}), Framework: f, Settings: settings, Lists: Gather(r.Models, f),
 		Ran: map[*ir.Node]bool{}, made: map[*eval.Call]eval.Value{}, queued: map[*ir.Decl]bool{},
 	}
 	for _, m := range r.Models.Models() {
@@ -100,6 +103,7 @@ func (s *Scan) Interpret(host eval.Host) {
 	if host.Lost == nil {
 		host.Lost = func(_ *eval.Machine, loss eval.Loss) { s.Lost(loss) }
 	}
+	host.Settings = s.Settings.Stated()
 	s.M = eval.New(s.Resolver, host)
 }
 

@@ -109,6 +109,9 @@ func (x *djangoScan) serve(f *ir.File) {
 
 // setting returns a setting, and whether the project gives it.
 func (x *djangoScan) setting(name string) (eval.Value, bool) {
+	if v, stated := x.M.Setting(name); stated {
+		return v, true
+	}
 	if x.settings.Decl == nil {
 		return eval.Value{}, true
 	}
@@ -154,6 +157,9 @@ func newDjangoPattern(c *eval.Call, syntax wiring.Syntax) eval.Value {
 func (x *djangoScan) get(m *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
 	if _, ok := eval.As[*drfRouter](of); ok && name == "urls" {
 		return m.List(of), true
+	}
+	if v, stated := m.Setting(name); stated && of.Text == "django.conf.settings" {
+		return v, true
 	}
 	if of.Text != "django.conf.settings" || x.settings.Decl == nil {
 		return eval.Value{}, false

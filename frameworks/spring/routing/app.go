@@ -6,6 +6,7 @@ package routing
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -40,10 +41,10 @@ type springApp struct {
 	prefixed *graph.Doubt
 }
 
-// springProperty is a setting. It varies if a profile gives it another value.
+// springProperty is a setting. It varies if a profile gives it another value, and is stated if sworn.toml gives it.
 type springProperty struct {
-	value  string
-	varies bool
+	value          string
+	varies, stated bool
 }
 
 // springMapping is one method and path of a controller's method.
@@ -72,6 +73,10 @@ func findSpringRoutes(s *wiring.Scan, marked []string) {
 			}
 		}
 		a.readProperties()
+		for _, key := range slices.Sorted(maps.Keys(s.Settings.Stated())) {
+			v, _ := s.M.Variable(key)
+			a.properties[propertyKey(key)] = springProperty{value: v.Text, stated: true}
+		}
 		a.readConfiguration()
 		a.register(len(owners) > 1)
 	}
@@ -127,7 +132,7 @@ func propertyKey(key string) string {
 func (a *springApp) define(key, value string, profile bool) {
 	key, value = propertyKey(key), strings.TrimSpace(value)
 	have, defined := a.properties[key]
-	own := springProperty{value, have.varies || defined && have.value != value || !defined && profile}
+	own := springProperty{value: value, varies: have.varies || defined && have.value != value || !defined && profile}
 	if defined && profile {
 		own.value = have.value
 	}
@@ -145,12 +150,15 @@ func (a *springApp) path(v eval.Value) wiring.Path {
 				break
 			}
 			key, value, defaulted := strings.Cut(placeholder[2:], ":")
-			if own, ok := a.properties[propertyKey(key)]; ok {
+			own, ok := a.properties[propertyKey(key)]
+			if ok {
 				value = own.value
 			} else if !defaulted {
 				value = eval.Hole
 			}
-			text, doubt = text[:at]+value+rest, graph.Usual.Because("its path depends on the setting "+key)
+			if text = text[:at] + value + rest; !own.stated {
+				doubt = graph.Usual.Because("its path depends on the setting " + key)
+			}
 		}
 		return antPath(text)
 	})
