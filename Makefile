@@ -20,7 +20,7 @@ endif
 
 COMMIT := $(shell git describe --always --dirty --exclude '*' 2>/dev/null)
 
-.PHONY: build install dist header bench survey race test vet lint lint-version clean
+.PHONY: build install dist header bench survey replay race test vet lint lint-version clean
 
 build: $(HEADER)
 	$(GO) build -ldflags "-X github.com/sworn-index/sworn/facade.commit=$(COMMIT)" -o bin/sworn ./cmd/sworn
@@ -69,6 +69,10 @@ bench: build
 # Runs the main job on each of CHECKOUTS, and fails on a crash, a hang or more than 2 GB.
 survey: build
 	$(GO) run ./internal/survey $(SURVEY) $(CHECKOUTS)
+
+# Checks real commits as pull requests, whole and with a file forgotten. CLONES holds each repository as owner/name.
+replay: build
+	$(GO) run ./internal/survey $(SURVEY) -replay $(or $(ROWS),internal/survey/commits.tsv) $(CLONES)
 
 vet: $(HEADER)
 	$(GO) vet ./...

@@ -1,8 +1,10 @@
 // Command survey runs sworn's main job on real applications, and prints a row of figures for each.
 //
 //	survey [-sworn bin/sworn] [-time 5m] [-memory 2048] [-v] [-shipped] DIR...
+//	survey [-sworn bin/sworn] [-time 5m] [-memory 2048] [-v] -replay ROWS CLONES
 //
 // With -shipped it checks each migration of a checkout against those before it instead, and prints the verdicts.
+// With -replay it checks real commits as pull requests, whole and with a file forgotten; commits.tsv shows the rows.
 //
 // It imports only internal/fault and rusage: it runs the binary as a user would, with a store that it throws away, and writes
 // nothing into a checkout. It exits 1, and names the step, when one crashes, hangs or takes too much memory.
@@ -27,12 +29,17 @@ func main() {
 	flag.Float64Var(&r.mostMegabytes, "memory", 2048, "the most `megabytes` that one step may take")
 	flag.BoolVar(&r.verbose, "v", false, "log each step")
 	shipped := flag.Bool("shipped", false, "check each migration against those before it")
-	if flag.Parse(); flag.NArg() == 0 {
+	rows := flag.String("replay", "", "replay the commits that this `file` lists, from a folder of clones")
+	if flag.Parse(); *rows != "" && flag.NArg() != 1 {
+		log.Fatal("name the folder that holds each clone as owner/name: make replay CLONES=DIR")
+	} else if flag.NArg() == 0 {
 		log.Fatal("name at least one checkout: make survey CHECKOUTS='DIR...'")
 	}
 	run := report
 	if *shipped {
 		run = reportShipped
+	} else if *rows != "" {
+		run = func(out io.Writer, r runner, clones []string) error { return reportReplay(out, r, *rows, clones[0]) }
 	}
 	if err := run(os.Stdout, r, flag.Args()); err != nil {
 		log.Fatal(err)

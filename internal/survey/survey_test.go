@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -74,5 +75,45 @@ func TestShipped(t *testing.T) {
 	err := reportShipped(&out, runner{binary: binary, mostTime: time.Minute, mostMegabytes: 2048}, []string{t.TempDir()})
 	if err != nil || !strings.Contains(out.String(), "| all | 3 | 2 (67%) | 0 | 1 |") || !strings.Contains(out.String(), "db/2.sql\n\tsyntax_error: no such form") {
 		t.Errorf("%v\n%s", err, &out)
+	}
+}
+
+// gate stands in for the binary. It finds the old name in a.go, and overlooks it in b.html.
+const gate = `if [ "$2" = write_check ] && grep -q old "$8/a.go"
+then echo '{"result":{"verdict":"rejected","stated":[{"severity":"error","path":"a.go"}]}}'
+else echo '{"result":{"verdict":"ok","stated":[{"severity":"warning","path":"b.html"}]}}'
+fi`
+
+func TestReplay(t *testing.T) {
+	folder := t.TempDir()
+	setUp := exec.Command("sh", "-ec", `git init -q o/app; cd o/app
+for word in old new; do
+	echo $word | tee a.go >b.html; git add .; git -c user.name=t -c user.email=t@example.invalid commit -qm $word
+done
+printf '# a comment\no/app\t%s\tsound\tt.old\ta.go,b.html\n' $(git rev-parse HEAD) >../../rows
+printf 'o/absent\tHEAD\tfaulty\tt.old\t-\n' >>../../rows`)
+	setUp.Dir = folder
+	if said, err := setUp.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	binary := filepath.Join(folder, "sworn")
+	if err := os.WriteFile(binary, []byte("#!/bin/sh\n"+gate), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	err := reportReplay(&out, runner{binary: binary, mostTime: time.Minute, mostMegabytes: 2048}, filepath.Join(folder, "rows"), folder)
+	if err == nil || !strings.Contains(err.Error(), "o/absent: git clone") {
+		t.Errorf("got %v, want the failure of the absent clone", err)
+	}
+	for _, want := range []string{"| all | 1 | 1 | 0 | 0 | 0 | 2 | 1 | 1 |", "ok, with no finding in the forgotten b.html"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("no %q in\n%s", want, &out)
+		}
+	}
+}
+
+func TestListedCommits(t *testing.T) {
+	if commits, err := readCommits("commits.tsv"); err != nil || len(commits) == 0 {
+		t.Errorf("%d repositories, %v", len(commits), err)
 	}
 }
