@@ -190,7 +190,7 @@ func showsInSchema(spelt string) bool {
 		!strings.Contains(strings.ToLower(spelt), " select ")
 }
 
-// withoutPlaces returns a catalog as plain values, less its history, the places that it came from and the spelling of its types.
+// withoutPlaces returns a catalog as plain values, less its history, its server's version, the places that it came from and the spelling of its types.
 func withoutPlaces(c *catalog.Catalog) (plain any) {
 	data, _ := json.Marshal(c) // it is plain data
 	_ = json.Unmarshal(data, &plain)
@@ -199,10 +199,9 @@ func withoutPlaces(c *catalog.Catalog) (plain any) {
 		case []any:
 			todo = append(todo, v...)
 		case map[string]any:
-			delete(v, "line")
-			delete(v, "path")
-			delete(v, "history")
-			delete(v, "spelling")
+			for _, key := range []string{"line", "path", "history", "version", "spelling"} {
+				delete(v, key)
+			}
 			for _, inner := range v {
 				todo = append(todo, inner)
 			}
