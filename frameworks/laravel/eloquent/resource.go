@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -106,6 +107,7 @@ func unwrapped(c *orm.Call) *orm.Call {
 }
 
 func resourceProperty(c *orm.Call) *orm.Value {
+	fault.Bound()
 	switch {
 	case c.Name == "resource":
 		return unwrapped(c).On

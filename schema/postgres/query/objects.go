@@ -27,11 +27,21 @@ func (k *Checker) along(name catalog.Name) (names []catalog.Name) {
 func (k *Checker) installed(extension string) bool { return k.Catalog.Extension(extension) != nil }
 
 // reaches reports whether a built-in object can be named with this schema, which may be "".
+// An extension's object that lies off the search path is a doubt, since the server's own settings may widen that.
 func (k *Checker) reaches(schema, kind, name string) bool {
+	if all := k.entries(kind, name); schema == "" && len(all) > 0 && !slices.ContainsFunc(all, k.onPath) {
+		within := k.Catalog.Extension(all[0].extension).Schema
+		k.Doubt(proof.NotUnderstood, "the %s %s lies in the schema %s, which is not seen to be on the search path", kind, name, within).Suggest(within + "." + name)
+	}
 	return schema == "" || slices.ContainsFunc(builtin()[entryKey{kind, name}], func(e entry) bool {
 		installed := k.Catalog.Extension(e.extension)
 		return e.extension == "" && schema == "pg_catalog" || installed != nil && cmp.Or(installed.Schema, "public") == schema
 	})
+}
+
+func (k *Checker) onPath(e entry) bool {
+	installed := k.Catalog.Extension(e.extension)
+	return installed == nil || installed.Schema == "" || installed.Schema == "pg_catalog" || slices.Contains(k.SearchPath, installed.Schema)
 }
 
 // knowsSchema reports whether all that a schema holds is known. One that no migration made may hold anything.
