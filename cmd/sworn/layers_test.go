@@ -54,7 +54,7 @@ func TestImportsRunDownward(t *testing.T) {
 // The exceptions to TestSharedPackagesNameNoLibraryOrLanguage.
 var (
 	// plainWords are names of libraries that are also ordinary words, or the names of databases.
-	plainWords = strings.Fields("attrs drivers echo embedded glob got moment node play requests unread uuid mysql pg sqlite3")
+	plainWords = strings.Fields("attrs drivers echo embedded glob got moment node play requests unread uuid mysql pg sqlite3 ws")
 	// mayName lists files, with the names that each may hold. A star stands for any characters.
 	mayName = map[string]string{
 		"internal/ir/file.go":                       "go java javascript php python typescript vue", // the languages' own constants
@@ -67,6 +67,7 @@ var (
 		"internal/lang/python/roots.go":             "pytest",                                       // a key in a manifest
 		"schema/catalog/dialect.go":                 "pgx",                                          // another name of a dialect
 		"schema/migrate/snapshot.go":                "php",                                          // phpMyAdmin
+		"schema/postgres/option.go":                 "gin",                                          // an index method
 	}
 )
 

@@ -107,7 +107,7 @@ func (s *sending) send(queries [][]sqltext.Statement, wrapped bool) {
 	case !open && wrapped && d == catalog.SQLite:
 		s.refuse(proof.ToolRefuses, ended, remove, "this ends the transaction that %s opened, whose own COMMIT then fails", s.plan.Tool)
 	case !open && wrapped && d == catalog.Postgres && s.Script.NeedsOpen:
-		s.doubt(ended, remove, "this ends the transaction that %s opened, whose own COMMIT then fails with the driver lib/pq", s.plan.Tool)
+		s.doubt(ended, remove, "this ends the transaction that %s opened, whose own COMMIT then fails with some drivers", s.plan.Tool)
 	}
 }
 

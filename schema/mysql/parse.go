@@ -86,7 +86,7 @@ func (j *judge) parse(in sqltext.Cursor) *node {
 		text := s.text()
 		parsed, err := parser.New().ParseOneStmt(text, "", "")
 		if err == nil {
-			tree := proof.FromGo(parsed, j.convert)
+			tree := proof.FromStructs(parsed, j.convert)
 			j.reservedNames(in)
 			return tree
 		}

@@ -28,7 +28,7 @@ func (j *judge) plain() (tree *node) {
 	// The grammar panics on some input. Its strict entry point is the one that does not log.
 	err := fault.Catch(func() {
 		if parsed, err := sqlparser.ParseStrictDDL(spell(j.Tokens).text()); err == nil {
-			tree = proof.FromGo(parsed, j.plainName)
+			tree = proof.FromStructs(parsed, j.plainName)
 			plainParts(tree)
 		}
 	})

@@ -183,8 +183,8 @@ func (j *judge) schema(name string) {
 		return
 	}
 	f := j.Refuse(ddl.UnknownObject, "the schema %s does not exist", name).Suggest("CREATE SCHEMA IF NOT EXISTS " + name).Weaken(proof.SchemaDoubt(c.ObjectDoubt))
-	// Flyway makes the schemas of its settings, and hosts such as Supabase bring their own.
-	if len(c.Tables) == 0 || len(c.Doubts) > 0 || len(c.Schemas) == 0 && slices.Contains(c.Bookkeeping, "flyway_schema_history") || strings.HasPrefix(name, "pg_") ||
+	// A migration tool may make the schemas of its settings, and hosted databases bring their own.
+	if len(c.Tables) == 0 || len(c.Doubts) > 0 || len(c.Schemas) == 0 || strings.HasPrefix(name, "pg_") ||
 		oneOf(name, "information_schema", "auth", "storage", "extensions") || j.hasObjectsIn(name) {
 		f.Weaken(graph.Plausible.Because("something other than the migrations may have made it"))
 	}

@@ -192,10 +192,10 @@ func (n *Node) add(name string, value any) {
 	n.fields = append(n.fields, field{name: name, value: value})
 }
 
-// FromGo makes a tree of a parser's own structs. A node's kind is its type's name, and its fields are the exported
+// FromStructs makes a tree of a parser's own structs. A node's kind is its type's name, and its fields are the exported
 // ones. Convert may give the text that stands for a value, such as an identifier; "" leaves the value out.
-func FromGo(value any, convert func(any) (text string, ok bool)) *Node {
-	return asNode(fromGo(reflect.ValueOf(value), convert))
+func FromStructs(value any, convert func(any) (text string, ok bool)) *Node {
+	return asNode(fromValue(reflect.ValueOf(value), convert))
 }
 
 func asNode(value any) *Node {
@@ -208,7 +208,7 @@ func asNode(value any) *Node {
 	return n
 }
 
-func fromGo(v reflect.Value, convert func(any) (string, bool)) any {
+func fromValue(v reflect.Value, convert func(any) (string, bool)) any {
 	fault.Bound()
 	if !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
 		return nil
@@ -220,16 +220,16 @@ func fromGo(v reflect.Value, convert func(any) (string, bool)) any {
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		return fromGo(v.Elem(), convert)
+		return fromValue(v.Elem(), convert)
 	case reflect.Interface: // the kind of what it holds must show, be that a list or a number
-		n := asNode(fromGo(v.Elem(), convert))
+		n := asNode(fromValue(v.Elem(), convert))
 		n.kind = reflect.Indirect(v.Elem()).Type().Name()
 		return n
 	case reflect.Struct:
 		n := &Node{kind: v.Type().Name()}
 		for i := range v.NumField() {
 			if f := v.Type().Field(i); f.IsExported() && !v.Field(i).IsZero() {
-				if value := fromGo(v.Field(i), convert); value != nil {
+				if value := fromValue(v.Field(i), convert); value != nil {
 					n.add(f.Name, value)
 				}
 			}
@@ -243,7 +243,7 @@ func fromGo(v reflect.Value, convert func(any) (string, bool)) any {
 		}
 		items := make([]*Node, v.Len())
 		for i := range items {
-			items[i] = asNode(fromGo(v.Index(i), convert))
+			items[i] = asNode(fromValue(v.Index(i), convert))
 		}
 		return items
 	default:

@@ -24,7 +24,7 @@ type judge struct{ *proof.Trial }
 // Judge is SQLite's judge. SQLite gives no syntax tree, so the tree has one field: the kind of statement.
 func Judge(t *proof.Trial) *proof.Node {
 	j, kind := judge{t}, kindOf(t.Tokens)
-	tree := proof.FromGo(statement{kind}, func(any) (string, bool) { return "", false })
+	tree := proof.FromStructs(statement{kind}, func(any) (string, bool) { return "", false })
 	switch tree.OneOf("Kind", "select", "values", "insert", "replace", "update", "delete", "with", "create table", "create index", "create view",
 		"create trigger", "alter table", "drop table", "drop index", "drop view", "drop trigger", "pragma", "begin", "commit", "end", "rollback",
 		"savepoint", "release", "vacuum", "analyze", "reindex") {
