@@ -28,12 +28,12 @@ func (s *site) keys(l *Link) (keys []key) {
 	var add func(n *ir.Node)
 	add = func(n *ir.Node) {
 		fault.Bound()
-		switch {
-		case n.Kind == ir.List:
+		switch n.Kind {
+		case ir.List:
 			for _, item := range n.Items() {
 				add(item)
 			}
-		case n.Kind == ir.Choice:
+		case ir.Choice:
 			add(n.Kids[1])
 			add(n.Kids[2])
 		default:

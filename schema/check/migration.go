@@ -69,7 +69,7 @@ func (m *Migration) add(f *proof.Finding, at catalog.Place) {
 }
 
 func refused(c *catalog.Catalog, r *ddl.Refusal) *proof.Finding {
-	f := &proof.Finding{Code: proof.Code(r.Code), Severity: proof.Error, Message: r.Message, Table: r.Table.String(), Column: r.Column}
+	f := &proof.Finding{Code: r.Code, Severity: proof.Error, Message: r.Message, Table: r.Table.String(), Column: r.Column}
 	switch t := c.Table(r.Table); {
 	case r.Code == ddl.UnknownTable && t == nil && f.Table != "":
 		return proof.NoTable(c, r.Table)

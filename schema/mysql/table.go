@@ -99,11 +99,11 @@ func (j *judge) options(list []*node, t *catalog.Table) (needs effort) {
 			ast.TableOptionRowFormat, ast.TableOptionAvgRowLength, ast.TableOptionCheckSum, ast.TableOptionMaxRows, ast.TableOptionMinRows, ast.TableOptionDelayKeyWrite,
 			ast.TableOptionPackKeys, ast.TableOptionStatsPersistent, ast.TableOptionStatsAutoRecalc) {
 		case ast.TableOptionEngine:
-			if name := o.Text("StrValue"); among(name, "innodb myisam memory") || name != "" && j.maria && among(name, "aria") {
-				break
-			} else if j.has("engine", name) || among(name, "heap merge archive blackhole federated rocksdb tokudb ndb ndbcluster columnstore spider connect s3") {
+			switch name := o.Text("StrValue"); {
+			case among(name, "innodb myisam memory") || name != "" && j.maria && among(name, "aria"):
+			case j.has("engine", name) || among(name, "heap merge archive blackhole federated rocksdb tokudb ndb ndbcluster columnstore spider connect s3"):
 				j.unsure("sworn has no rules for the engine %s", name)
-			} else {
+			default:
 				j.Refuse(ddl.UnknownObject, "%s has no engine %s", j.Before.Server(), name).Suggest("InnoDB")
 			}
 		case ast.TableOptionComment:

@@ -100,7 +100,7 @@ func (m *mention) use(s *Source) *Draft {
 	if m.likely {
 		return m.Aside(s, m.written, LikelyName)
 	}
-	return m.Call.Use(s)
+	return m.Use(s)
 }
 
 // place gives a column to the table that has it, or to those that may.

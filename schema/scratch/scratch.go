@@ -66,7 +66,7 @@ func Create(ctx context.Context, address string) (*Database, error) {
 		db.Dialect = catalog.SQLite
 		db.session, err = connectSQLite(ctx)
 	default:
-		return nil, errors.New("the scratch server's address must start with postgres://, mysql://, mariadb:// or sqlite:")
+		return nil, errors.New("the scratch server's address must have the scheme postgres, mysql, mariadb or sqlite")
 	}
 	if err == nil {
 		err = db.identify(ctx)

@@ -47,7 +47,7 @@ func (j judge) pragma() {
 	name := strings.ToLower(target(&in))
 	sets, open := len(in) > 0, j.Transaction != nil
 	switch value := in.At(1); {
-	case len(in) > 2 && !(in.Starts("(") && len(in) == 3) && !(value.Is("-", "+") && len(in) == 3), sets && !in.At(0).Is("=", "("):
+	case len(in) > 3, len(in) == 3 && !in.Starts("(") && !value.Is("-", "+"), sets && !in.At(0).Is("=", "("):
 		j.Doubt(proof.NotUnderstood, "a pragma takes one value")
 	case name == "synchronous" && sets && open:
 		j.inTransaction("PRAGMA synchronous")

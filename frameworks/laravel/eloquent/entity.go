@@ -204,7 +204,8 @@ func eloquentHelper(c *orm.Call) *orm.Value {
 // eloquentFunction interprets new Model([...]), and the framework's helpers.
 func eloquentFunction(c *orm.Call) *orm.Value {
 	if c.Node.Kind != ir.New {
-		return cmp.Or(eloquentHelper(c), signedIn(c), databaseRule(c), factoryCall(c), assertion(c))
+		assertion(c)
+		return cmp.Or(eloquentHelper(c), signedIn(c), databaseRule(c), factoryCall(c))
 	}
 	made := c.Typed(c.Value(c.Node))
 	if !made.Is(orm.Row) || made.Entity == nil || made.Own != nil {

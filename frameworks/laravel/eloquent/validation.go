@@ -118,9 +118,9 @@ func databaseRule(c *orm.Call) *orm.Value {
 }
 
 // assertion interprets $this->assertDatabaseHas(table, [column => value]) and its like. It goes by the method's name alone.
-func assertion(c *orm.Call) *orm.Value {
+func assertion(c *orm.Call) {
 	if c.Node.Kids[0].Kind != ir.Member || !placesOf(c.Models).Assertions.Has(c.Name) {
-		return nil
+		return
 	}
 	table := c.ValueOf(c.Arg(0, "table")).Subject()
 	if table == nil {
@@ -132,5 +132,4 @@ func assertion(c *orm.Call) *orm.Value {
 			note(c.Scan, at, table, orm.ByName).Names(false, false, column)
 		})
 	}
-	return nil
 }

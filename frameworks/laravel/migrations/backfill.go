@@ -90,7 +90,7 @@ func rowOf(v eval.Value) eval.Value {
 
 // column checks an argument that names a column, or several.
 func (q *query) column(v eval.Value, at catalog.Place) {
-	for _, item := range q.migration.Several(v) {
+	for _, item := range q.Several(v) {
 		text, known := item.Known()
 		name, alias := aliased(text)
 		name, _, _ = strings.Cut(name, "->")

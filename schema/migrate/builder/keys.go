@@ -48,9 +48,10 @@ func (s *Session) Modify(k *Key, set map[string]model.Arg, c *eval.Call) {
 	if k.Kind == Index && a.Is("unique") {
 		k.Kind = UniqueIndex
 	}
-	if s.Dialect == catalog.Postgres {
+	switch s.Dialect {
+	case catalog.Postgres:
 		k.Method, k.Concurrently = cmp.Or(a.Text("postgres_method"), k.Method), k.Concurrently || a.Is("concurrently")
-	} else if s.Dialect == catalog.MySQL {
+	case catalog.MySQL:
 		k.Method = cmp.Or(a.Text("mysql_method"), k.Method)
 	}
 	if v, given := a.Get(s.Pick("postgres_classes", "mysql_lengths", "")); given {

@@ -41,7 +41,8 @@ func (k *Checker) pathway(from, to Type) (Coercion, Volatility) {
 		return Implicit, Immutable
 	}
 	throughText := max(from.textVolatility(typeOutput), to.textVolatility(typeInput))
-	for _, e := range k.listedCast(from, to) {
+	if listed := k.listedCast(from, to); len(listed) > 0 {
+		e := listed[0]
 		if e.details[1] != "i" {
 			throughText = volatilityOf(e.details[2])
 		}

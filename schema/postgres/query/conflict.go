@@ -34,7 +34,7 @@ func uniqueKeys(t *catalog.Table) (keys []*catalog.Index) {
 	return append(keys, slices.DeleteFunc(slices.Clone(t.Indexes), func(index *catalog.Index) bool { return !index.Unique })...)
 }
 
-func (k *Checker) noKey(target *source, format string, args ...any) *proof.Finding {
+func (k *Checker) noKey(target *source, format string, args ...any) {
 	f := k.refuse(proof.NoConflictKey, format, args...)
 	if t := target.table; t != nil {
 		f.About(t, "").At = t.At
@@ -42,7 +42,6 @@ func (k *Checker) noKey(target *source, format string, args ...any) *proof.Findi
 			f.Suggest(strings.TrimSuffix("("+strings.Join(key.Columns, ", ")+") WHERE "+key.Where, " WHERE "))
 		}
 	}
-	return f
 }
 
 // arbiter checks that ON CONFLICT names a unique key: one with the same columns and expressions, whose condition follows from the clause's.
