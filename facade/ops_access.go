@@ -15,6 +15,8 @@ type (
 	PolicyTraceResult = access.PolicyTraceResult
 	PolicyStep        = access.PolicyStep
 	RouteVerdict      = access.RouteVerdict
+	Cause             = access.Cause
+	SettingNote       = access.SettingNote
 	VerdictCounts     = access.VerdictCounts
 )
 

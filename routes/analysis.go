@@ -88,6 +88,7 @@ func find(pass *analysis.Pass) {
 			for i := range found {
 				traces = append(traces, t.trace(&found[i]))
 			}
+			answerHidden(found, traces[len(traces)-len(found):])
 		}); err != nil {
 			scan.Gap(wiring.Site{Path: marked[0], Line: 1}, fmt.Sprintf("following the routes of %s failed: %v", f.Names[0], err))
 		}
@@ -120,6 +121,9 @@ func store(pass *analysis.Pass, traces []Trace) {
 			if steps = append(steps, at); step.code != (graph.ID{}) {
 				keys = append(keys, throughKey(step.code))
 			}
+		}
+		if t.HiddenBy != "" && t.HandlerAt != "" && !slices.Contains(keys, throughKey(t.HandlerID)) {
+			keys = append(keys, throughKey(t.HandlerID))
 		}
 		if pass.Conceal != nil && pass.Conceal(t.Route.Route) != t.Route.Route {
 			t.Doubt = t.Doubt.Weaker(graph.Usual.Because("a secret in its path is masked"))

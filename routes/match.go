@@ -26,9 +26,10 @@ func (r *Route) Like(glob string) bool {
 	return model.Matches(glob, r.Route)
 }
 
-// Public returns the test of whether the settings list a route as public. An entry that is spelled as one of the
-// routes means that route alone, and so does a catch-all such as GET /*. In any other, a star stands for any text.
-func Public(listed []corpus.PublicRoute, all []Trace) func(*Route) bool {
+// Public returns a function that finds the entry of the settings which lists a route as public, or nil; and the entries that list
+// none. An entry that is spelled as one of the routes means that route alone, and so does a catch-all such as GET /*.
+// In any other, a star stands for any text.
+func Public(listed []corpus.PublicRoute, all []Trace) (find func(*Route) *corpus.PublicRoute, unmatched []corpus.PublicRoute) {
 	var tests []func(*Route) bool
 	for _, entry := range listed {
 		words := strings.Fields(entry.Route)
@@ -39,10 +40,16 @@ func Public(listed []corpus.PublicRoute, all []Trace) func(*Route) bool {
 		tests = append(tests, func(r *Route) bool {
 			return (anyMethod || strings.EqualFold(words[0], r.Method)) && (r.Route == wiring.Clean(path) || isGlob && r.Like(path))
 		})
+		if !slices.ContainsFunc(all, func(t Trace) bool { return tests[len(tests)-1](&t.Route) }) {
+			unmatched = append(unmatched, entry)
+		}
 	}
-	return func(r *Route) bool {
-		return slices.ContainsFunc(tests, func(test func(*Route) bool) bool { return test(r) })
-	}
+	return func(r *Route) *corpus.PublicRoute {
+		if at := slices.IndexFunc(tests, func(test func(*Route) bool) bool { return test(r) }); at >= 0 {
+			return &listed[at]
+		}
+		return nil
+	}, unmatched
 }
 
 // Select returns the traces of the routes that a pattern names, or else of those that would

@@ -49,7 +49,9 @@ type Route struct {
 	// HandlerID is the handler's symbol, or the one around a closure.
 	HandlerID graph.ID
 	// Missing is set when the handler does not exist.
-	Missing    bool `json:",omitempty"`
+	Missing bool `json:",omitempty"`
+	// HiddenBy names the route that takes all its requests, if one does. The steps and the verdict are then that route's.
+	HiddenBy   string `json:",omitempty"`
 	Middleware []string
 
 	// Verdict is Guarded, Open or Unknown, and Why says in a few words what it rests on.

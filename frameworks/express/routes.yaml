@@ -7,12 +7,12 @@ types:
     made_by: express
     declared: Express Application
     inert: &inert get enabled disabled on once emit render path handle
-    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: served}
+    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: served, picks: first, responds: &responds send json jsonp sendFile download render}
   router:
     made_by: Router express-promise-router
     declared: Router IRouter
     inert: *inert
-    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: lost}
+    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: lost, picks: first, responds: *responds}
   route:
     is: router
     with: {paths: tokens, middleware: chains, next: 3, errors: 4}
@@ -24,7 +24,8 @@ rules:
   - {on: route, call: *verbs, do: route, with: {method: name, handler: 0..}, gives: self}
   - {on: route, call: all, do: route, with: {handler: 0..}, gives: self}
   - {on: app router, call: listen, do: serve}
-  - {on: app router, call: set enable disable engine param, gives: self}
+  - {on: app router, call: param, args: 2, do: param, with: {name: 0, middleware: 1}, gives: self}
+  - {on: app router, call: set enable disable engine, gives: self}
 routes:
   starts: listen
   parameters: app router server

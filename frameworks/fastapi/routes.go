@@ -21,20 +21,31 @@ var Routes = &wiring.Framework{
 	Names: []string{"fastapi"}, Language: ir.Python,
 	Marks: decorated.Marks("fastapi", "include_router(", "create_app("),
 	Find: func(s *wiring.Scan, marked []string) {
-		x := &fastAPIScan{decorated.App{
+		x := &fastAPIScan{included: map[*wiring.Layer]bool{}, App: decorated.App{
 			Views: decorated.NewViews(s), Makes: makesFastAPIRouter,
 			Registers: "route api_route add_api_route websocket", Mounts: "include_router",
 		}}
+		s.Precedence = wiring.InOrder
 		x.Run(marked, x.construct, x.call)
 	},
 }
 
-type fastAPIScan struct{ decorated.App }
+type fastAPIScan struct {
+	decorated.App
+	// included holds the dependencies that routers and includes give to their routes.
+	included map[*wiring.Layer]bool
+}
 
 // fastAPIRouter is an application or a router. Middleware covers what an application mounts, and dependencies do not.
 type fastAPIRouter struct {
 	*wiring.Router
-	routes *wiring.Router
+	prefix       wiring.Path
+	dependencies []*wiring.Layer
+}
+
+// routes returns a group for what a call registers, behind the prefix and the dependencies. One for each call keeps their order.
+func (r *fastAPIRouter) routes(c *eval.Call) *wiring.Router {
+	return r.Group(wiring.At(c.Node), r.prefix, r.dependencies...)
 }
 
 func makesFastAPIRouter(name string) (router, app bool) {
@@ -56,7 +67,19 @@ func (x *fastAPIScan) construct(c *eval.Call, app bool) eval.Value {
 			return x.middleware(c, v.From.Arg(0, "cls"))
 		})...)
 	}
-	return eval.Own(&fastAPIRouter{r, r.Group(wiring.At(c.Node), prefix, x.listed(c)...)})
+	if _, given := c.Lookup(-1, "routes"); given {
+		x.Gap(wiring.At(c.Node), "a router is made with a list of routes")
+	}
+	return eval.Own(&fastAPIRouter{r, prefix, x.shared(c)})
+}
+
+// shared is listed for the dependencies of many routes, which a plain Starlette route among them does not run.
+func (x *fastAPIScan) shared(c *eval.Call) []*wiring.Layer {
+	layers := x.listed(c)
+	for _, l := range layers {
+		x.included[l] = true
+	}
+	return layers
 }
 
 func (x *fastAPIScan) call(c *eval.Call) (eval.Value, bool) {
@@ -65,14 +88,14 @@ func (x *fastAPIScan) call(c *eval.Call) (eval.Value, bool) {
 	case !ok:
 		return eval.Value{}, false
 	case wiring.IsVerb(c.Name) || wiring.Word("api_route websocket", c.Name):
-		return x.Now(c, -1, "endpoint", func(fn eval.Value) { x.register(r.routes, c, fn) })
+		return x.Now(c, -1, "endpoint", func(fn eval.Value) { x.register(r.routes(c), c, fn) })
 	case wiring.Word("add_api_route add_api_websocket_route", c.Name):
-		x.register(r.routes, c, c.Arg(1, "endpoint"))
+		x.register(r.routes(c), c, c.Arg(1, "endpoint"))
 	case wiring.Word("route websocket_route add_route add_websocket_route", c.Name): // Starlette's, which know no dependencies
 		return x.Now(c, 1, "route", func(fn eval.Value) { x.register(r.Router, c, fn) })
 	case c.Name == "include_router":
 		x.Mount(c, c.Arg(0, "router"), func(inner eval.Value, doubt *graph.Doubt) {
-			r.routes.Mount(&wiring.Mount{Router: wiring.RouterIn(inner), Prefix: decorated.OptionalPath(c, "prefix", wiring.Braces), Layers: x.listed(c), Doubt: doubt})
+			r.routes(c).Mount(&wiring.Mount{Router: wiring.RouterIn(inner), Prefix: decorated.OptionalPath(c, "prefix", wiring.Braces), Layers: x.shared(c), Doubt: doubt})
 		})
 	case c.Name == "mount":
 		x.mountApp(r, c)
@@ -84,6 +107,8 @@ func (x *fastAPIScan) call(c *eval.Call) (eval.Value, bool) {
 			middleware = c.Arg(0, "middleware_class")
 		}
 		x.Use(r.Router, x.middleware(c, middleware)...)
+	default:
+		x.Other(c)
 	}
 	return eval.Value{}, true
 }
@@ -126,6 +151,8 @@ func (x *fastAPIScan) register(r *wiring.Router, c *eval.Call, fn eval.Value) {
 	if strings.Contains(c.Name, "api_") || !strings.HasSuffix(c.Name, "route") {
 		d.ofClass(w.Inner)
 		d.ofParameters(w.Inner)
+	} else {
+		e.Without = func(l *wiring.Layer) bool { return x.included[l] }
 	}
 	e.Layers = slices.Concat(d.layers, w.Layers)
 	r.Add(&e)

@@ -1,6 +1,7 @@
 name: fastapi
 language: python
 routes:
+  queries: on_event add_event_handler exception_handler add_exception_handler openapi setup url_path_for build_middleware_stack __init__
   guards: >-
     *.OAuth2PasswordBearer* *.OAuth2AuthorizationCodeBearer* *.OpenIdConnect* *.HTTPBearer* *.HTTPBasic* *.HTTPDigest* *.APIKeyHeader*
     *.APIKeyQuery* *.APIKeyCookie* *starlette.authentication.requires*

@@ -10,7 +10,7 @@ types:
       Shutdown* Config Hooks Stack GetRoute GetRoutes HandlersCount MountPath Test Server ErrorHandler AcquireCtx ReleaseCtx
       SetTLSHandler RegisterCustom* State ReloadViews
     # In Fiber 2, middleware under /api also runs for /apis. In Fiber 3 it does not.
-    with: {paths: constrained, middleware: chains, continues: Next, under: text, exempts: Next Filter ErrorHandler Unauthorized}
+    with: {paths: constrained, middleware: chains, continues: Next, under: text, picks: first, responds: JSON Send SendString SendFile Render, exempts: Next Filter ErrorHandler Unauthorized}
 rules:
   - {on: router, call: Get Post Put Patch Delete Head Options Connect Trace, args: 2.., do: route, with: {method: name, path: 0, handler: 1..}, gives: self}
   - {on: router, call: All, args: 2.., do: route, with: {path: 0, handler: 1..}, gives: self}

@@ -24,6 +24,7 @@ var Routes = &wiring.Framework{
 			Views: decorated.NewViews(s), Makes: makesFlaskRouter,
 			Registers: "route add_url_rule", Mounts: "register_blueprint", Hooks: "before_request before_app_request",
 		}}
+		s.Precedence = wiring.SameFirst
 		x.Run(marked, x.construct, x.call)
 	},
 }
@@ -71,6 +72,8 @@ func (x *flaskScan) call(c *eval.Call) (eval.Value, bool) {
 	case c.Name == "before_app_request":
 		r.everywhere = append(r.everywhere, x.Here(x.hook(c)...)...)
 		return c.Arg(0, "f"), true
+	default:
+		x.Other(c)
 	}
 	return eval.Value{}, true
 }

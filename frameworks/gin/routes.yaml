@@ -6,7 +6,7 @@ types:
     made_by: New Default
     declared: Engine RouterGroup IRouter IRoutes
     inert: Set* LoadHTML* NoRoute NoMethod Routes BasePath Delims SecureJsonPrefix HandleContext
-    with: {paths: colons, middleware: falls, itself: RouterGroup}
+    with: {paths: colons, middleware: falls, responds: "*JSON JSONP String HTML XML YAML Data* File* Render ProtoBuf Status Write*", itself: RouterGroup}
 rules:
   - {on: router, call: GET POST PUT PATCH DELETE HEAD OPTIONS, do: route, with: {method: name, path: 0, handler: 1..}, gives: self}
   - {on: router, call: Any, do: route, with: {path: 0, handler: 1..}, gives: self}

@@ -16,9 +16,11 @@ var Hooks = model.Hooks{"gorilla.route": modelled.Hook(func(s *modelled.Scan, on
 })}
 
 type route struct {
-	router    *modelled.Value
-	path      wiring.Path
-	isPrefix  bool
+	router   *modelled.Value
+	path     wiring.Path
+	isPrefix bool
+	// narrow is set when it tests more than the method and the path.
+	narrow    bool
 	methods   []eval.Value
 	endpoints []*wiring.Endpoint
 }
@@ -30,8 +32,11 @@ func (r *route) Call(s *modelled.Scan, c *eval.Call) eval.Value {
 		r.path, r.isPrefix = r.path.Then(wiring.PathOf(c.Arg(0, ""), wiring.Braces), false), c.Name == "PathPrefix"
 	case "Methods":
 		r.methods = c.Args
+	case "Host", "Headers", "HeadersRegexp", "Queries", "Schemes", "MatcherFunc":
+		r.narrow = true
 	case "Subrouter":
 		inner := s.New(r.router.Type, wiring.At(c.Node))
+		inner.Narrow = r.narrow
 		methods, _ := wiring.Methods(r.methods...)
 		r.router.Mount(&wiring.Mount{Router: inner.Router, Prefix: r.path, Admits: modelled.Reaching(methods, wiring.Literal("*"))})
 		return eval.Own(inner)
@@ -44,7 +49,7 @@ func (r *route) Call(s *modelled.Scan, c *eval.Call) eval.Value {
 		r.endpoints = s.Handle(r.router.Router, now, c.Arg(len(c.Args)-1, ""), nil)
 	}
 	for _, e := range r.endpoints {
-		e.Path, e.Methods, e.Doubt = now.Path, now.Methods, e.Doubt.Weaker(now.Doubt)
+		e.Path, e.Methods, e.Narrow, e.Doubt = now.Path, now.Methods, r.narrow, e.Doubt.Weaker(now.Doubt)
 	}
 	return eval.Own(r)
 }

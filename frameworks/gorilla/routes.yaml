@@ -6,7 +6,7 @@ types:
     made_by: NewRouter
     declared: Router
     inert: Get GetRoute Walk Match
-    with: {covers: all}
+    with: {covers: all, picks: first_exact}
 rules:
   - {on: router, call: Use, do: use, with: {middleware: 0..}}
   - {on: router, call: Handle HandleFunc NewRoute Path PathPrefix Methods Host Headers Queries Schemes Name MatcherFunc, hook: gorilla.route}

@@ -7,7 +7,7 @@ types:
     made_by: Hono
     declared: Hono
     inert: fetch request
-    with: {paths: constrained, middleware: chains, next: 2, under: exact, unmounted: sole, itself: fetch}
+    with: {paths: constrained, middleware: chains, next: 2, under: exact, picks: first_exact, responds: json text html body, unmounted: sole, itself: fetch}
 rules:
   - {on: router, call: get post put patch delete options, args: 2.., do: route, with: {method: name, path: 0, handler: 1..}, gives: self}
   - {on: router, call: all, args: 2.., do: route, with: {path: 0, handler: 1..}, gives: self}

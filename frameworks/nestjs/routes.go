@@ -18,7 +18,7 @@ import (
 var Routes = &wiring.Framework{
 	Names: []string{"nestjs"}, Language: ir.TypeScript,
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
-		return wiring.Mentions(text, "@nestjs/") && wiring.Mentions(text, "NestFactory", "Controller(", "@Module(")
+		return wiring.Mentions(text, "@nestjs/") && wiring.Mentions(text, "NestFactory", "Controller(", "@Module(", "HttpAdapter")
 	},
 	Find: findNestRoutes,
 }
@@ -56,7 +56,7 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 	decorators := newNestDecorators(s)
 	newApp := func(at wiring.Site) *nestApp {
 		a := &nestApp{nestDecorators: decorators, router: s.NewRouter(at, wiring.All), modules: map[*ir.Decl]bool{}, modulePaths: map[*ir.Decl]wiring.Path{}}
-		a.router.Served = true
+		a.router.Served, a.router.Precedence = true, wiring.InOrder|wiring.AnySlash
 		return a
 	}
 	var apps []*nestApp
@@ -68,6 +68,9 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 		f.Walk(func(n *ir.Node) bool {
 			if n.Kind == ir.Call && n.ShortName() == "create" && s.Callee(n).Extern == "@nestjs/core.NestFactory.create" {
 				a := newApp(wiring.At(n))
+				if wiring.Mentions(s.Text(path), "Fastify") { // its router picks the most specific
+					a.router.Precedence = 0
+				}
 				a.include(wiring.Written(s, n).Arg(0, ""), nil, 0)
 				a.configure(n.In.Symbol(), 0, false)
 				apps = append(apps, a)
@@ -83,6 +86,7 @@ func findNestRoutes(s *wiring.Scan, marked []string) {
 			apps[0].include(eval.Value{Kind: eval.Class, Decl: class}, nil, 0)
 		}
 	}
+	noteAdapterRoutes(s, marked)
 	for _, a := range apps {
 		for _, c := range a.controllers {
 			doubt := a.doubt
@@ -144,12 +148,21 @@ func (a *nestApp) set(c *eval.Call, perhaps bool) {
 		} else if kind.Text == "" {
 			a.doubt = graph.Probable.Because("the kind of versioning is not known")
 		}
+		if a.versioning.Node == nil { // routes with one path may differ by a header
+			a.router.Precedence = 0
+		}
 	case "useGlobalGuards":
 		for _, v := range c.Args {
 			a.global = append(a.global, nestGuard{v, wiring.At(c.Node), perhaps})
 		}
 	case "use":
-		a.use(c, perhaps)
+		if !a.serveDirectly(c, doubt) {
+			a.use(c, perhaps)
+		}
+	default:
+		if wiring.IsVerb(c.Name) || c.Name == "all" {
+			a.serveDirectly(c, doubt)
+		}
 	}
 }
 
@@ -159,7 +172,9 @@ func (a *nestApp) register(class, module *ir.Decl, doubt *graph.Doubt) {
 	if len(controller) == 0 {
 		return
 	}
+	unseen := a.mixedIn(class)
 	base, version := controller[0].Arg(0, ""), eval.Value{}
+	_, hosted := base.Field("host")
 	if base.Kind == eval.Map {
 		version, _ = base.Field("version")
 		base, _ = base.Field("path")
@@ -171,7 +186,9 @@ func (a *nestApp) register(class, module *ir.Decl, doubt *graph.Doubt) {
 	for _, method := range wiring.MethodsOf(a.Scan, class) {
 		for _, d := range a.of(method) {
 			if wiring.IsVerb(d.Name) || d.Name == "All" || d.Name == "Sse" {
-				a.add(class, method, d, prefix, a.versions(method, version), doubt)
+				for _, e := range a.add(class, method, d, prefix, a.versions(method, version), doubt) {
+					e.Narrow, e.Layers = hosted || strings.Contains(method.Signature, "@Next("), append(e.Layers, unseen...)
+				}
 			}
 		}
 	}
@@ -204,7 +221,7 @@ func (a *nestApp) versions(method *ir.Decl, version eval.Value) (p wiring.Path) 
 	return p
 }
 
-func (a *nestApp) add(class, method *ir.Decl, d *eval.Call, prefix, versions wiring.Path, doubt *graph.Doubt) {
+func (a *nestApp) add(class, method *ir.Decl, d *eval.Call, prefix, versions wiring.Path, doubt *graph.Doubt) (added []*wiring.Endpoint) {
 	verb := strings.NewReplacer("ALL", wiring.Any, "SSE", "GET").Replace(strings.ToUpper(d.Name))
 	if len(d.Args) > 0 {
 		prefix = prefix.Then(wiring.TokenPaths(d.Args[0]), false)
@@ -222,10 +239,12 @@ func (a *nestApp) add(class, method *ir.Decl, d *eval.Call, prefix, versions wir
 		versioned := versions.Then(wiring.Path{Options: []string{text}, Doubt: prefix.Doubt}, false)
 		for _, inner := range versioned.Options {
 			full := global.Then(wiring.Literal(inner), false)
-			a.router.Add(&wiring.Endpoint{
+			full.Limits = prefix.Limits
+			added = append(added, a.router.Add(&wiring.Endpoint{
 				Site: wiring.At(d.Node), Methods: []string{verb}, Path: full, Handler: handler, Doubt: doubt.Weaker(versioned.Doubt),
 				Layers: slices.Concat(a.middlewareFor(class, verb, text, inner, full.Options[0]), a.guards(class, method)),
-			})
+			}))
 		}
 	}
+	return added
 }

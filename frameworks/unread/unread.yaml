@@ -20,7 +20,7 @@ unread:
     language: java
     imports: >-
       javax.ws.rs.Path jakarta.ws.rs.Path javax.ws.rs jakarta.ws.rs io.javalin.Javalin io.micronaut.http.annotation.Controller
-      io.vertx.ext.web.Router
+      io.vertx.ext.web.Router org.springframework.data.rest
 
   # Web frameworks, by the manifests that require them.
   - hides: routes
@@ -65,7 +65,8 @@ unread:
       javalin spark-core dropwizard-core jersey-server jersey-container-servlet quarkus-rest quarkus-resteasy quarkus-resteasy-reactive
       quarkus-rest-jackson micronaut-http-server-netty vertx-web helidon-webserver struts2-core wicket-core ktor-server-core
       ktor-server-netty ktor-server-core-jvm http4k-core grails-core akka-http pekko-http http4s-dsl playscala playjava scalatra
-      spring-boot-starter-data-rest spring-boot-starter-jersey spring-boot-starter-graphql vaadin-core vaadin-spring-boot-starter
+      spring-boot-starter-data-rest spring-data-rest-webmvc
+      spring-boot-starter-jersey spring-boot-starter-graphql vaadin-core vaadin-spring-boot-starter
   - hides: routes
     manifests: Gemfile *.gemspec
     packages: rails railties sinatra grape hanami roda padrino cuba

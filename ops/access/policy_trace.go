@@ -22,6 +22,7 @@ type PolicyTraceArgs struct {
 }
 
 // PolicyStep is something that runs for a route, located where it is attached or called.
+// With unguarded it is a route's handler, located where the route is registered.
 type PolicyStep struct {
 	Method string `json:"method"`
 	Route  string `json:"route"`
@@ -38,6 +39,8 @@ type PolicyStep struct {
 	Via string `json:"via,omitempty"`
 	// Verdict is that of the route; only the handler's step has it.
 	Verdict string `json:"verdict,omitempty"`
+	// Public is set on that step when the settings list the route as meant to be open.
+	Public bool `json:"public,omitempty"`
 	// Model is the project's own model that the fact rests on, if there is one.
 	Model string `json:"model,omitempty"`
 	answer.Fact
@@ -67,6 +70,10 @@ type RouteVerdict struct {
 	// Public is set when the settings list it as meant to be open.
 	Public   bool     `json:"public,omitempty"`
 	Requires []string `json:"requires,omitempty"`
+	// PublicReason is the reason that the settings give, if any.
+	PublicReason string `json:"public_reason,omitempty"`
+	// HiddenBy names the route that takes all its requests, if one does. The steps and the verdict are then that route's.
+	HiddenBy string `json:"hidden_by,omitempty"`
 }
 
 // VerdictCounts count routes.
@@ -84,11 +91,34 @@ type PolicyTraceResult struct {
 	// Routes holds as many verdicts as the limit allows facts; Counts is whole.
 	Routes []RouteVerdict `json:"routes"`
 	Counts VerdictCounts  `json:"counts"`
+	// Causes says why routes are unknown, and SettingNotes what looks wrong in the settings. Only unguarded gives them.
+	Causes       []Cause       `json:"causes,omitempty"`
+	SettingNotes []SettingNote `json:"setting_notes,omitempty"`
+}
+
+// Folds implements answer.Folder: the causes stand for the unknown routes.
+func (r *PolicyTraceResult) Folds(item answer.Item) bool {
+	step, ok := item.(*PolicyStep)
+	return ok && len(r.Causes) > 0 && step.Verdict == routes.Unknown && !step.Public
 }
 
 // Describe implements answer.Describer.
 func (r *PolicyTraceResult) Describe() string {
-	if len(r.Routes) == 1 {
+	var lines []string
+	if len(r.Causes) > 0 {
+		lines = append(lines, "Unknown, by cause")
+	}
+	for i := range r.Causes {
+		lines = append(lines, r.Causes[i].describe())
+	}
+	for _, note := range r.SettingNotes {
+		lines = append(lines, fmt.Sprintf("sworn.toml: %q in %s %s", note.Entry, note.Key, note.Problem))
+	}
+	return strings.Join(append(lines, r.summary()), "\n")
+}
+
+func (r *PolicyTraceResult) summary() string {
+	if len(r.Routes) == 1 && len(r.Causes) == 0 {
 		v := r.Routes[0]
 		return fmt.Sprintf("%s %s is %s: %s", v.Method, v.Route, v.Verdict, v.Why)
 	}
@@ -103,7 +133,7 @@ var PolicyTrace = ops.Define(ops.Spec[PolicyTraceArgs, PolicyTraceResult]{
 		Summary: "Who can reach a route: its guards and checks in order",
 		Doc: "Middleware and guards in running order, then the checks inside the handler and its helpers, with the role or ability " +
 			"that each requires. A route is guarded when a step is known to refuse a caller without credentials, open when none can, " +
-			"and otherwise unknown. With unguarded, each open or unknown route gives one fact: its handler.",
+			"and otherwise unknown. With unguarded, each open or unknown route gives one fact, open ones and writes first.",
 		Example: "--unguarded",
 		GateDoc: "a route is not guarded and the settings do not call it public; or routes may be missing, or none was found, and no waiver covers that",
 		Limits: append([]string{
@@ -120,24 +150,36 @@ var PolicyTrace = ops.Define(ops.Spec[PolicyTraceArgs, PolicyTraceResult]{
 
 func policyTrace(e *ops.Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) {
 	all := routes.Traces(e.Index)
-	public := routes.Public(e.Corpus.Settings.Routes.PublicRoutes(), all)
+	public, unmatched := routes.Public(e.Corpus.Settings.Routes.PublicRoutes(), all)
 	if len(all) == 0 {
 		e.NoteCount(answer.Unsupported, 1, nil, "no route was found: the project has none, or registers them in a way that sworn does not read")
 	}
-	traces, err := selectTraces(e, all, args)
+	traces, err := selectTraces(e, slices.Clone(all), args)
 	if err != nil {
 		return nil, err
 	}
 	result := &PolicyTraceResult{}
 	listed := min(max(args.Limit, ops.MostListed), e.Corpus.Settings.Limits.MaxLimit)
+	if args.Unguarded {
+		result.SettingNotes = settingNotes(unmatched, all)
+		slices.SortStableFunc(traces, func(a, b routes.Trace) int {
+			return urgency(&b, public(&b.Route) != nil) - urgency(&a, public(&a.Route) != nil)
+		})
+	}
 	var unknown []answer.Site
+	var unsettled []*routes.Trace
 	for i := range traces {
 		t := &traces[i]
 		if args.Unguarded && t.Verdict == routes.Guarded {
 			result.Counts.Guarded++
 			continue
 		}
-		verdict := RouteVerdict{t.Method, t.Route.Route, t.Verdict, t.Why, public(&t.Route), t.Requires}
+		verdict := RouteVerdict{Method: t.Method, Route: t.Route.Route, Verdict: t.Verdict, Why: t.Why, Requires: t.Requires, HiddenBy: t.HiddenBy}
+		if entry := public(&t.Route); entry != nil {
+			verdict.Public, verdict.PublicReason = true, entry.Reason
+		} else if args.Unguarded && t.Verdict == routes.Unknown {
+			unsettled = append(unsettled, t)
+		}
 		if result.Counts.add(&verdict); len(result.Routes) < listed {
 			result.Routes = append(result.Routes, verdict)
 		}
@@ -146,18 +188,33 @@ func policyTrace(e *ops.Env, args *PolicyTraceArgs) (*PolicyTraceResult, error) 
 				unknown = append(unknown, answer.Site{Path: step.Path, Line: step.Line})
 			}
 			if !args.Unguarded || step.Kind == routes.Handler {
-				result.Add(policyStep(t, at, verdict.Public))
+				fact := policyStep(t, at, &verdict)
+				if args.Unguarded {
+					fact.Path, fact.Line = t.Path, t.Line
+				}
+				result.Add(fact)
 			}
 		}
 	}
+	result.Causes = causesOf(unsettled)
 	slices.SortFunc(unknown, func(a, b answer.Site) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	e.NoteAside(func() { // their routes have the verdict unknown
-		e.Note(answer.Unsupported, slices.Compact(unknown), "steps whose effect could not be decided; routes.guards and routes.checks in sworn.toml can vouch for them")
+		e.Note(answer.Unsupported, slices.Compact(unknown), "steps whose effect could not be decided; guards, checks, harmless and values under [routes] in sworn.toml can settle them")
 	})
 	if args.Route == "" || args.Unguarded {
 		noteRouteGaps(e)
 	}
 	return result, nil
+}
+
+// urgency ranks the routes that are not guarded: open before unknown, writes before reads, and the public ones last.
+func urgency(t *routes.Trace, public bool) (rank int) {
+	for _, holds := range [...]bool{!public, t.Verdict == routes.Open, !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, t.Method)} {
+		if rank *= 2; holds {
+			rank++
+		}
+	}
+	return rank
 }
 
 func (c *VerdictCounts) add(v *RouteVerdict) {
@@ -203,7 +260,7 @@ func selectTraces(e *ops.Env, all []routes.Trace, args *PolicyTraceArgs) ([]rout
 	return nil, answer.Errorf(answer.NotFound, "no route answers %s; routes lists them all", strings.TrimSpace(strings.ToUpper(method)+" "+route)).Suggest(near...)
 }
 
-func policyStep(t *routes.Trace, at int, public bool) *PolicyStep {
+func policyStep(t *routes.Trace, at int, v *RouteVerdict) *PolicyStep {
 	s, doubt := &t.Steps[at], t.Doubt
 	if s.Uncertain != "" {
 		doubt = doubt.Weaker(graph.Probable.Because(s.Uncertain))
@@ -215,11 +272,11 @@ func policyStep(t *routes.Trace, at int, public bool) *PolicyStep {
 	if s.Kind != routes.Handler {
 		return step
 	}
-	if step.Verdict, step.Model = t.Verdict, t.Model; t.Missing {
+	if step.Verdict, step.Model, step.Public = t.Verdict, t.Model, v.Public; t.Missing {
 		step.Why = "the handler does not exist"
-	} else if public && t.Verdict != routes.Guarded {
-		step.Why = "listed as public in the settings"
-	} else if t.Verdict == routes.Unknown {
+	} else if v.Public && t.Verdict != routes.Guarded {
+		step.Why = strings.TrimSuffix("listed as public in the settings: "+v.PublicReason, ": ")
+	} else if t.Verdict == routes.Unknown || t.HiddenBy != "" {
 		step.Why = t.Why
 	}
 	return step

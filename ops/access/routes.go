@@ -30,6 +30,8 @@ type Route struct {
 	Middleware     []string `json:"middleware"`
 	Framework      string   `json:"framework"`
 	Verdict        string   `json:"verdict"`
+	// HiddenBy names the route that takes all its requests, if one does. The verdict is then that route's.
+	HiddenBy string `json:"hidden_by,omitempty"`
 	// Model is the project's own model that the fact rests on, if there is one.
 	Model string `json:"model,omitempty"`
 	answer.Fact
@@ -44,6 +46,9 @@ func (r *Route) Label() string {
 	if len(r.Middleware) > 0 {
 		label += " [" + strings.Join(r.Middleware, ", ") + "]"
 	}
+	if r.HiddenBy != "" {
+		label += "\nnever runs: it is hidden by " + r.HiddenBy
+	}
 	return label
 }
 
@@ -57,7 +62,7 @@ type RoutesResult struct {
 
 var routeLimits = []string{
 	"routes that a dependency, a plugin or run-time data registers are not seen, nor those in tests",
-	"hosts, parameter constraints and what a proxy does in front are not modelled",
+	"hosts and parameter constraints only tell whether one route hides another; what a proxy does in front is not modelled",
 	"what a framework serves by itself (API docs, static files, Next.js pages and server actions) is not listed",
 }
 
@@ -83,7 +88,7 @@ func listRoutes(e *ops.Env, args *RoutesArgs) (*RoutesResult, error) {
 		if result.Total++; r.Missing {
 			result.MissingHandlers++
 		}
-		result.Add(&Route{r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, r.Model, ops.FactAt(r.Path, int32(r.Line), r.Doubt)})
+		result.Add(&Route{r.Method, r.Route, r.Handler, r.HandlerAt, r.Missing, r.Middleware, r.Framework, r.Verdict, r.HiddenBy, r.Model, ops.FactAt(r.Path, int32(r.Line), r.Doubt)})
 	}
 	noteRouteGaps(e)
 	return result, nil

@@ -56,6 +56,9 @@ type Result interface {
 // Describer is a result that says to a person what it holds beside its facts.
 type Describer interface{ Describe() string }
 
+// Folder is a Describer whose description stands for some of its facts, so that text leaves those out.
+type Folder interface{ Folds(Item) bool }
+
 // Header is a result whose items are no stated facts, and that names them to a person.
 type Header interface{ Heading() string }
 

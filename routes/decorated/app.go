@@ -46,6 +46,9 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 			return method(c)
 		},
 		Get: func(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+			if wiring.RouterIn(held(of)) != nil && wiring.Word("routes url_map view_functions", name) && isChanged(x.M.At()) {
+				x.Gap(wiring.At(x.M.At()), "a router's table of routes is changed directly")
+			}
 			if of = held(of); wiring.RouterIn(of) == nil || !wiring.Word(x.Hooks, name) {
 				return of, wiring.RouterIn(of) != nil && name == "router"
 			}
@@ -68,6 +71,25 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 			},
 		},
 	})
+}
+
+// isChanged reports whether something is put into the list or map that a node reads.
+func isChanged(n *ir.Node) bool {
+	if n == nil || n.Up == nil {
+		return false
+	}
+	up := n.Up
+	if up.Kind == ir.Index && up.Up != nil {
+		n, up = up, up.Up
+	}
+	return up.Kind == ir.Assign && up.Kids[0] == n || up.Kind == ir.Member && wiring.Word("append extend insert add update", up.Text)
+}
+
+// Other notes a method of a router that is not followed, unless it is known to register nothing.
+func (x *App) Other(c *eval.Call) {
+	if c.Name != "" && !x.Lists.Queries.Has(c.Name) {
+		x.Gap(wiring.At(c.Node), "a method of a router is not followed")
+	}
 }
 
 // heldRouter is the field in which an instance of a project's subclass keeps its router.

@@ -54,6 +54,9 @@ func (s *Scan) chain(on *Value, e wiring.Endpoint, c *eval.Call, given []eval.Va
 	if len(handlers) == 0 || c.Open && written.Kind == ir.Spread {
 		handlers = append(handlers, eval.Value{Node: c.Node})
 	}
+	if at := slices.IndexFunc(handlers[:len(handlers)-1], func(v eval.Value) bool { return s.ends(on, v) }); at >= 0 { // what follows never runs
+		handlers = handlers[:at+1]
+	}
 	e.Layers = slices.Concat(on.shared, e.Layers, s.layers(on, c, handlers[:len(handlers)-1]...), wiring.Unseen(c))
 	ways := s.Unwrap(handlers[len(handlers)-1], "")
 	passesOn := len(ways) == 1 && (on.kind.callsNext(ways[0].Inner) || forAll && ways[0].Inner.Kind != eval.Func)
@@ -64,6 +67,7 @@ func (s *Scan) chain(on *Value, e wiring.Endpoint, c *eval.Call, given []eval.Va
 	for _, w := range ways {
 		own := e
 		own.Layers, own.Handler = slices.Concat(e.Layers, w.Layers), wiring.NamedHandler(s.Scan, w.Inner)
+		own.Narrow = w.Inner.Kind == eval.Func && s.mayLeave(on, w.Inner, own.Layers) || w.Inner.Kind != eval.Func && !own.Handler.Opaque || passesOn
 		for _, l := range w.Layers {
 			l.Unlisted = true
 		}
@@ -104,7 +108,8 @@ func (r *Router) callsNext(v eval.Value) bool {
 // useInChain adds middleware, and mounts the routers among it.
 func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath bool, values []eval.Value) {
 	at, scope := wiring.At(c.Node), on.scope(prefix, hasPath)
-	for _, v := range s.flatten(on, values) {
+	values = s.flatten(on, values)
+	for i, v := range values {
 		made := s.Made(v)
 		if mountInChain(on, prefix, v, made, false) {
 			continue
@@ -112,11 +117,15 @@ func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath b
 		if made.Kind == eval.Unknown && made.Text == "" || strings.HasPrefix(made.Text, "?") {
 			s.Gap(at, "what is mounted is not known, and may be a router")
 		}
+		if s.ends(on, v) && (hasPath || !s.isFallback(v)) {
+			s.mountHandler(on, c, scope, v)
+			return
+		}
 		layers := s.layers(on, c, v)
-		if hasPath && made.Kind == eval.Func && s.answers(on, made) {
-			s.Gap(at, "a handler is mounted under a path, and answers every request there")
+		if hasPath && made.Kind == eval.Func && i == len(values)-1 && s.responds(on, made, true) {
+			s.MayAnswer(at, "middleware under a path answers requests itself")
 		} else if hasPath && made.Kind != eval.Func && slices.ContainsFunc(layers, func(l *wiring.Layer) bool { return l.Why != "" }) {
-			s.MayAnswer(at)
+			s.MayAnswer(at, "outside code is mounted under a path, and may be a router")
 		}
 		scoped(on, scope, layers)
 	}
@@ -124,16 +133,6 @@ func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath b
 		s.Gap(at, "a list of middleware or routers is not known")
 		scoped(on, scope, wiring.Unseen(c))
 	}
-}
-
-// answers reports whether a function has no way to hand a request on.
-func (s *Scan) answers(on *Value, fn eval.Value) bool {
-	return !slices.ContainsFunc(s.Unwrap(fn, ""), func(w wiring.Wrapped) bool {
-		if w.Inner.Kind == eval.Func && on.kind.Continues != "" {
-			return wiring.Mentions(s.Text(w.Inner.Decl.File.Path), "."+on.kind.Continues+"(")
-		}
-		return w.Inner.Kind != eval.Func || len(w.Inner.Decl.Params) != on.kind.Next-1
-	})
 }
 
 // mountInChain mounts each router that a value may be, and reports whether there is one. Made is what the value comes to.

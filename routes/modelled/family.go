@@ -45,7 +45,7 @@ func Frameworks(models *model.Set) (all []*wiring.Framework) {
 
 func isOurs(r *model.Rule) bool {
 	switch r.Action.(type) {
-	case *Route, *Group, *Use, *Mount, *Serve, *Files, *Adapt, Hook:
+	case *Route, *Group, *Use, *Param, *Mount, *Serve, *Files, *Adapt, Hook:
 		return true
 	default:
 		return false

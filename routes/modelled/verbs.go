@@ -65,6 +65,14 @@ func (s *Scan) apply(rule *model.Rule, on *Value, c *eval.Call) (result eval.Val
 		s.route(on, verb, c, c.Pick(verb.Handler))
 	case *Use:
 		s.use(on, verb, c)
+	case *Param:
+		for _, name := range wiring.Flat(c.One(verb.Name)) {
+			text, known := name.Known()
+			if !known {
+				text = eval.Hole
+			}
+			on.Param(strings.TrimPrefix(text, ":"), s.own(on, verb.Middleware, c)...)
+		}
 	case *Mount:
 		s.mount(on, verb, c)
 	case *Files:
@@ -106,7 +114,7 @@ func (s *Scan) group(on *Value, t *model.Type, verb *Group, c *eval.Call) *Value
 		scoped(on, on.scope(prefix, false), layers)
 	} else {
 		inner.Router = on.Group(at, prefix, layers...)
-		inner.Order = inner.kind.order()
+		inner.Order, inner.Narrow = inner.kind.order(), verb.Narrow
 	}
 	if len(verb.Fill) > 0 {
 		s.fill(inner, verb, c)
@@ -137,6 +145,9 @@ func (s *Scan) fill(group *Value, verb *Group, c *eval.Call) {
 }
 
 func (s *Scan) route(on *Value, verb *Route, c *eval.Call, handlers []eval.Value) {
+	if !on.kind.chains() && !c.Open {
+		handlers = s.untilAnswered(on, handlers)
+	}
 	for _, e := range endpoints(on, verb, c) {
 		e.Layers = s.own(on, verb.Middleware, c)
 		if on.kind.chains() {

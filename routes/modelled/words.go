@@ -20,6 +20,7 @@ func init() {
 	model.Verb[Route]("route", "registers a handler. Without one, the call gives a decorator that registers its function")
 	model.Verb[Group]("group", "gives a router for routes that share a prefix or middleware")
 	model.Verb[Use]("use", "adds middleware")
+	model.Verb[Param]("param", "adds middleware for the router's own paths that have a parameter")
 	model.Verb[Mount]("mount", "puts a router, or any handler, under a prefix")
 	model.Verb[Serve]("serve", "answers requests with a router")
 	model.Verb[Files]("serve_files", "registers the library's own handler of static files")
@@ -35,15 +36,17 @@ type Router struct {
 	Continues  string `yaml:"continues" doc:"for chains, the method of the first parameter that runs the next handler"`
 	Errors     int    `yaml:"errors" doc:"the number of parameters that makes a function a handler of errors, which is no step"`
 	Covers     string `yaml:"covers" oneof:"later all reversed" doc:"which routes middleware covers: those registered after it (the default), all, or all with the last added first"`
+	Picks      string `yaml:"picks" oneof:"specific first first_exact last" doc:"which route answers a request that fits several: the most specific (the default); the first; the first, where a slash at the end counts; or the most specific, and of two with one path the last"`
 	Under      string `yaml:"under" oneof:"below exact text" doc:"what middleware with a path covers: all below it (the default), that path alone unless it ends in /*, or perhaps all that starts with its text"`
 	Unmounted  string `yaml:"unmounted" oneof:"derived served sole lost" doc:"the routes of one that is not seen to be mounted or served are derived (the default); stated; stated if there is no other such; or a residual"`
 	Separator  string `yaml:"separator" doc:"what parts a class from its method, where a string may name a handler"`
 	AnswersBy  string `yaml:"answers_by" doc:"with a separator, the method that answers for a class which is named alone and cannot be called"`
 	Nests      bool   `yaml:"nests" doc:"while a group is being filled, the routes and groups that are registered on it go into that group"`
 
-	Exempts model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
-	Itself  model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
-	Default string      `yaml:"default" doc:"the library's variable that holds the router which its functions use"`
+	Responds model.Words `yaml:"responds" doc:"the methods of a handler's parameter that send a response, by which a handler is told from middleware"`
+	Exempts  model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
+	Itself   model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
+	Default  string      `yaml:"default" doc:"the library's variable that holds the router which its functions use"`
 }
 
 // Route is the verb "route".
@@ -61,6 +64,7 @@ type Group struct {
 	Middleware model.Arg `yaml:"middleware" doc:"the group's middleware"`
 	Fill       model.Arg `yaml:"fill" doc:"the function that is given the group"`
 	Binds      bool      `yaml:"binds" doc:"the group is also that function's this"`
+	Narrow     bool      `yaml:"narrow" doc:"the group takes only some requests, as for one host"`
 	Flat       bool      `yaml:"flat" doc:"the group is only a prefix: its routes and middleware go to the router itself, in their order"`
 }
 
@@ -68,6 +72,12 @@ type Group struct {
 type Use struct {
 	Path       model.Arg `yaml:"path" doc:"the path that it covers. Where middleware may stand there too, what the value is decides"`
 	Middleware model.Arg `yaml:"middleware" need:"yes" doc:"the middleware. In a chain, a router among it is mounted"`
+}
+
+// Param is the verb "param".
+type Param struct {
+	Name       model.Arg `yaml:"name" need:"yes" doc:"the parameter's name, or a list of them"`
+	Middleware model.Arg `yaml:"middleware" need:"yes" doc:"the middleware"`
 }
 
 // Mount is the verb "mount".
@@ -124,6 +134,10 @@ func (r *Router) code() policy.Code {
 
 func (r *Router) order() wiring.Order {
 	return map[string]wiring.Order{"all": wiring.All, "reversed": wiring.Reversed}[r.Covers]
+}
+
+func (r *Router) precedence() wiring.Precedence {
+	return map[string]wiring.Precedence{"first": wiring.InOrder | wiring.AnySlash, "first_exact": wiring.InOrder, "last": wiring.SameLast}[r.Picks]
 }
 
 // path reads a path, or a list of them.

@@ -24,6 +24,8 @@ type Route struct {
 	Doubt   *graph.Doubt
 	// Stray is set when more may run than Layers.
 	Stray bool
+	// Hidden names the route that answers in its place, if one may.
+	Hidden *Hiding
 }
 
 // Placed is a layer on one route.
@@ -64,16 +66,21 @@ func (s *Scan) Routes() []Route {
 		default:
 			doubt = graph.Probable.Because("its router is not seen to be mounted or served")
 		}
+		routes = slices.Clone(routes)
+		markHidden(routes)
 		for _, route := range routes {
 			route.Doubt, route.Stray = route.Doubt.Weaker(doubt), route.Stray || doubt != nil
 			all = append(all, s.finish(route))
 		}
 	}
-	for _, at := range s.unknown {
-		if !slices.ContainsFunc(all, func(r Route) bool { return slices.ContainsFunc(r.Layers, func(l Placed) bool { return l.Site == at }) }) {
-			s.Gap(at, "outside code is mounted under a path, and may be a router")
+	for _, gap := range s.unknown {
+		if !slices.ContainsFunc(all, func(r Route) bool {
+			return slices.ContainsFunc(r.Layers, func(l Placed) bool { return l.Site == gap.Site })
+		}) {
+			s.Gap(gap.Site, gap.Why)
 		}
 	}
+	s.noteServedPaths(all)
 	if all = distinct(all); s.LastWins {
 		return unreplaced(all)
 	}
@@ -101,6 +108,11 @@ type flat struct {
 	Route
 	when    []eval.Condition
 	without []func(*Layer) bool
+	// way leads to it from the outermost router so far. The other fields are its endpoint's, with the limits of the prefixes too.
+	way    []turn
+	local  string
+	limits Limits
+	narrow bool
 }
 
 type flattening struct {
@@ -130,7 +142,7 @@ func (f *flattening) flatten(r *Router, depth int) []flat {
 		}
 		doubt := r.Doubt.Weaker(f.conditional(e.when, r.born))
 		for _, route := range routes {
-			route.Model = cmp.Or(route.Model, r.Model)
+			route.Model, route.way = cmp.Or(route.Model, r.Model), slices.Concat([]turn{{r, i}}, route.way)
 			route.when, route.Doubt = slices.Concat(route.when, e.when), route.Doubt.Weaker(doubt)
 			for _, route := range under(route, r.Prefix, r.Glued) {
 				out = append(out, behind(route, r.covering(e)))
@@ -149,16 +161,18 @@ func endpointRoutes(r *Router, e *Endpoint) (routes []flat) {
 	for _, method := range methods {
 		for _, pattern := range e.Path.texts() {
 			route := flat{Route: Route{Site: e.Site, Framework: r.Framework, Method: method, Pattern: pattern, Handler: e.Handler, Doubt: e.Doubt.Weaker(e.Path.Doubt)}}
+			route.local, route.limits, route.narrow = pattern, e.Path.Limits, e.Narrow
 			if e.Without != nil {
 				route.without = []func(*Layer) bool{e.Without}
 			}
-			routes = append(routes, behind(route, e.Layers))
+			routes = append(routes, behind(route, slices.Concat(r.paramLayers(pattern), e.Layers)))
 		}
 	}
 	return routes
 }
 
 func mountedRoutes(r *Router, m *Mount, inner []flat) (routes []flat) {
+	layers := slices.Concat(r.paramLayers(m.Prefix.texts()[0]), m.Layers)
 	for _, route := range inner {
 		if route.Doubt = route.Doubt.Weaker(m.Doubt); m.Without != nil {
 			route.without = append(slices.Clip(route.without), m.Without)
@@ -172,7 +186,7 @@ func mountedRoutes(r *Router, m *Mount, inner []flat) (routes []flat) {
 				route.Method = m.Admits(route.Method, route.Pattern)
 			}
 			if route.Method != "" {
-				routes = append(routes, behind(route, m.Layers))
+				routes = append(routes, behind(route, layers))
 			}
 		}
 	}
@@ -188,6 +202,7 @@ func under(route flat, prefix Path, glued bool) []flat {
 	for _, text := range prefix.Options {
 		join := func(rest string) string { return Literal(text).Then(Literal(rest), glued).Options[0] }
 		own := route
+		own.limits = prefix.Limits.with(route.limits)
 		own.Pattern, own.Doubt, own.Layers = join(route.Pattern), route.Doubt.Weaker(prefix.Doubt), slices.Clone(route.Layers)
 		for i := range own.Layers {
 			if l := &own.Layers[i]; l.Sees == route.Pattern {
@@ -306,6 +321,9 @@ func distinct(routes []Route) []Route {
 		if !repeated {
 			index[k], out = len(out), append(out, r)
 			continue
+		}
+		if hidden := cmp.Or(out[at].Hidden, r.Hidden); hidden != nil && (out[at].Hidden == nil || r.Hidden == nil) {
+			out[at].Hidden = &Hiding{hidden.Site, hidden.Method, hidden.Pattern, false}
 		}
 		if out[at].Layers = shared(out[at].Layers, r.Layers); r.Doubt.Weaker(out[at].Doubt) == out[at].Doubt {
 			out[at].Doubt = r.Doubt

@@ -16,6 +16,7 @@ type Path struct {
 	// Options are the texts that it may have. None stands for the empty text.
 	Options []string
 	Doubt   *graph.Doubt
+	Limits  Limits
 }
 
 // Syntax turns a framework's own spelling of a path into the shared one.
@@ -37,7 +38,7 @@ func PathOf(v eval.Value, syntax Syntax) (p Path) {
 		if option.Kind == eval.Null {
 			text.Reset()
 		}
-		p.Options = append(p.Options, syntax(text.String()))
+		p.Options, p.Limits = append(p.Options, syntax(text.String())), p.Limits.with(LimitsIn(text.String()))
 	}
 	return p
 }
@@ -46,7 +47,7 @@ func PathOf(v eval.Value, syntax Syntax) (p Path) {
 func Paths(v eval.Value, read func(eval.Value) Path) (p Path) {
 	Each(v, func(item eval.Value) {
 		own := read(item)
-		p.Options, p.Doubt = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt)
+		p.Options, p.Doubt, p.Limits = append(p.Options, own.Options...), p.Doubt.Weaker(own.Doubt), p.Limits.with(own.Limits)
 	})
 	return p
 }
@@ -54,7 +55,7 @@ func Paths(v eval.Value, read func(eval.Value) Path) (p Path) {
 // Then returns the path with another after it.
 func (p Path) Then(rest Path, glued bool) Path {
 	const most = 16
-	out := Path{Doubt: p.Doubt.Weaker(rest.Doubt)}
+	out := Path{Doubt: p.Doubt.Weaker(rest.Doubt), Limits: p.Limits.with(rest.Limits)}
 	for _, head := range p.texts() {
 		for _, tail := range rest.texts() {
 			if !glued && head != "" && tail != "" {
@@ -159,7 +160,7 @@ func Braces(text string) string {
 // BracketPaths reads what Braces does, and gives a path with optional parts in brackets once without each.
 func BracketPaths(v eval.Value) Path {
 	whole := PathOf(v, Braces)
-	path := Path{Doubt: whole.Doubt}
+	path := Path{Doubt: whole.Doubt, Limits: whole.Limits}
 	for _, option := range whole.Options {
 		text := ""
 		for part := range strings.SplitSeq(strings.TrimRight(option, "]"), "[") {
@@ -257,7 +258,7 @@ func Tokens(text string) string {
 func TokenPaths(v eval.Value) Path {
 	return Paths(v, func(item eval.Value) Path {
 		if n := item.Node; n != nil && n.Kind == ir.Other && n.Text == "regexp" {
-			return Path{[]string{Regexp(n.Kids[0].Text)}, graph.Likely.Because("its path is a regular expression")}
+			return Path{Options: []string{Regexp(n.Kids[0].Text)}, Doubt: graph.Likely.Because("its path is a regular expression")}
 		}
 		return PathOf(item, Tokens)
 	})

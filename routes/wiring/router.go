@@ -29,6 +29,9 @@ type Router struct {
 	// Model is the file of the project's own model that describes it, if one does.
 	Model string
 	Order Order
+	// Precedence picks among its routes. Narrow is set when it takes only some requests, as for one host.
+	Precedence Precedence
+	Narrow     bool
 	// Prefix comes before each of its paths. With Glued, no slash is put between them.
 	Prefix Path
 	Glued  bool
@@ -44,8 +47,15 @@ type Router struct {
 	born    []eval.Condition
 	layers  []*Layer
 	entries []entry
+	// params holds the middleware that runs for the paths with a parameter.
+	params []param
 	// mounted is set when it lies inside another, and grouped when it was made there.
 	mounted, grouped bool
+}
+
+type param struct {
+	name   string
+	layers []*Layer
 }
 
 // entry is an endpoint or a mount, and how many layers its router had by then.
@@ -65,6 +75,8 @@ type Endpoint struct {
 	Handler Handler
 	// Layers are its own middleware, in running order.
 	Layers []*Layer
+	// Narrow is set when it leaves some requests for its path to other routes: it tests a host or header, or hands them on.
+	Narrow bool
 	// Without removes a layer that it would inherit, if set.
 	Without func(*Layer) bool
 	Doubt   *graph.Doubt
@@ -116,7 +128,7 @@ type Layer struct {
 
 // NewRouter returns a router that is made at a place.
 func (s *Scan) NewRouter(at Site, order Order) *Router {
-	r := &Router{Framework: s.Framework.Names[0], Order: order, scan: s, site: at, born: s.M.Conditions()}
+	r := &Router{Framework: s.Framework.Names[0], Order: order, Precedence: s.Precedence, scan: s, site: at, born: s.M.Conditions()}
 	s.routers = append(s.routers, r)
 	return r
 }
@@ -126,6 +138,23 @@ func (r *Router) Routing() *Router { return r }
 
 // Use adds middleware.
 func (r *Router) Use(layers ...*Layer) { r.layers = append(r.layers, r.scan.Here(layers...)...) }
+
+// Param adds middleware for the router's own paths that have a parameter, whenever they are registered. It runs after that of Use.
+func (r *Router) Param(name string, layers ...*Layer) {
+	r.params = append(r.params, param{name, r.scan.Here(layers...)})
+}
+
+// paramLayers returns the middleware of a path's parameters.
+func (r *Router) paramLayers(pattern string) (layers []*Layer) {
+	for _, p := range r.params {
+		if strings.Contains(pattern, "{"+p.name+"}") || strings.Contains(pattern, "{"+p.name+"...}") {
+			layers = append(layers, p.layers...)
+		} else if strings.Contains(pattern, "{"+p.name+"?}") || strings.Contains(pattern, eval.Hole) || p.name == eval.Hole && strings.Contains(pattern, "{") {
+			layers = append(layers, Uncertain(p.layers, "the path may lack its parameter")...)
+		}
+	}
+	return layers
+}
 
 // Here returns copies of layers that run only under the conditions of the code being interpreted.
 func (s *Scan) Here(layers ...*Layer) []*Layer {
@@ -181,7 +210,7 @@ func (r *Router) Copy() *Router {
 // Group returns a new router of the same kind, mounted under a prefix.
 func (r *Router) Group(at Site, prefix Path, layers ...*Layer) *Router {
 	inner := r.scan.NewRouter(at, r.Order)
-	inner.Framework, inner.Model, inner.Glued, inner.grouped = r.Framework, r.Model, r.Glued, true
+	inner.Framework, inner.Model, inner.Glued, inner.Precedence, inner.grouped = r.Framework, r.Model, r.Glued, r.Precedence, true
 	r.Mount(&Mount{Router: inner, Prefix: prefix, Layers: layers})
 	return inner
 }

@@ -67,13 +67,15 @@ type Scan struct {
 	Ran map[*ir.Node]bool
 	// LastWins is set when a route replaces an earlier one with its method and path.
 	LastWins bool
+	// Precedence is that of the routers that are made from now on.
+	Precedence Precedence
 
 	routers []*Router
 	gaps    []Gap
 	// escapes are the calls that were given a router, and that nothing has explained yet.
 	escapes []eval.Loss
-	// unknown are the places where outside code is mounted that may be middleware or a router.
-	unknown  []Site
+	// unknown are the places where code is mounted that may be middleware, or may answer by itself.
+	unknown  []Gap
 	followed []Site
 	made     map[*eval.Call]eval.Value
 	// listing are the project's own models that list middleware.
@@ -149,8 +151,8 @@ func (s *Scan) Gap(at Site, why string) {
 	}
 }
 
-// MayAnswer notes outside code that is mounted under a path. Unless routes are found behind it, it is taken to answer requests itself.
-func (s *Scan) MayAnswer(at Site) { s.unknown = append(s.unknown, at) }
+// MayAnswer notes code that is mounted under a path. Unless routes are found behind it, it is taken to answer requests itself.
+func (s *Scan) MayAnswer(at Site, why string) { s.unknown = append(s.unknown, Gap{at, why}) }
 
 // Gaps lists them, by place. Call it after Routes.
 func (s *Scan) Gaps() []Gap {

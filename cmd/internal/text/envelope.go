@@ -67,19 +67,30 @@ func (p *page) result(r answer.Result, hasFacts, partial bool) {
 	if h, ok := r.(answer.Header); ok {
 		heading = h.Heading()
 	}
+	var lists [2][]answer.Item // the stated and the derived
 	for i := range stated + derived {
-		if w := columns(oneLine(place(r.Item(i).Base().Site()))); w <= widestPlace {
+		item := r.Item(i)
+		if f, ok := r.(answer.Folder); ok && f.Folds(item) {
+			continue
+		}
+		if w := columns(oneLine(place(item.Base().Site()))); w <= widestPlace {
 			width = max(width, w)
 		}
-	}
-	for i := range stated + derived {
-		switch i {
-		case stated:
-			p.heading(yellow, fmt.Sprintf("Derived (%d)", derived))
-		case 0:
-			p.heading(green, fmt.Sprintf("%s (%d)", heading, stated))
+		if i < stated {
+			lists[0] = append(lists[0], item)
+		} else {
+			lists[1] = append(lists[1], item)
 		}
-		p.fact(r.Item(i), width)
+	}
+	for at, list := range lists {
+		if len(list) > 0 && at == 0 {
+			p.heading(green, fmt.Sprintf("%s (%d)", heading, len(list)))
+		} else if len(list) > 0 {
+			p.heading(yellow, fmt.Sprintf("Derived (%d)", len(list)))
+		}
+		for _, item := range list {
+			p.fact(item, width)
+		}
 	}
 	switch {
 	case !hasFacts || stated+derived > 0:

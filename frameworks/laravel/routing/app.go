@@ -35,6 +35,8 @@ func isLaravelRouteFile(path string) bool {
 // laravelApp is one application while its routes are registered.
 type laravelApp struct {
 	*wiring.Scan
+	// patterns are the constraints that Route::pattern gives to every route.
+	patterns []eval.Entry
 	*laravelMiddleware
 	// base is its folder, "." at the root.
 	base  string
@@ -78,7 +80,7 @@ func findLaravelRoutes(s *wiring.Scan, marked []string) {
 		}
 		files[home] = append(files[home], p)
 	}
-	s.LastWins = len(files) == 1
+	s.LastWins, s.Precedence = len(files) == 1, wiring.InOrder|wiring.SameLast|wiring.AnySlash
 	for _, base := range bases {
 		if len(files[base]) > 0 {
 			a := &laravelApp{Scan: s, base: base, loaded: map[string]bool{}, macros: map[string]eval.Value{}, laravelMiddleware: newLaravelMiddleware(s)}
@@ -137,6 +139,7 @@ func (a *laravelApp) finish() {
 	controllers := map[*ir.Decl][]*boundMiddleware{}
 	for _, r := range a.routes {
 		a.addControllerMiddleware(r.Endpoint, controllers)
+		a.limit(r)
 	}
 	for _, v := range a.global {
 		for _, l := range a.layers(wiring.At(v.Node), v) {

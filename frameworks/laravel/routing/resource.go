@@ -19,13 +19,16 @@ type laravelResource struct {
 	singleton, shallow bool
 	only, except       []string
 	parameters         map[string]string
-	middleware         []*boundMiddleware
-	without            map[string][]eval.Value // by action; "" for all
+	middleware         map[string][]*wiring.Layer // by action; "" for those that have none of their own
+	without            map[string][]eval.Value    // by action; "" for all
 }
 
 func (r *laravelRegistrar) resource(a *laravelApp, kind string, at wiring.Site, name, controller, options eval.Value) *laravelResource {
+	rest := *r
+	rest.middleware = nil // it becomes an option of the resource, which a later call replaces
 	res := &laravelResource{
-		at: at, group: r.open(a, at), name: name, controller: controller, singleton: strings.HasSuffix(kind, "ingleton"),
+		middleware: map[string][]*wiring.Layer{},
+		at:         at, group: rest.open(a, at), name: name, controller: controller, singleton: strings.HasSuffix(kind, "ingleton"),
 		actions: "index create store show edit update destroy", parameters: map[string]string{}, without: map[string][]eval.Value{},
 	}
 	res.group.router = res.group.router.Group(at, wiring.Path{})
@@ -38,6 +41,9 @@ func (r *laravelRegistrar) resource(a *laravelApp, kind string, at wiring.Site, 
 	for _, e := range options.Entries() {
 		res.option(a, e.Key.Text, []eval.Value{e.Value})
 	}
+	if len(r.middleware) > 0 {
+		res.middleware[""] = a.layers(at, r.middleware...)
+	}
 	a.resources = append(a.resources, res)
 	return res
 }
@@ -49,6 +55,7 @@ func (r *laravelResource) call(a *laravelApp, c *eval.Call) eval.Value {
 
 func (r *laravelResource) option(a *laravelApp, name string, args []eval.Value) {
 	c := &eval.Call{Args: args}
+	r.group.where = slices.Concat(r.group.where, constraints(strings.Replace(name, "wheres", "where", 1), args))
 	switch name {
 	case "only":
 		r.only = wiring.Strings(args...)
@@ -66,10 +73,16 @@ func (r *laravelResource) option(a *laravelApp, name string, args []eval.Value) 
 		r.actions += " create store destroy"
 	case "destroyable":
 		r.actions += " destroy"
-	case "middleware":
-		r.middleware = append(r.middleware, &boundMiddleware{layers: a.layers(r.at, args...)})
+	case "middleware": // unlike a route's, it replaces what an earlier call gave
+		layers := a.layers(r.at, c.Arg(0, ""))
+		for action, own := range r.middleware {
+			r.middleware[action] = slices.Concat(own, layers)
+		}
+		r.middleware[""] = layers
 	case "middlewareFor":
-		r.middleware = append(r.middleware, &boundMiddleware{layers: a.layers(r.at, c.Arg(1, "")), only: wiring.Strings(c.Arg(0, ""))})
+		for _, action := range wiring.Strings(c.Arg(0, "")) {
+			r.middleware[action] = slices.Concat(r.middleware[""], a.layers(r.at, c.Arg(1, "")))
+		}
 	case "withoutMiddleware", "excluded_middleware":
 		r.without[""] = append(r.without[""], args...)
 	case "withoutMiddlewareFor":
@@ -127,8 +140,12 @@ func (r *laravelResource) expand(a *laravelApp) {
 		if e.Handler = a.HandlerOf(r.controller); r.controller.Kind == eval.String {
 			e.Handler = callable.Action(a.Scan, r.at.Path, a.controllerName(r.group, r.controller.Text), action.name)
 		}
-		e.Layers = layersFor(r.middleware, action.name)
-		a.routes = append(a.routes, &laravelRoute{Endpoint: r.group.router.Add(e)})
+		layers, own := r.middleware[action.name]
+		if !own {
+			layers = r.middleware[""]
+		}
+		e.Layers, e.Path.Limits = slices.Clip(layers), wiring.LimitsIn(strings.Join(e.Path.Options, "/"))
+		a.routes = append(a.routes, &laravelRoute{Endpoint: r.group.router.Add(e), group: r.group})
 	}
 }
 

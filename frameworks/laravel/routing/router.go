@@ -14,6 +14,7 @@ type laravelGroup struct {
 	router *wiring.Router
 	// namespace and controller complete the names of actions; fallback is the provider's namespace.
 	namespace, controller, fallback string
+	where                           []eval.Entry
 }
 
 // laravelRegistrar is the router, with the attributes that a chain of calls has gathered.
@@ -21,6 +22,9 @@ type laravelRegistrar struct {
 	prefix                wiring.Path
 	middleware, without   []eval.Value
 	namespace, controller string
+	where                 []eval.Entry
+	// hosted is set when it names a domain.
+	hosted bool
 }
 
 // set reports whether a name is that of an attribute, and takes its value.
@@ -40,8 +44,9 @@ func (r *laravelRegistrar) set(a *laravelApp, name string, values ...eval.Value)
 	case "controller":
 		r.controller, _ = first.Known()
 	case "domain":
-		a.hosts = true
+		a.hosts, r.hosted = true, true
 	default:
+		r.where = slices.Concat(r.where, constraints(name, values))
 		return wiring.Word("as name scopeBindings withoutScopedBindings missing", name) || strings.HasPrefix(name, "where")
 	}
 	return true
@@ -59,8 +64,10 @@ func ability(m *eval.Machine, args []eval.Value) eval.Value {
 // open returns the group that the attributes make inside the present one.
 func (r *laravelRegistrar) open(a *laravelApp, at wiring.Site) laravelGroup {
 	g := a.group
-	if len(r.prefix.Options)+len(r.middleware)+len(r.without) > 0 {
+	g.where = slices.Concat(g.where, r.where)
+	if len(r.prefix.Options)+len(r.middleware)+len(r.without) > 0 || r.hosted {
 		g.router = a.NewRouter(at, wiring.All)
+		g.router.Narrow = r.hosted
 		a.group.router.Mount(&wiring.Mount{Router: g.router, Prefix: r.prefix, Layers: a.layers(at, r.middleware...), Without: a.excluding(r.without)})
 	}
 	if strings.HasPrefix(r.namespace, `\`) || g.namespace == "" {
@@ -114,7 +121,11 @@ func (r *laravelRegistrar) call(a *laravelApp, c *eval.Call) eval.Value {
 	case "match", "addRoute":
 		return own.route(a, c, c.Arg(1, "uri"), c.Arg(2, "action"), c.Arg(0, "methods"))
 	case "fallback":
-		return own.route(a, c, eval.Str("{fallbackPlaceholder...}"), c.Arg(0, "action"), eval.Str("GET"))
+		route := own.route(a, c, eval.Str("{fallbackPlaceholder...}"), c.Arg(0, "action"), eval.Str("GET"))
+		a.routes[len(a.routes)-1].Narrow = true // it is tried last
+		return route
+	case "pattern", "patterns":
+		a.patterns = append(a.patterns, constraints("where", c.Args)...)
 	case "view", "inertia", "livewire":
 		return own.route(a, c, uri, eval.Own(builtIn("ViewController")), eval.Str("GET"))
 	case "redirect", "permanentRedirect":
@@ -216,7 +227,10 @@ func (a *laravelApp) controllerName(g laravelGroup, class string) string {
 }
 
 func (r *laravelRoute) call(a *laravelApp, c *eval.Call) eval.Value {
+	r.group.where = slices.Concat(r.group.where, constraints(c.Name, c.Args))
 	switch at := wiring.At(c.Node); c.Name {
+	case "fallback":
+		r.Narrow = true
 	case "middleware":
 		r.Layers = append(r.Layers, a.layers(at, c.Args...)...)
 	case "can":
@@ -231,10 +245,9 @@ func (r *laravelRoute) call(a *laravelApp, c *eval.Call) eval.Value {
 			r.Path.Doubt = wiring.PathOf(eval.Value{Likely: true}, wiring.Braces).Doubt
 		}
 	case "domain":
-		a.hosts = true
+		a.hosts, r.Narrow = true, true
 	case "where":
-		constraints := append(slices.Clip(c.Arg(0, "").Entries()), eval.Entry{Key: c.Arg(0, ""), Value: c.Arg(1, "")})
-		for _, e := range constraints {
+		for _, e := range constraints(c.Name, c.Args) {
 			for i, text := range r.Path.Options {
 				if rest := wiring.Parameter(e.Key.Text, e.Value.Text); strings.HasSuffix(rest, "...}") {
 					r.Path.Options[i] = strings.NewReplacer("{"+e.Key.Text+"}", rest, "{"+e.Key.Text+"?}", rest).Replace(text)

@@ -5,6 +5,7 @@ package routing
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -60,6 +61,7 @@ type symfonyApp struct {
 // symfonyRoute is what one name stands for. A later route of that name replaces it.
 type symfonyRoute struct {
 	base, name string
+	priority   int
 	endpoints  []*wiring.Endpoint
 }
 
@@ -69,6 +71,10 @@ type symfonyImport struct {
 	names   string
 	methods []string
 	doubt   *graph.Doubt
+	// requirements constrain parameters. Narrow is set by a host or a condition.
+	requirements []eval.Entry
+	narrow       bool
+	priority     int
 }
 
 func findSymfonyRoutes(s *wiring.Scan, marked []string) {
@@ -76,9 +82,15 @@ func findSymfonyRoutes(s *wiring.Scan, marked []string) {
 	a.root.Served = true
 	a.annotated = slices.DeleteFunc(slices.Clone(marked), func(p string) bool { return symfonyBase(p) != "" })
 	a.read(marked)
+	slices.SortStableFunc(a.named, func(x, y symfonyRoute) int { return y.priority - x.priority })
+	apps := map[string]*wiring.Router{}
 	for _, r := range a.named {
+		if apps[r.base] == nil {
+			apps[r.base] = a.root.Group(wiring.Site{Path: r.base}, wiring.Path{})
+			apps[r.base].Precedence = wiring.InOrder
+		}
 		for _, e := range r.endpoints {
-			a.root.Add(e)
+			apps[r.base].Add(e)
 		}
 	}
 }
@@ -156,7 +168,7 @@ func yamlTexts(n *yaml.Node) (texts []string) {
 // yamlPath reads a path, or one for each locale. A %parameter% in it is not known.
 func yamlPath(n *yaml.Node) (p wiring.Path) {
 	for _, text := range yamlTexts(n) {
-		p.Options = append(p.Options, wiring.Braces(withoutParameters(text, eval.Hole)))
+		p.Options, p.Limits = append(p.Options, wiring.Braces(withoutParameters(text, eval.Hole))), wiring.LimitsIn(text)
 	}
 	return p
 }
@@ -190,6 +202,10 @@ func (a *symfonyApp) loadEntries(file string, entries *yaml.Node, in symfonyImpo
 		at := wiring.Site{Path: file, Line: name.Line}
 		if methods := yamlMethods(yamlAt(entry, "methods")); methods != nil && in.methods == nil {
 			own.methods = methods
+		}
+		own.narrow = in.narrow || yamlAt(entry, "host").Kind != 0 || yamlAt(entry, "condition").Kind != 0
+		for pair := range slices.Chunk(yamlAt(entry, "requirements").Content, 2) {
+			own.requirements = append(slices.Clip(own.requirements), eval.Entry{Key: eval.Str(pair[0].Value), Value: eval.Str(withoutParameters(pair[len(pair)-1].Value, eval.Hole))})
 		}
 		if environment, ok := strings.CutPrefix(name.Value, "when@"); ok {
 			own.doubt = graph.Usual.Because("registered only in the " + environment + " environment")
@@ -239,11 +255,19 @@ func (a *symfonyApp) add(at wiring.Site, in symfonyImport, name string, pattern 
 	if methods, _ = wiring.Methods(eval.Str(strings.Join(methods, "|"))); len(methods) == 0 {
 		methods = []string{wiring.Any}
 	}
-	full, route := in.prefix.Then(pattern, false), symfonyRoute{base: a.base, name: in.names + name}
+	full, route := in.prefix.Then(pattern, false), symfonyRoute{base: a.base, name: in.names + name, priority: in.priority}
+	limits := maps.Clone(full.Limits)
+	for _, e := range in.requirements {
+		if e.Key.Kind != eval.String {
+			clear(limits)
+		}
+		limits.Set(e.Key.Text, e.Value)
+	}
 	for _, method := range methods {
 		for _, text := range full.Options {
 			route.endpoints = append(route.endpoints, &wiring.Endpoint{
-				Site: at, Methods: []string{method}, Path: wiring.Literal(text), Handler: handler, Doubt: in.doubt.Weaker(full.Doubt),
+				Site: at, Methods: []string{method}, Path: wiring.Path{Options: []string{text}, Limits: limits}, Narrow: in.narrow,
+				Handler: handler, Doubt: in.doubt.Weaker(full.Doubt),
 				Layers: slices.Concat(a.access.layers(method, wiring.Display(text)), a.granted(handler, method)),
 			})
 		}

@@ -3,6 +3,7 @@ package routing
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
@@ -54,6 +55,12 @@ func annotations(d *ir.Decl, name string) (found []attribute) {
 			methods = methods[:max(strings.IndexAny(methods, "}=)"), 0)]
 			c.Named = append(c.Named, eval.Entry{Key: eval.Str("methods"), Value: eval.Str(strings.Join(quoted(methods), "|"))})
 		}
+		for key := range strings.FieldsSeq("requirements host condition priority") {
+			if _, rest, ok := strings.Cut(text, key+"="); ok {
+				number, _, _ := strings.Cut(strings.ReplaceAll(rest, ")", ","), ",")
+				c.Named = append(c.Named, eval.Entry{Key: eval.Str(key), Value: eval.Value{Text: strings.TrimSpace(number)}})
+			}
+		}
 		found = append(found, attribute{wiring.Site{Path: d.File.Path, Line: int(d.Line)}, c})
 	}
 	return found
@@ -69,6 +76,22 @@ func (r attribute) name(otherwise string) string {
 		return text
 	}
 	return eval.Hole
+}
+
+// matching adds what decides, beside its path, whether a Route is the one that answers.
+func (r attribute) matching(in symfonyImport) symfonyImport {
+	if v, given := r.Lookup(2, "requirements"); given {
+		if in.requirements = slices.Concat(in.requirements, v.Entries()); v.Kind != eval.Map && v.Kind != eval.List {
+			in.requirements = append(in.requirements, eval.Entry{})
+		}
+	}
+	_, hosted := r.Lookup(5, "host")
+	_, conditional := r.Lookup(8, "condition")
+	if priority, err := strconv.Atoi(r.Arg(9, "priority").Text); err == nil {
+		in.priority = priority
+	}
+	in.narrow = in.narrow || hosted || conditional
+	return in
 }
 
 func (r attribute) route() (p wiring.Path, methods []string) {
@@ -99,6 +122,7 @@ func (a *symfonyApp) readAttributes(file string, in symfonyImport) {
 		if len(shared) > 0 {
 			var prefix wiring.Path
 			prefix, inherited = shared[0].route()
+			own = shared[0].matching(own)
 			own.prefix, own.names = in.prefix.Then(prefix, false), in.names+shared[0].name("")
 		}
 		for _, ancestor := range a.Ancestors(class) {
@@ -108,14 +132,14 @@ func (a *symfonyApp) readAttributes(file string, in symfonyImport) {
 					if handler := a.MethodOf(class, method.Name); handler.Fn.Decl == method {
 						pattern, methods := r.route()
 						routed = true
-						a.add(r.at, own, r.name(fmt.Sprint(class.Qualified, "::", method.Name, " ", nth)), pattern, slices.Concat(inherited, methods), handler)
+						a.add(r.at, r.matching(own), r.name(fmt.Sprint(class.Qualified, "::", method.Name, " ", nth)), pattern, slices.Concat(inherited, methods), handler)
 					}
 				}
 			}
 		}
 		for i := 0; !routed && i < len(shared) && !a.MethodOf(class, "__invoke").Opaque; i++ {
 			pattern, methods := shared[i].route()
-			a.add(shared[i].at, in, shared[i].name(fmt.Sprint(class.Qualified, " ", i)), pattern, methods, a.MethodOf(class, "__invoke"))
+			a.add(shared[i].at, shared[i].matching(in), shared[i].name(fmt.Sprint(class.Qualified, " ", i)), pattern, methods, a.MethodOf(class, "__invoke"))
 		}
 	}
 }
