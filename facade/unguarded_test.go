@@ -97,7 +97,7 @@ func TestHandlersThatAreNotFollowedAreResiduals(t *testing.T) {
 		{"HTTP adapter", nest + "const server = app.getHttpAdapter().getInstance(); server.get(process.env.P, main); }\n"},
 		{"answers a path itself", doubtfulApp + "app.use((req, res, next) => { if (req.path === '/metrics') return res.send('rows'); next(); });\n"},
 		{"answers requests itself", doubtfulApp + "app.use('/feed', (req, res, next) => { if (req.query.all) return res.json([]); next(); });\n"},
-		{"data.rest", "-- Rows.java --\nimport org.springframework.data.rest.core.annotation.RepositoryRestResource;\n@RepositoryRestResource interface Rows {}\n"},
+		{"Spring Data REST", "-- Rows.java --\nimport org.springframework.data.rest.core.annotation.RepositoryRestResource;\n@RepositoryRestResource interface Rows {}\n"},
 	} {
 		if r := newProject(t, c[1]).must("routes", nil); !strings.Contains(r.String(), c[0]) {
 			t.Errorf("no residual says %q: %s", c[0], r)

@@ -20,7 +20,7 @@ unread:
     language: java
     imports: >-
       javax.ws.rs.Path jakarta.ws.rs.Path javax.ws.rs jakarta.ws.rs io.javalin.Javalin io.micronaut.http.annotation.Controller
-      io.vertx.ext.web.Router org.springframework.data.rest
+      io.vertx.ext.web.Router
 
   # Web frameworks, by the manifests that require them.
   - hides: routes
@@ -119,6 +119,10 @@ unread:
     files: '\.[cm]?[jt]sx?$'
     text: firebase-functions
     pattern: '\b(onRequest|onCall)\(\s*(\{[^}]*\},\s*)?(async\b|function\b|\()'
+  - hides: routes
+    what: Spring Data REST
+    files: '\.java$'
+    text: 'import org.springframework.data.rest.'
   - hides: routes
     what: a Vercel function
     files: '(^|/)api/.*\.[cm]?[jt]sx?$'

@@ -127,7 +127,7 @@ func (a *flat) covers(b *flat, own, other []string) certainty {
 			return c
 		case i == len(other) && last && strings.HasSuffix(segment, "?}"):
 			return c
-		case i == len(other):
+		case i == len(other) || last && strings.Contains(segment, eval.Hole):
 			return never
 		case last && takesRest(segment) && name != "":
 			if limit, known := a.limits[name]; known && limit == "" {
@@ -151,6 +151,8 @@ func (a *flat) coversSegment(b *flat, own, other string) certainty {
 	name := parameterName(own)
 	limit, known := a.limits[name]
 	switch {
+	case own == other && strings.Contains(own, eval.Hole):
+		return perhaps
 	case !varies(own) && own == other:
 		return surely
 	case !varies(own) || takesRest(own) || takesRest(other) || strings.Contains(other, eval.Hole) || strings.HasSuffix(other, "?}") && !strings.HasSuffix(own, "?}"):
