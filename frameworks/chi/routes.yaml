@@ -6,7 +6,7 @@ types:
     made_by: NewRouter NewMux
     declared: Router Mux
     inert: NotFound MethodNotAllowed Routes Middlewares Match Find
-    with: {picks: last}
+    with: {picks: last, answering: "*/middleware.Heartbeat"}
 rules:
   - {on: router, call: Get Post Put Patch Delete Head Options Connect Trace, do: route, with: {method: name, path: 0, handler: 1}}
   - {on: router, call: Handle HandleFunc, do: route, with: {path: 0, handler: 1}}

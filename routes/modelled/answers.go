@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -80,4 +81,15 @@ func (s *Scan) untilAnswered(on *Value, given []eval.Value) []eval.Value {
 		return given
 	}
 	return all[:last+1]
+}
+
+// addAnswering adds a route for the outside middleware that answers a path itself, behind that which comes before it.
+func (s *Scan) addAnswering(on *Value, layers []*wiring.Layer) {
+	for i, l := range layers {
+		if l.Call != nil && on.kind.Answering.Has(l.Call.Name) {
+			e := wiring.EndpointOf(l.Call, on.kind.path(l.Call.Arg(0, "")), eval.Str("GET"))
+			e.Layers, e.Handler.Name, e.Doubt = slices.Clip(layers[:i]), l.Name, graph.Likely.Because("middleware answers it, by the whole path")
+			on.Add(&e)
+		}
+	}
 }

@@ -227,6 +227,7 @@ func (s *Scan) use(on *Value, verb *Use, c *eval.Call) {
 	} else if layers := append(s.layers(on, c, values...), wiring.Unseen(c)...); len(prefix.Options) > 0 {
 		scoped(on, on.scope(prefix, hasPath), layers)
 	} else {
+		s.addAnswering(on, layers)
 		on.Use(layers...)
 	}
 }

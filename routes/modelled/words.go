@@ -43,10 +43,11 @@ type Router struct {
 	AnswersBy  string `yaml:"answers_by" doc:"with a separator, the method that answers for a class which is named alone and cannot be called"`
 	Nests      bool   `yaml:"nests" doc:"while a group is being filled, the routes and groups that are registered on it go into that group"`
 
-	Responds model.Words `yaml:"responds" doc:"the methods of a handler's parameter that send a response, by which a handler is told from middleware"`
-	Exempts  model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
-	Itself   model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
-	Default  string      `yaml:"default" doc:"the library's variable that holds the router which its functions use"`
+	Responds  model.Words `yaml:"responds" doc:"the methods of a handler's parameter that send a response, by which a handler is told from middleware"`
+	Answering model.Words `yaml:"answering" doc:"outside middleware that itself answers GET at the path which is its first argument"`
+	Exempts   model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
+	Itself    model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`
+	Default   string      `yaml:"default" doc:"the library's variable that holds the router which its functions use"`
 }
 
 // Route is the verb "route".
