@@ -243,3 +243,41 @@ ALTER TABLE t ADD a int;
 		t.Error(r)
 	}
 }
+
+func TestSoundMigrationsThatLookWrongAreNotRejected(t *testing.T) {
+	for file, archive := range map[string]string{
+		"db/2_index.up.sql": `-- db/1_init.up.sql --
+CREATE TABLE a (id serial PRIMARY KEY, parent int, CONSTRAINT a_parent FOREIGN KEY (parent) REFERENCES a);
+-- db/2_index.up.sql --
+CREATE INDEX a_parent ON a (parent);
+`,
+		"versions/a1.py": `-- versions/a1.py --
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "a1", None
+def upgrade():
+    op.create_table("a", sa.Column("n", sa.Integer))
+    op.execute(sa.text("UPDATE a SET n = :n").bindparams(n=1))
+`,
+		"db/00002_copy.go": `-- db/00001_init.sql --
+-- +goose Up
+CREATE TABLE a (id serial PRIMARY KEY, n int);
+-- db/00002_copy.go --
+package db
+import ("database/sql"; "github.com/pressly/goose/v3")
+func init() { goose.AddMigration(up, nil) }
+func up(tx *sql.Tx) error {
+	has := false
+	tx.QueryRow("SELECT true FROM information_schema.columns WHERE column_name = 'old'").Scan(&has)
+	if !has { return nil }
+	_, err := tx.Exec("UPDATE a SET n = old")
+	return err
+}
+`,
+	} {
+		p := newProject(t, "-- sworn.toml --\n[schema]\ndialect = \"postgres\"\n"+archive)
+		if r := p.must("write_check", args{"migration": []string{file}}); r.Result["verdict"] == "rejected" || len(r.Result["sources"].([]any)) != 1 {
+			t.Errorf("%s: %s", file, r)
+		}
+	}
+}

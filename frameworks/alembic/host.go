@@ -149,6 +149,11 @@ func (h *host) method(_ *eval.Machine, c *eval.Call) (result eval.Value, handled
 	case query:
 		result = h.onQuery(on, c)
 	case builder.Made:
+		if on.Short() == "text" && c.Name == "bindparams" { // the same text, whose parameters now have values
+			bound := *on.Call
+			bound.Name = c.Name
+			return eval.Own(builder.Made{Call: &bound}), true
+		}
 		h.Nested(func() { result = h.onMade(on, builder.Made{Call: c}) })
 	}
 	return result, true
@@ -178,7 +183,7 @@ func (h *host) execute(v eval.Value, c builder.Made) {
 			rows = h.Rows(given, at)
 		}
 		h.runQuery(q, rows, at)
-	case made.Short() == "text", made.Short() == "DDL":
+	case made.Short() == "text", made.Short() == "DDL", made.Short() == "bindparams":
 		h.checkText(made.Arg(0, "text"), c, made.Short() == "text")
 		h.SQL(made.Arg(0, "text"), c.Node)
 	case v.Kind == eval.Hosted && !slices.ContainsFunc([]string{"Create", "Drop", "Add"}, func(verb string) bool { return strings.HasPrefix(made.Short(), verb) }),

@@ -110,6 +110,8 @@ func (r *run) isTaken(t *catalog.Table, k *constraint) bool {
 	switch {
 	case k.name == "" || k.name == k.usingIndex || r.d == catalog.SQLite:
 		return false
+	case r.d == catalog.Postgres && k.kind == index: // it is no constraint, so a foreign key or a check may have its name
+		return r.indexOwner(catalog.Name{Schema: t.Schema, Name: k.name}) != nil
 	case r.d == catalog.Postgres && k.kind != foreign && k.kind != check:
 		return r.hasNamed(t, k.name) || r.indexOwner(catalog.Name{Schema: t.Schema, Name: k.name}) != nil
 	case k.kind == check:

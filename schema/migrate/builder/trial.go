@@ -8,6 +8,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/ddl"
 	"github.com/sworn-index/sworn/schema/migrate"
@@ -27,6 +28,9 @@ func (s *Session) forTrial(script ddl.Script) ddl.Script {
 		script.Unsure = "the SQL that the tool generates for an expression is not known"
 	} else if script.Generated || Defines(script.Text) {
 		script.Unsure = s.Reason()
+	} else if !s.Certain() && s.inspects() {
+		script.Unsure = Undecided
+		return s.bound(script)
 	} else {
 		return s.bound(script)
 	}
@@ -36,6 +40,19 @@ func (s *Session) forTrial(script ddl.Script) ddl.Script {
 		}
 	}
 	return script
+}
+
+// inspects reports whether the running function asks the database about its own schema, on which its conditions may then depend.
+func (s *Session) inspects() (asks bool) {
+	if at := s.M.At(); at != nil && at.In.Body != nil {
+		at.In.Body.Walk(func(n *ir.Node) bool {
+			asks = asks || n.Kind == ir.String && slices.ContainsFunc([]string{"information_schema", "pg_catalog", "sqlite_master", "pragma"}, func(word string) bool {
+				return strings.Contains(strings.ToLower(n.Text), word)
+			})
+			return !asks
+		})
+	}
+	return asks
 }
 
 // bound gives the placeholders of a single statement, in whatever style the driver takes them, the server's own spelling.
