@@ -106,15 +106,15 @@ func (e *Env) NoteValues(symbols []*graph.Symbol) {
 // NoteUnread notes the code that was not understood and could bear on some names: files in an
 // unparsed language that mention one and, in a language of the symbols, skipped files and those with syntax errors that do.
 func (e *Env) NoteUnread(symbols []*graph.Symbol, names []string) {
-	e.NoteUnreadBut(symbols, names, func(ledger.Mention) bool { return false })
+	e.NoteUnreadBut(symbols, names, func(string) bool { return false }, func(ledger.Mention) bool { return false })
 }
 
-// NoteUnreadBut is NoteUnread without the mentions in unparsed code that the caller has accounted for.
-func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, accounted func(ledger.Mention) bool) {
+// NoteUnreadBut is NoteUnread without the files that do not matter, and the mentions in unparsed code that the caller has accounted for.
+func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, ignored func(path string) bool, accounted func(ledger.Mention) bool) {
 	var unparsed, damaged, skipped []answer.Site
 	for _, name := range names {
 		for _, m := range e.Index.Mentions(name, true) {
-			if !accounted(m) {
+			if !ignored(m.Path) && !accounted(m) {
 				unparsed = append(unparsed, answer.Site{Path: m.Path, Line: m.Line})
 			}
 		}
@@ -126,6 +126,7 @@ func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, accounted f
 	e.families = slices.AppendSeq(e.families, maps.Keys(languages))
 	for i := range e.Index.Manifest {
 		switch f := &e.Index.Manifest[i]; {
+		case f.Fault == "" && f.Skip == "" && len(f.Damage) == 0, ignored(f.Path):
 		case f.Fault != "" && len(symbols) == 0: // an ORM can use a table without spelling its name
 			skipped = append(skipped, answer.Site{Path: f.Path, Line: 1})
 		case f.Lang != "" && (len(f.Damage) > 0 || f.Fault != "") && (len(symbols) == 0 || languages[f.Lang.Family()]):

@@ -36,7 +36,7 @@ func (w *writeChecker) breaks(s *schema.Source, before, after *catalog.Catalog, 
 		w.Note(answer.DynamicSQL, dynamicSites, "SQL with unknown pieces that the migration could break")
 	})
 	if len(names) > 0 {
-		w.NoteUnreadBut(nil, names, onlyShows)
+		w.NoteUnreadBut(nil, names, func(path string) bool { return !w.Index.Ships(path) }, onlyShows)
 		noteUnreadModels(w.Env, w.all)
 	}
 	return found

@@ -108,7 +108,8 @@ func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
 		circles = append(circles, x.wholeFile())
 	}
 	doubt, decided := x.nearest(circles...)
-	if !decided && (isParameter(receiver) && x.handedIn(int(n.Line)) || n.In.Kind == ir.FileDecl && saysNothing(names) && x.rendered()) {
+	if !decided && (isParameter(receiver) && (x.handedIn(int(n.Line)) || n.Kind == ir.String && x.filled(n.In.Class())) ||
+		x.returned(receiver) || n.In.Kind == ir.FileDecl && x.rendered(names)) {
 		return byNearness
 	}
 	return doubt
@@ -143,7 +144,36 @@ func (x *search) isDeclared(n *ir.Node, receiver resolve.Value) bool {
 }
 
 func isParameter(n *ir.Node) bool {
-	return slices.ContainsFunc(origins(n), func(o *ir.Node) bool { return o.Kind == ir.Var && o.Variable().IsParam() })
+	return slices.ContainsFunc(origins(n), func(o *ir.Node) bool { return parameterOf(o) != nil })
+}
+
+// parameterOf returns the parameter that a variable is, or is destructured from; or nil.
+func parameterOf(n *ir.Node) (found *ir.Param) {
+	if n.Kind != ir.Var {
+		return nil
+	}
+	v := n.Variable()
+	for i := range v.Owner.Params {
+		if p := &v.Owner.Params[i]; p.Name == v.Name {
+			return p
+		} else if p.Target != nil {
+			p.Target.Walk(func(kid *ir.Node) bool {
+				if kid.Kind == ir.Var && kid.Variable() == v {
+					found = p
+				}
+				return found == nil
+			})
+		}
+	}
+	return found
+}
+
+// iterated returns the receiver of the call that takes a function as its callback, as rows is in rows.map(f); or nil.
+func iterated(fn *ir.Decl) *ir.Node {
+	if site := fn.Site; site != nil && site.Up != nil && site.Up.Kind == ir.Call && site.Up.Kids[0].Kind == ir.Member {
+		return site.Up.Kids[0].Kids[0]
+	}
+	return nil
 }
 
 // origins follows an expression back through receivers and assignments: $r, $roles, $this->repo->all(), $this->repo, $this.
@@ -172,8 +202,8 @@ func assigned(n *ir.Node) *ir.Node {
 			return binder.Kids[0]
 		}
 	}
-	if site := n.Variable().Owner.Site; site != nil && n.Variable().IsParam() && site.Up != nil && site.Up.Kind == ir.Call && site.Up.Kids[0].Kind == ir.Member {
-		return site.Up.Kids[0].Kids[0]
+	if n.Variable().IsParam() {
+		return iterated(n.Variable().Owner)
 	}
 	return nil
 }

@@ -30,19 +30,36 @@ func (x *search) declaration(d *ir.Decl) {
 		}
 	case x.role == farRelation:
 	case tagged:
-		doubt, _ = x.nearest(x.classHead(class), x.fileName())
+		if doubt, _ = x.nearest(x.classHead(class), x.fileName()); doubt == nil && x.filled(class) {
+			doubt = byFilling
+		}
 	case x.mapped || x.computed || x.isRenamed(x.textOf(spanOf(d))):
 	case d.Kind == ir.Method && (d.Body != nil || !hits[0].method):
 	case d.Kind == ir.Method:
 		doubt, _ = x.nearest(x.classHead(class))
 	case (named.ours || !named.other && !x.common && x.weighText(x.classHead(class).text).ours) && !named.rival && x.loadsWholeRows():
 		doubt = byNearness
+	case !named.rival && x.mirrorsTable(class) && x.filled(class):
+		doubt = byFilling
 	}
 	lines := span{int(d.StartLine), int(d.Line)}
 	if d.Kind == ir.Field {
 		lines = spanOf(d)
 	}
 	x.add(d.Name, int(d.Line), lines, doubt).Declares = declares
+}
+
+// mirrorsTable reports whether a class has several fields that are named like the table's columns, and most of them are.
+func (x *search) mirrorsTable(class *ir.Decl) bool {
+	fields, columns := 0, 0
+	for _, d := range class.Members {
+		if d.Kind == ir.Field {
+			if fields++; x.owner.columns[fold(d.Name)] {
+				columns++
+			}
+		}
+	}
+	return columns > 1 && 2*columns > fields
 }
 
 // isTagged reports whether a field's tag gives it the lost column.

@@ -20,7 +20,10 @@ func (x *search) literal(n *ir.Node) {
 		switch call := callOf(n); {
 		case x.role == entityName && h.text != n.Text && !strings.HasSuffix(n.Text, "."+h.text):
 		case call != nil && takesNoColumn(strings.ToLower(call.ShortName())) && !isSQL(n.Text) && n.Up.Kind != ir.Pair:
+		case x.common && call != nil && n.Up == call && isFlash(call):
 		case x.common && strings.HasPrefix(n.Text[h.end:], `="`): // an attribute in markup
+		case x.role == columnName && strings.HasSuffix(n.Text[:h.start], ":") && x.lacksParameter(call, h.text):
+			doubt, _ = x.nearest(circle{text: n.Text})
 		case isSQL(n.Text):
 			doubt = x.inSQL(n.Text, h, statementOf(n), append(x.circles(n), x.wholeFile()))
 		case isNames(n.Text) || h.text == n.Text:
@@ -30,6 +33,25 @@ func (x *search) literal(n *ir.Node) {
 		}
 		x.add(h.text, line, statementOf(n), doubt)
 	}
+}
+
+// lacksParameter reports whether a call such as sqlx's NamedExec takes its parameters from a struct that does not spell one.
+func (x *search) lacksParameter(call *ir.Node, name string) bool {
+	if call == nil || !strings.HasPrefix(call.ShortName(), "Named") || len(call.Args()) < 2 {
+		return false
+	}
+	v := x.pass.Value(call.Args()[len(call.Args())-1])
+	if v.Kind != resolve.Instance || v.Decl == nil || x.byPath[v.Decl.File.Path] == nil || len(x.pass.Ancestors(v.Decl)) > 1 {
+		return false
+	}
+	return !slices.ContainsFunc(identifiers(x.open(x.byPath[v.Decl.File.Path]).textOf(spanOf(v.Decl))), func(word string) bool { return strings.EqualFold(word, name) })
+}
+
+// isFlash reports whether a call adds to a redirect, as in back()->with('status', 'Saved').
+func isFlash(call *ir.Node) bool {
+	return slices.ContainsFunc(origins(call)[1:], func(n *ir.Node) bool {
+		return n.Kind == ir.Call && n.Kids[0].Kind != ir.Member && slices.Contains([]string{"redirect", "back", "to_route"}, n.ShortName())
+	})
 }
 
 // isNames reports whether a string is one name or a list of them, as "-created", "tags:id,name" and "id, name" are.
@@ -43,7 +65,9 @@ func (x *search) named(n *ir.Node, h hit) *graph.Doubt {
 	if !x.isMember() {
 		return x.namedObject(n, h)
 	}
-	if h.method || h.text != x.name && x.common && h.text != strings.ToLower(h.text) || strings.HasSuffix(before, "-") && len(before) > 1 || strings.HasPrefix(n.Text[h.end:], "-") {
+	receiver := x.readFrom(n)
+	shouted := h.text == strings.ToUpper(x.name) && receiver != nil // JDBC and others ignore the case of a column's name
+	if h.method || h.text != x.name && x.common && h.text != strings.ToLower(h.text) && !shouted || strings.HasSuffix(before, "-") && len(before) > 1 || strings.HasPrefix(n.Text[h.end:], "-") {
 		return nil
 	}
 	if qualifier := qualifierOf(before); qualifier != "" {
@@ -57,7 +81,7 @@ func (x *search) named(n *ir.Node, h hit) *graph.Doubt {
 			return doubt
 		}
 	}
-	if receiver := x.readFrom(n); receiver != nil && h.text == n.Text {
+	if receiver != nil && h.text == n.Text {
 		return x.member(n, receiver, n.Text)
 	}
 	return x.argument(n, h)
@@ -107,6 +131,10 @@ func (x *search) namedObject(n *ir.Node, h hit) *graph.Doubt {
 
 // namesTable reports whether a string is given to something that is called a table, or stands for one in a query.
 func (x *search) namesTable(n *ir.Node) bool {
+	if call := n.Up; call != nil && call.Kind == ir.Call && call.Kids[0].Kind != ir.Member && call.Up != nil && call.Up.Kind == ir.Member &&
+		slices.ContainsFunc([]string{"where", "select", "insert", "update", "del", "first", "count", "orderBy"}, func(verb string) bool { return strings.HasPrefix(call.Up.Text, verb) }) {
+		return true // a builder of unknown origin, as in trx("notes").where(...)
+	}
 	line := strings.ToLower(x.textOf(span{int(n.Line), int(n.Line)}))
 	return !isKey(n) && slices.ContainsFunc([]string{"table", "join", "from(", "into(", "secondary"}, func(word string) bool { return strings.Contains(line, word) })
 }
@@ -124,6 +152,10 @@ func (x *search) readFrom(n *ir.Node) *ir.Node {
 	case isKey(n):
 		if binder, pattern := n.Binder(); binder != nil && binder.Kind == ir.Assign && binder.Kids[0] == pattern {
 			return binder.Kids[1]
+		} else if binder != nil && binder.Kind == ir.Each && binder.Kids[0] != pattern {
+			return binder.Kids[0]
+		} else if n.In.ParamIndex(pattern) == 0 {
+			return iterated(n.In)
 		}
 	}
 	return nil
@@ -170,9 +202,10 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 	}
 	circles := x.circles(n)
 	switch inData := !n.In.Kind.IsCallable() && n.In.Kind != ir.FileDecl; {
-	case !x.common:
+	case !x.common, x.listsColumns(n):
 		circles = append(circles, x.wholeFile())
 	case inData && n.Kind != ir.Named:
+	case n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n) && namesField(fold(n.Up.Kids[0].Text)):
 	case n.Up != nil && n.Up.Kind == ir.Pair && !isKey(n), n.Up != nil && n.Up.Kind == ir.Binary, isKey(n) && !x.isPartOfRow(n):
 		return nil // a common word as a value, or as the key of something else
 	}
@@ -185,6 +218,12 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 		return doubt
 	}
 	return nil // another spelling of a name that several tables have, far from them all
+}
+
+// listsColumns reports whether a name stands in a list of several, all of which are columns of the table.
+func (x *search) listsColumns(n *ir.Node) bool {
+	siblings := siblingsOf(n)
+	return n.Up != nil && n.Up.Kind == ir.List && len(siblings) > 1 && !slices.ContainsFunc(siblings, func(name string) bool { return !x.owner.columns[fold(name)] })
 }
 
 // isPartOfRow reports whether a key stands alone, or with another column of the table.

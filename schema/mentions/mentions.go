@@ -4,7 +4,7 @@
 // A sweep searches the text of all shipped files for each spelling of the name (target.go, spelling.go). Only the files with
 // a hit are resolved. Each hit is then shown to be something else, or is left over: in parsed code by its syntax and types
 // (code.go, literal.go), in templates and configuration by the text around it (text.go). Where no type says whose a name
-// is, the tables that the words nearby refer to decide (near.go).
+// is, the tables that the words nearby refer to decide (near.go), and then where its rows are seen to go (flow.go).
 //
 // It imports schema/catalog, orm and usage, and internal packages. Nothing that it finds is proven, and a hit is left over
 // unless a rule explains it. The rarer a name, the fewer rules apply: "seat_side" counts anywhere, "name" only near its table.
@@ -38,6 +38,7 @@ var (
 	isVague       = words.List(wordLists, "vague")
 	holdsNoRow    = words.List(wordLists, "no rows")
 	takesNoColumn = words.List(wordLists, "no columns")
+	namesField    = words.List(wordLists, "field options")
 	isLookup      = words.List(wordLists, "lookups")
 	isSideFolder  = words.List(wordLists, "folders")
 	isBorrowed    = words.List(wordLists, "borrowed")
@@ -87,6 +88,7 @@ var (
 	onRow       = graph.VeryLikely.Because("it is named on a row or a query of that table, and nothing else provides it")
 	byReceiver  = graph.Probable.Because("what it is read from is named like a row of that table")
 	bySiblings  = graph.Probable.Because("it stands among other columns of that table")
+	byFilling   = graph.Plausible.Because("code that loads whole rows of that table names this class")
 	byNearness  = graph.Plausible.Because("the name is mentioned near that table, and nothing shows it to be something else")
 	byRareName  = graph.Possible.Because("the name is mentioned, and nothing shows it to be something else")
 	notAnalysed = graph.Possible.Because("the name is mentioned in code that could not be analysed")

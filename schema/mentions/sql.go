@@ -12,7 +12,7 @@ import (
 func isSQL(text string) bool {
 	all := strings.Fields(strings.ToLower(text))
 	has := func(some ...string) bool {
-		return slices.ContainsFunc(all, func(word string) bool { return slices.Contains(some, strings.Trim(word, "(),;")) })
+		return slices.ContainsFunc(all, func(word string) bool { return slices.Contains(some, strings.Trim(word, `(),;"`)) })
 	}
 	if len(all) < 2 {
 		return strings.ContainsAny(text, "(=") && !strings.ContainsAny(text, "/&<{;")
@@ -57,7 +57,7 @@ func (x *search) inSQL(sql string, h hit, lines span, circles []circle) *graph.D
 		return nil
 	case x.role == tableName:
 		keyword := strings.ToLower(lastWord(strings.TrimRight(before, " \t\n\"`")))
-		if strings.EqualFold(h.text, x.name) && (x.rare() || strings.HasPrefix(after, ".") || slices.Contains([]string{"from", "join", "into", "update", "table"}, keyword)) {
+		if strings.EqualFold(h.text, x.name) && (x.rare() || strings.HasPrefix(after, ".") || slices.Contains([]string{"from", "join", "into", "update", "table", "truncate"}, keyword)) {
 			return byNearness
 		}
 		return nil

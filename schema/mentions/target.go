@@ -196,7 +196,7 @@ func (s *sweeper) provides(t *target, m *orm.Entity) (mapped, computed bool) {
 	return false, false
 }
 
-// ownerOf finds a table's uses and entities. An entity lies in a file that quotes the table's name, or has a class named like it.
+// ownerOf finds a table's uses and entities, and the names that its rows go by.
 func (s *sweeper) ownerOf(table *catalog.Table) *owner {
 	key := keyOf(table.Name.Name)
 	if o := s.owners[key]; o != nil {
@@ -205,6 +205,51 @@ func (s *sweeper) ownerOf(table *catalog.Table) *owner {
 	o := &owner{table: table, key: key, columns: s.nouns.columns[key]}
 	s.owners[key] = o
 	o.uses, _ = usage.Of(s.Index, s.Before, table.Name)
+	o.entities = s.entitiesOf(key)
+	for _, m := range o.entities {
+		s.nouns.add(m.Name, key)
+	}
+	for _, other := range s.Before.Tables {
+		if slices.ContainsFunc(other.ForeignKeys, func(k *catalog.ForeignKey) bool { return keyOf(k.Table.Name) == key }) {
+			_ = fault.Catch(func() { s.addRoles(keyOf(other.Name.Name), key) }) // the foreign key's own name remains
+		}
+	}
+	return o
+}
+
+// addRoles lets a table's rows go by the names of the relations that lead to them from another table, as buyer does to customers.
+func (s *sweeper) addRoles(from, to string) {
+	add := func(name string) { s.nouns.roles[fold(name)] = with(s.nouns.roles[fold(name)], to) }
+	for _, m := range s.entitiesOf(from) {
+		for _, f := range m.Fields {
+			if f.Link == nil || f.Link.To == nil {
+				continue
+			}
+			if far := f.Link.To(); far != nil && keyOf(far.Table) == to {
+				add(f.Name)
+			}
+		}
+		if m.Class == nil || s.byPath[m.Class.File.Path] == nil {
+			continue
+		}
+		reader := s.open(s.byPath[m.Class.File.Path]).reader
+		for _, d := range m.Class.Members { // Eloquent's relations are methods
+			if d.Kind == ir.Method && d.Body != nil && len(d.Params) == 0 {
+				d.Body.Walk(func(n *ir.Node) bool {
+					if n.Kind == ir.Call && len(n.Args()) > 0 && n.Args()[0].ShortName() == "class" {
+						if _, table := reader.Subject(n.Args()[0]); keyOf(table) == to {
+							add(d.Name)
+						}
+					}
+					return true
+				})
+			}
+		}
+	}
+}
+
+// entitiesOf finds a table's entities. One lies in a file that quotes the table's name, or has a class named like it.
+func (s *sweeper) entitiesOf(key string) (found []*orm.Entity) {
 	all := words.Split(s.nouns.singular(key))
 	for _, f := range s.files {
 		if len(all) == 0 || !strings.Contains(f.lower, all[len(all)-1]) && !strings.Contains(f.lower, key) || !s.mayDeclare(f, key) {
@@ -216,12 +261,11 @@ func (s *sweeper) ownerOf(table *catalog.Table) *owner {
 		}
 		for _, m := range f.entities {
 			if keyOf(m.Table) == key {
-				o.entities = append(o.entities, m)
-				s.nouns.add(m.Name, key)
+				found = append(found, m)
 			}
 		}
 	}
-	return o
+	return found
 }
 
 func (s *sweeper) mayDeclare(f *file, key string) bool {

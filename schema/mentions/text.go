@@ -86,11 +86,17 @@ func (x *search) inText() {
 			rest, _, _ := strings.Cut(text[h.end:], ";")
 			lines = span{line - strings.Count(before[from:], "\n"), line + strings.Count(rest, "\n")}
 			doubt = x.inSQL(text[from:h.end+len(rest)], hit{h.text, h.start - from, h.end - from, h.method}, lines, nil)
+		case (x.role == columnName || x.role == tableName) && mappedStatement(before) >= 0:
+			from := mappedStatement(before)
+			rest, _, _ := strings.Cut(text[h.end:], "</"+identifiers(text[from:])[0])
+			doubt = x.inSQL(text[from:h.end+len(rest)], hit{h.text, h.start - from, h.end - from, h.method}, lines, []circle{x.fileName(), x.wholeFile()})
+		case x.role == columnName && category == corpus.Config && strings.HasSuffix(before, ` column="`) && strings.EqualFold(h.text, x.name):
+			doubt, _ = x.nearest(circle{text: before[max(strings.LastIndex(before, "<resultMap"), strings.LastIndex(before, "<association"), strings.LastIndex(before, "<collection"), 0):]}, x.fileName(), x.wholeFile())
 		case x.isMember() && len(receiversOf(before)) > 0 && (inBraces(before) && category != corpus.Config || isOpen(before, "{{", "}}") || category == corpus.Code):
 			doubt = x.inTemplate(before, h)
 		case category == corpus.Config:
 			doubt = x.inSettings(local, line)
-		case category == corpus.Code && isSQL(here) && !strings.Contains(here, "<"):
+		case (category == corpus.Code || category == corpus.Other) && isSQL(here) && !strings.Contains(here, "<"):
 			doubt = x.inSQL(here, local, lines, []circle{x.fileName(), x.wholeFile()})
 		case x.isMember() && (inBraces(before) || len(receiversOf(before)) > 0):
 			doubt = x.inTemplate(before, h)
@@ -99,6 +105,19 @@ func (x *search) inText() {
 		}
 		x.add(h.text, line, lines, doubt).Declares = category == corpus.Config && doubt != nil && x.declaresField(here)
 	})
+}
+
+// mappedStatement returns where the element starts whose SQL is being written, in a mapper of MyBatis; or -1.
+func mappedStatement(before string) int {
+	if !strings.Contains(before, "<mapper") || isOpen(before, "<", ">") && !strings.Contains(before[strings.LastIndexByte(before, '<'):], "CDATA") || isOpen(before, "{", "}") {
+		return -1
+	}
+	for _, tag := range []string{"select", "insert", "update", "delete", "sql"} {
+		if isOpen(before, "<"+tag+" ", "</"+tag+">") {
+			return strings.LastIndex(before, "<"+tag+" ")
+		}
+	}
+	return -1
 }
 
 // declaresField reports whether a line of a file of entities starts with a field that maps the lost column.
@@ -135,31 +154,56 @@ func (x *search) inTemplate(before string, h hit) *graph.Doubt {
 		return nil
 	}
 	names := receiversOf(before)
+	if option := strings.TrimRight(before, `"'`); option != before && namesField(fold(lastWord(strings.TrimRight(option, ":=( ")))) ||
+		strings.HasSuffix(before, " by ") && isOpen(before, "{% regroup", "%}") {
+		doubt, _ := x.nearest(circle{text: before[strings.LastIndexByte(before, '{')+1:]}, x.fileName(), x.wholeFile())
+		return doubt
+	}
+	if len(names) == 0 && !h.method && isOpen(before, "{{#each ", "{{/each") && isOpen(before, "{{", "}}") && !strings.HasSuffix(before, "/") {
+		names = []string{"this"} // Handlebars reads a bare name from the current row
+	}
 	if len(names) == 0 { // a variable, which is a member of the current row in some languages
 		if x.rare() && !h.method && (x.weighText(x.path).ours || x.weighText(x.source).ours) {
 			return byNearness
 		}
 		return nil
 	}
-	names = slices.Insert(names, 1, sourceOf(tail(before), names[0])...)
+	if len(names) == 1 && names[0] == "form" && x.isFormField() {
+		return byNearness
+	}
+	source := sourceOf(tail(before), names[0])
+	names = slices.Insert(names, 1, source...)
 	if doubt, decided := x.byName(names); decided {
 		return doubt
 	}
-	if x.common && !saysNothing(names) {
-		return nil
+	if len(source) == 1 && isVague(strings.ToLower(source[0])) {
+		names = append(source, names...)
 	}
-	doubt, decided := x.nearest(x.fileName(), x.wholeFile())
-	if !decided && x.rendered() {
+	if !x.common || saysNothing(names) {
+		if doubt, decided := x.nearest(x.fileName(), x.wholeFile()); decided {
+			return doubt
+		}
+	}
+	if x.rendered(names) {
 		return byNearness
 	}
-	return doubt
+	return nil
 }
 
 // sourceOf returns the words of what a template's variable was last bound to, as in "for n in notes" and "range .notes", last first.
 func sourceOf(before, variable string) []string {
-	forms := []string{variable + " in ", variable + " of ", variable + " = ", variable + " := ", variable + " : "}
+	forms := []string{variable + " in ", variable + " of ", variable + " = ", variable + "=", variable + " := ", variable + " : "}
 	if variable == "" || variable == "this" {
 		forms = []string{"range ", "with ", "each "}
+	}
+	if variable != "" { // these forms have the source first
+		for _, form := range []string{" as " + variable, " as $" + variable, "(function(" + variable, "(function (" + variable, "(" + variable + " =>", "((" + variable} {
+			if i := strings.LastIndex(before, form); i >= 0 && len(identifiers(before[i+len(form):][:min(1, len(before)-i-len(form))])) == 0 {
+				names := identifiers(before[strings.LastIndexAny(before[:i], " (\n")+1 : i])
+				slices.Reverse(names)
+				return names
+			}
+		}
 	}
 	at := -1
 	for _, form := range forms {

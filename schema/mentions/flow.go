@@ -1,0 +1,198 @@
+package mentions
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/schema/usage"
+)
+
+// This file follows a table's rows into code that does not name the table: through arguments, results, classes and templates.
+
+// handedIn reports whether a function that holds the table calls the one at a line, directly or through one other.
+func (x *search) handedIn(line int) bool {
+	const most = 200
+	g := x.Index.Graph()
+	fn := g.Enclosing(x.path, line)
+	if fn == nil || !fn.Kind.IsCallable() {
+		return false
+	}
+	callers := slices.Clone(g.Callers(fn.ID))
+	for _, e := range callers[:min(len(callers), most)] {
+		callers = append(callers, g.Callers(e.From)...)
+	}
+	return slices.ContainsFunc(callers[:min(len(callers), most)], func(e *graph.Edge) bool { return x.holdsRows(e.Path, int(e.Line)) })
+}
+
+// holdsRows reports whether a line refers to the table, calls for its rows, or lies in a symbol that uses it.
+func (x *search) holdsRows(file string, line int) bool {
+	f, s := x.byPath[file], x.Index.Graph().Enclosing(file, line)
+	if f == nil {
+		return false
+	}
+	return x.weighText(x.open(f).textOf(span{line, line})).ours || s != nil && (x.usedIn(file, span{int(s.StartLine), int(s.EndLine)}, nil) || x.callsLoader(s, line))
+}
+
+// callsLoader reports whether a symbol calls, at a line, a function that loads the table's rows.
+func (x *search) callsLoader(s *graph.Symbol, line int) bool {
+	return slices.ContainsFunc(x.Index.Graph().Callees(s.ID), func(e *graph.Edge) bool { return int(e.Line) == line && x.loadsRows(e.To, 1) })
+}
+
+// isWholeRead reports whether a use may load rows with columns that it does not list.
+func isWholeRead(u *usage.Use) bool {
+	return u.Access == usage.Read && !u.ColumnsOnly && (u.All || u.Via != usage.SQL)
+}
+
+// loadsRows reports whether a function reads whole rows of the table, itself or within some calls.
+func (x *search) loadsRows(id graph.ID, calls int) bool {
+	fault.Bound()
+	if s := x.Index.Graph().Symbol(id); s == nil || s.Kind.IsType() {
+		return false
+	}
+	return slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool { return u.In == id && isWholeRead(&u) }) ||
+		calls > 0 && slices.ContainsFunc(x.Index.Graph().Callees(id), func(e *graph.Edge) bool { return x.loadsRows(e.To, calls-1) })
+}
+
+// returned reports whether a value comes from a function that loads the table's rows. A parameter comes from
+// the functions that its default names, as in Depends(current_member).
+func (x *search) returned(value *ir.Node) (found bool) {
+	loads := func(n *ir.Node) bool {
+		v := x.pass.Value(n)
+		return v.Kind == resolve.Func && v.Decl != nil && x.loadsRows(graph.IDOf(v.Decl), 1)
+	}
+	for _, n := range origins(value) {
+		found = found || n.Kind == ir.Call && loads(n.Kids[0])
+		if n.IsCall() && x.pass.Value(n.Kids[0]).Decl == nil { // a library may wrap the rows, as a paginator does
+			found = found || slices.ContainsFunc(n.Args(), func(arg *ir.Node) bool { return arg.Kind == ir.Call && loads(arg.Kids[0]) })
+		}
+		if p := parameterOf(n); p != nil && p.Default != nil && p.Default.IsCall() {
+			found = found || slices.ContainsFunc(p.Default.Args(), loads)
+		}
+	}
+	return found
+}
+
+// filled reports whether code that loads the table's rows names a class, which the rows may then be copied into or read by.
+// Code that builds an instance itself beside an ORM's query is taken to choose the values too.
+func (x *search) filled(class *ir.Decl) bool {
+	return class != nil && slices.ContainsFunc(x.owner.uses, func(u usage.Use) bool {
+		f, s := x.byPath[u.Path], x.Index.Graph().Symbol(u.In)
+		if f == nil || s == nil || !s.Kind.IsCallable() || !isWholeRead(&u) || !strings.Contains(f.source, class.Name) {
+			return false
+		}
+		text := x.open(f).textOf(span{int(s.StartLine), int(s.EndLine)})
+		built := strings.Contains(text, class.Name+"(") || strings.Contains(text, class.Name+"{")
+		return slices.Contains(identifiers(text), class.Name) && (u.Via == usage.SQL || !built)
+	})
+}
+
+// isFormField reports whether form.name, in a template that is named for the table, is left without a field: no file of forms spells it.
+func (x *search) isFormField() bool {
+	return x.weighText(x.fileName().text).ours && !slices.ContainsFunc(x.files, func(f *file) bool {
+		return strings.Contains(f.source, x.name) && x.Index.Program().Header(f.path) != nil && strings.Contains(strings.ToLower(f.path), "form")
+	})
+}
+
+// eachRenderer visits the lines of other files that name a template, as a view or an include does, until one is accepted.
+func (x *search) eachRenderer(template string, accept func(f *file, line int) bool) bool {
+	stem, _, _ := strings.Cut(path.Base(template), ".")
+	for _, f := range x.files {
+		if f.path == template || stem == "" || !strings.Contains(f.source, stem) {
+			continue
+		}
+		number := 0
+		for line := range strings.Lines(f.source) {
+			if number++; quotesFile(line, stem) && accept(x.open(f), number) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// quotesFile reports whether a line has a string that ends in a file's name, with or without its extension.
+func quotesFile(line, stem string) bool {
+	for from := 0; ; {
+		i := strings.Index(line[from:], stem)
+		if i < 0 {
+			return false
+		}
+		before := line[:from+i]
+		from += i + len(stem)
+		if from < len(line) && strings.ContainsAny(line[from:from+1], `."'`) && strings.ContainsAny(before, `"'`) && lastWord(before) == "" {
+			return true
+		}
+	}
+}
+
+// rendered reports whether a variable of this template, known by some names, may be a row of the table. One that could be
+// any row is so when code that uses the table renders the template. Any other must be given its value by such code.
+func (x *search) rendered(names []string) bool {
+	const includes = 2
+	return saysNothing(names) && x.eachRenderer(x.path, func(f *file, line int) bool {
+		return x.usedIn(f.path, span{1, len(f.lines)}, nil) && x.holdsRows(f.path, line)
+	}) || x.passedTo(x.path, names, includes)
+}
+
+// passedTo reports whether what renders or includes a template binds one of its variables to the table's rows.
+func (x *search) passedTo(template string, names []string, includes int) bool {
+	fault.Bound()
+	return x.eachRenderer(template, func(f *file, line int) bool {
+		if corpus.IsTemplate(f.path) || x.Index.Program().Header(f.path) == nil || strings.Contains(f.path, ".blade.") {
+			outer := boundTo(f.textOf(span{line, line}), names)
+			for _, name := range outer {
+				outer = append(outer, sourceOf(tail(f.textOf(span{1, line})), name)...)
+			}
+			if doubt, decided := x.byName(outer); decided {
+				return doubt != nil
+			}
+			return includes > 0 && x.passedTo(f.path, outer, includes-1)
+		}
+		g := x.Index.Graph()
+		s := g.Enclosing(f.path, line)
+		if s == nil || !s.Kind.IsCallable() { // an option of a class, whose other options name the model and the variable
+			return slices.ContainsFunc(g.SymbolsIn(f.path), func(class graph.Symbol) bool {
+				text := f.textOf(span{int(class.StartLine), int(class.EndLine)})
+				return class.Kind.IsType() && int(class.StartLine) <= line && line <= int(class.EndLine) && spellsAny(text, names) && x.weighText(text).ours
+			})
+		}
+		scope := span{int(s.StartLine), int(s.EndLine)}
+		outer := boundTo(f.textOf(scope), names)
+		for at := scope.from; at <= scope.to; at++ {
+			text := f.textOf(span{at, at})
+			if spellsAny(text, outer) && (x.weighText(text).ours || x.callsLoader(s, at)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func spellsAny(text string, names []string) bool {
+	return slices.ContainsFunc(identifiers(text), func(word string) bool { return slices.Contains(names, strings.TrimLeft(word, "$")) })
+}
+
+// boundTo returns some names, and the plain variables that a text gives as their values: person for who in "with who=person".
+func boundTo(text string, names []string) (all []string) {
+	for _, name := range names {
+		if name = strings.TrimLeft(name, "$"); name == "" {
+			continue
+		}
+		all = append(all, name)
+		for parts, i := strings.Split(text, name), 1; i < len(parts); i++ {
+			rest := strings.TrimLeft(parts[i], `"' `)
+			if value := identifiers(rest); lastWord(parts[i-1]) == "" && len(value) > 0 && strings.ContainsAny(rest[:1], "=:,") && (rest[0] != ',' || rest != parts[i]) {
+				if _, after, _ := strings.Cut(rest, value[0]); after == "" || !strings.ContainsAny(after[:1], ".(-:") {
+					all = append(all, strings.TrimLeft(value[0], "$"))
+				}
+			}
+		}
+	}
+	return all
+}
