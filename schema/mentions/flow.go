@@ -60,7 +60,7 @@ func (x *search) loadsRows(id graph.ID, calls int) bool {
 }
 
 // returned reports whether a value comes from a function that loads the table's rows. A parameter comes from
-// the functions that its default names, as in Depends(current_member).
+// the functions that its default or its type names, as in Depends(current_member).
 func (x *search) returned(value *ir.Node) (found bool) {
 	loads := func(n *ir.Node) bool {
 		v := x.pass.Value(n)
@@ -71,8 +71,15 @@ func (x *search) returned(value *ir.Node) (found bool) {
 		if n.IsCall() && x.pass.Value(n.Kids[0]).Decl == nil { // a library may wrap the rows, as a paginator does
 			found = found || slices.ContainsFunc(n.Args(), func(arg *ir.Node) bool { return arg.Kind == ir.Call && loads(arg.Kids[0]) })
 		}
-		if p := parameterOf(n); p != nil && p.Default != nil && p.Default.IsCall() {
-			found = found || slices.ContainsFunc(p.Default.Args(), loads)
+		if p := parameterOf(n); p != nil {
+			for _, part := range slices.Concat([]*ir.Node{p.Default, p.Type, p.Hint}, p.Annotations) {
+				if part != nil {
+					part.Walk(func(kid *ir.Node) bool {
+						found = found || kid.IsCall() && slices.ContainsFunc(kid.Args(), loads)
+						return !found
+					})
+				}
+			}
 		}
 	}
 	return found
@@ -116,7 +123,8 @@ func (x *search) eachRenderer(template string, accept func(f *file, line int) bo
 	return false
 }
 
-// quotesFile reports whether a line has a string that ends in a file's name, with or without its extension.
+// quotesFile reports whether a line has a string that ends in a file's name, with or without its extension,
+// or a tag of Blade that stands for the file.
 func quotesFile(line, stem string) bool {
 	for from := 0; ; {
 		i := strings.Index(line[from:], stem)
@@ -125,6 +133,9 @@ func quotesFile(line, stem string) bool {
 		}
 		before := line[:from+i]
 		from += i + len(stem)
+		if tag := before[strings.LastIndexAny(before, " >")+1:]; strings.HasPrefix(tag, "<x-") && lastWord(before) == "" {
+			return true
+		}
 		if from < len(line) && strings.ContainsAny(line[from:from+1], `."'`) && strings.ContainsAny(before, `"'`) && lastWord(before) == "" {
 			return true
 		}
@@ -145,14 +156,7 @@ func (x *search) passedTo(template string, names []string, includes int) bool {
 	fault.Bound()
 	return x.eachRenderer(template, func(f *file, line int) bool {
 		if corpus.IsTemplate(f.path) || x.Index.Program().Header(f.path) == nil || strings.Contains(f.path, ".blade.") {
-			outer := boundTo(f.textOf(span{line, line}), names)
-			for _, name := range outer {
-				outer = append(outer, sourceOf(tail(f.textOf(span{1, line})), name)...)
-			}
-			if doubt, decided := x.byName(outer); decided {
-				return doubt != nil
-			}
-			return includes > 0 && x.passedTo(f.path, outer, includes-1)
+			return includes > 0 && x.isRowAt(f, line, boundTo(f.textOf(span{line, line}), names), includes-1)
 		}
 		g := x.Index.Graph()
 		s := g.Enclosing(f.path, line)
@@ -167,6 +171,39 @@ func (x *search) passedTo(template string, names []string, includes int) bool {
 		for at := scope.from; at <= scope.to; at++ {
 			text := f.textOf(span{at, at})
 			if spellsAny(text, outer) && (x.weighText(text).ours || x.callsLoader(s, at)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isRowAt reports whether a variable at a line of another template may be a row of the table.
+func (x *search) isRowAt(f *file, line int, names []string, includes int) bool {
+	fault.Bound()
+	for _, name := range names {
+		names = append(names, sourceOf(tail(f.textOf(span{1, line})), name)...)
+	}
+	if doubt, decided := x.byName(names); decided {
+		return doubt != nil
+	}
+	return x.passedTo(f.path, names, includes)
+}
+
+// passedToMacro reports whether a variable is a parameter of the macro that is open, and a call gives that macro a row of the table.
+func (x *search) passedToMacro(before, variable string) bool {
+	if !isOpen(before, " macro ", "endmacro") {
+		return false
+	}
+	head, _, _ := strings.Cut(before[strings.LastIndex(before, " macro ")+len(" macro "):], ")")
+	name, parameters, _ := strings.Cut(head, "(")
+	return spellsAny(parameters, []string{variable}) && slices.ContainsFunc(x.files, func(f *file) bool {
+		if !strings.Contains(f.source, name+"(") {
+			return false
+		}
+		for i, line := range x.open(f).lines {
+			_, rest, calls := strings.Cut(line, name+"(")
+			if arguments, _, _ := strings.Cut(rest, ")"); calls && x.isRowAt(f, i+1, identifiers(arguments), 1) {
 				return true
 			}
 		}

@@ -184,7 +184,7 @@ func (x *search) inTemplate(before string, h hit) *graph.Doubt {
 			return doubt
 		}
 	}
-	if x.rendered(names) {
+	if x.rendered(names) || x.passedToMacro(before, names[0]) {
 		return byNearness
 	}
 	return nil
