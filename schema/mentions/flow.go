@@ -46,7 +46,7 @@ func (x *search) callsLoader(s *graph.Symbol, line int) bool {
 
 // isWholeRead reports whether a use may load rows with columns that it does not list.
 func isWholeRead(u *usage.Use) bool {
-	return u.Access == usage.Read && !u.ColumnsOnly && (u.All || u.Via != usage.SQL)
+	return !u.ColumnsOnly && (u.All || u.Access == usage.Read && u.Via != usage.SQL)
 }
 
 // loadsRows reports whether a function reads whole rows of the table, itself or within some calls.

@@ -66,7 +66,7 @@ func (x *search) named(n *ir.Node, h hit) *graph.Doubt {
 		return x.namedObject(n, h)
 	}
 	receiver := x.readFrom(n)
-	shouted := h.text == strings.ToUpper(x.name) && receiver != nil // JDBC and others ignore the case of a column's name
+	shouted := n.Text == strings.ToUpper(x.name) && receiver != nil // JDBC and others ignore the case of a column's name
 	if h.method || h.text != x.name && x.common && h.text != strings.ToLower(h.text) && !shouted || strings.HasSuffix(before, "-") && len(before) > 1 || strings.HasPrefix(n.Text[h.end:], "-") {
 		return nil
 	}

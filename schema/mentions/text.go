@@ -1,6 +1,7 @@
 package mentions
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -96,7 +97,7 @@ func (x *search) inText() {
 			doubt = x.inTemplate(before, h)
 		case category == corpus.Config:
 			doubt = x.inSettings(local, line)
-		case (category == corpus.Code || category == corpus.Other) && isSQL(here) && !strings.Contains(here, "<"):
+		case (category == corpus.Code || category == corpus.Other && path.Ext(x.path) == "") && isSQL(here) && !strings.Contains(here, "<"):
 			doubt = x.inSQL(here, local, lines, []circle{x.fileName(), x.wholeFile()})
 		case x.isMember() && (inBraces(before) || len(receiversOf(before)) > 0):
 			doubt = x.inTemplate(before, h)
