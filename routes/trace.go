@@ -26,14 +26,15 @@ type tracer struct {
 	scan     *wiring.Scan
 	judge    *policy.Judge
 	settings *corpus.Routes
-	// judged holds what does not depend on the method or path.
-	judged map[*wiring.Layer]policy.Judgement
+	// fresh is the state of a request that has just come in, and state that of the one being traced.
+	fresh, state *policy.State
 }
 
 func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
-	judge := policy.New(scan.M, scan.Lists.Checks, settings.Checks)
+	judge := policy.New(scan.M, scan.Framework.Language, scan.Lists.Checks, settings.Checks)
 	judge.Harmless = func(name string) bool { return scan.Outside(wiring.Site{}, name, name).Effect == policy.Passes }
-	return &tracer{scan, judge, settings, map[*wiring.Layer]policy.Judgement{}}
+	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
+	return &tracer{scan: scan, judge: judge, settings: settings, fresh: &policy.State{}}
 }
 
 func placeOf(d *ir.Decl) string { return d.File.Path + ":" + strconv.Itoa(int(d.Line)) }
@@ -43,6 +44,7 @@ func (t *tracer) trace(r *wiring.Route) Trace {
 		Method: r.Method, Route: wiring.Display(r.Pattern), Pattern: r.Pattern, Framework: r.Framework, Path: r.Path, Line: r.Line,
 		Doubt: r.Doubt, Model: r.Model, Handler: r.Handler.Name, Missing: r.Handler.Missing, Middleware: []string{},
 	}}
+	t.state = t.fresh
 	for _, l := range r.Layers {
 		if !l.Unlisted {
 			out.Middleware = append(out.Middleware, l.Name)
@@ -60,11 +62,13 @@ func (t *tracer) trace(r *wiring.Route) Trace {
 	return out
 }
 
-func (t *tracer) judgeFor(code policy.Code, method, pattern string) policy.Judgement {
-	if method == Any {
-		method = ""
+// requestFor describes a route's request, for a step that sees its path as a pattern.
+func requestFor(r *wiring.Route, sees string) policy.Request {
+	request := policy.Request{Path: wiring.Holed(sees), FullPath: wiring.Holed(r.Pattern), Endpoint: r.Handler.Endpoint}
+	if r.Method != Any {
+		request.Method = r.Method
 	}
-	return t.judge.Judge(code, method, wiring.Holed(pattern))
+	return request
 }
 
 func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via string) []Step {
@@ -73,19 +77,13 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 		Kind: Middleware, Name: l.Name, Path: cmp.Or(l.Path, r.Path), Line: cmp.Or(l.Line, r.Line),
 		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain, Model: l.Model,
 	}
-	effect, names := l.Effect, []string{l.Name, l.Means}
+	effect, names, after := l.Effect, []string{l.Name, l.Means}, t.state
 	if l.Means != "" {
 		step.Name += " (" + l.Means + ")"
 	}
 	if fn := l.Code.Fn; fn.Kind == eval.Func {
-		j, done := t.judged[l.Layer]
-		if !done {
-			code := l.Code
-			code.FullPath = wiring.Holed(r.Pattern)
-			if j = t.judgeFor(code, r.Method, l.Sees); !j.ByRequest {
-				t.judged[l.Layer] = j
-			}
-		}
+		j := t.judge.Step(l.Code, requestFor(r, l.Sees), t.state)
+		after, step.Setting = j.After, j.Setting
 		effect, step.Why, step.At, step.code = j.Effect, j.Why, placeOf(fn.Decl), graph.IDOf(fn.Decl)
 		if names = append(names, fn.Decl.Symbol().Qualified); effect != policy.Passes {
 			step.Requires = distinct(slices.Concat(l.Requires, j.Requires()))
@@ -104,8 +102,12 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 		effect, step.Why = policy.Guards, ""
 	}
 	if effect == policy.Guards {
-		step.Kind = Guard
+		step.Kind, after = Guard, after.Past()
 	}
+	if l.Uncertain != "" {
+		after = t.state.Or(after)
+	}
+	t.state = after
 	step.Effect = effect.String()
 	steps = append(steps, step)
 	for _, member := range l.Members {
@@ -116,16 +118,16 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 
 // checks returns a step for each test of the caller in a handler and the helpers that it calls.
 func (t *tracer) checks(r *wiring.Route) (steps []Step) {
-	j := t.judgeFor(policy.Code{Fn: r.Handler.Fn, Style: policy.Handles}, r.Method, r.Pattern)
+	j := t.judge.Handler(r.Handler.Fn, requestFor(r, r.Pattern), t.state)
 	for _, f := range j.Findings {
 		at := wiring.At(f.At)
 		steps = append(steps, Step{
 			Kind: Check, Name: f.Name, Path: at.Path, Line: at.Line, At: placeOf(f.In),
-			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Model: t.modelOf(f),
+			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Setting: j.Setting, Model: t.modelOf(f),
 		})
 	}
 	if d := r.Handler.Fn.Decl; len(steps) == 0 && j.Effect != policy.Passes {
-		steps = append(steps, Step{Kind: Check, Name: "refusal in the handler", Path: d.File.Path, Line: int(d.Line), Effect: j.Effect.String(), Why: j.Why})
+		steps = append(steps, Step{Kind: Check, Name: "refusal in the handler", Path: d.File.Path, Line: int(d.Line), Effect: j.Effect.String(), Why: j.Why, Setting: j.Setting})
 	}
 	return steps
 }
@@ -149,8 +151,12 @@ func (t *Trace) conclude(r *wiring.Route) {
 			continue
 		case s.Effect == guards && s.Uncertain == "":
 			guard = cmp.Or(guard, "by "+s.Name)
+		case doubt != "": // what an earlier step lets through is not sure to get past this one
+			if !strings.HasSuffix(doubt, s.Why) || s.Why == "" {
+				doubt = strings.Replace(doubt, "open if", "unknown if", 1)
+			}
 		default:
-			doubt = cmp.Or(doubt, s.Name+": "+cmp.Or(s.Why, s.Uncertain, "its effect is not known"))
+			doubt = s.Name + ": " + cmp.Or(s.Why, s.Uncertain, "its effect is not known")
 		}
 		t.Requires = distinct(append(t.Requires, s.Requires...))
 	}

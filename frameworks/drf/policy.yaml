@@ -1,4 +1,4 @@
 name: drf
 language: python
 policy:
-  safe_methods: rest_framework.permissions.SAFE_METHODS
+  safe_methods: SAFE_METHODS

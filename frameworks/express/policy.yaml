@@ -1,6 +1,7 @@
 name: express
 language: typescript
 policy:
-  mount_path: baseurl
+  mount_path: baseUrl
   path_and_query: url
+  full_path: originalUrl
   next_fails: true

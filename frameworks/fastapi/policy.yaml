@@ -1,4 +1,6 @@
 name: fastapi
 language: python
 policy:
-  injects: Header Cookie
+  depends: Depends Security
+  # With auto_error off, a security scheme gives None.
+  readers: OAuth2PasswordBearer OAuth2AuthorizationCodeBearer OpenIdConnect HTTPBearer HTTPBasic HTTPDigest APIKeyHeader APIKeyQuery APIKeyCookie

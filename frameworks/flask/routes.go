@@ -4,6 +4,7 @@
 package flask
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ type flaskRouter struct {
 	prefix wiring.Path
 	// everywhere are the hooks that it adds to the application that registers it.
 	everywhere []*wiring.Layer
+	// name is a blueprint's, which comes before the names of its endpoints.
+	name      eval.Value
+	endpoints []*wiring.Endpoint
 }
 
 func makesFlaskRouter(name string) (router, app bool) {
@@ -48,7 +52,7 @@ func makesFlaskRouter(name string) (router, app bool) {
 func (x *flaskScan) construct(c *eval.Call, app bool) eval.Value {
 	r := x.NewRouter(wiring.At(c.Node), wiring.All)
 	r.Served, r.Part = app, !app
-	return eval.Own(&flaskRouter{Router: r, prefix: decorated.OptionalPath(c, "url_prefix", wiring.Angles)})
+	return eval.Own(&flaskRouter{Router: r, name: c.Arg(0, "name"), prefix: decorated.OptionalPath(c, "url_prefix", wiring.Angles)})
 }
 
 func (x *flaskScan) call(c *eval.Call) (eval.Value, bool) {
@@ -93,6 +97,14 @@ func (x *flaskScan) registerBlueprint(r *flaskRouter, c *eval.Call, blueprint ev
 		prefix = wiring.PathOf(v, wiring.Angles)
 	}
 	r.Mount(&wiring.Mount{Router: inner.Router, Prefix: prefix, Doubt: doubt})
+	name, known := inner.name.Known()
+	if _, renamed := c.Lookup(-1, "name"); renamed || !known {
+		name = eval.Hole
+	}
+	for _, e := range inner.endpoints {
+		e.Handler.Endpoint = name + "." + cmp.Or(e.Handler.Endpoint, eval.Hole)
+	}
+	r.endpoints, inner.endpoints = append(r.endpoints, inner.endpoints...), nil
 	hooks := inner.everywhere
 	if doubt != nil {
 		hooks = wiring.Uncertain(hooks, doubt.Reason)
@@ -117,7 +129,12 @@ func (x *flaskScan) register(r *flaskRouter, c *eval.Call, view eval.Value) {
 		return
 	}
 	e.Handler = x.View(w.Inner)
-	r.Add(&e)
+	if name, given := c.Lookup(1, "endpoint"); given && name.Kind != eval.Null {
+		e.Handler.Endpoint, _ = name.Known()
+	} else if view.Kind == eval.Func && w.Inner.Kind == eval.Func {
+		e.Handler.Endpoint = w.Inner.Decl.Name
+	}
+	r.endpoints = append(r.endpoints, r.Add(&e))
 }
 
 // classView registers a MethodView's methods, or a View's dispatch_request. With listed, the rule names the methods.

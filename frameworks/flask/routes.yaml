@@ -12,4 +12,4 @@ routes:
   harmless: >-
     *flask_cors.* *flask_caching.* *flask_limiter.* *flask_wtf.* *flask_talisman.* *flasgger.* *webargs.* *flask.*
   checks:
-    - {name: verify_jwt_in_request, on: flask_jwt_extended}
+    - {name: verify_jwt_in_request, on: flask_jwt_extended, unless: optional}

@@ -2,3 +2,4 @@ name: gin
 language: go
 policy:
   aborts: Abort AbortWithStatus AbortWithStatusJSON AbortWithError
+  continues: Next

@@ -24,4 +24,4 @@ routes:
   guards: >-
     *gin.BasicAuth* *GinJWTMiddleware.MiddlewareFunc*
   harmless: >-
-    *gin-gonic/gin* *gin-contrib/*
+    *gin-gonic/gin* *gin-contrib/* *gotify/location* *ginzap* *gin-swagger* *otelgin* *ulule/limiter* *gin-csrf*

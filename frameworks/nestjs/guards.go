@@ -29,7 +29,7 @@ func newNestDecorators(s *wiring.Scan) *nestDecorators {
 	s.Interpret(eval.Host{Lost: func(*eval.Machine, eval.Loss) {}, Call: func(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		return eval.Value{Text: c.Name + "()", From: c}, strings.HasPrefix(c.Name, "@nestjs/")
 	}})
-	return &nestDecorators{s, map[*ir.Decl][]*eval.Call{}, policy.New(s.M, nil, nil)}
+	return &nestDecorators{s, map[*ir.Decl][]*eval.Call{}, policy.New(s.M, s.Framework.Language, nil, nil)}
 }
 
 // of returns a declaration's decorators, outermost first, each under its short name.
@@ -238,7 +238,7 @@ func (a *nestApp) inheritedEffect(class *ir.Decl, metadata policy.Metadata) poli
 			v := a.M.Value(base)
 			effect := passportGuard(v)
 			if own := wiring.MethodNamed(a.Scan, class, "handleRequest"); effect == policy.Guards && own.Kind == eval.Func {
-				return a.judge.Judge(policy.Code{Fn: own, Style: policy.Falls, Metadata: metadata}, "", eval.Hole).Effect
+				return a.handleRequestEffect(own, metadata)
 			}
 			if effect == policy.Unknown {
 				effect = a.Outside(wiring.Site{}, "", v.Text).Effect
@@ -249,6 +249,12 @@ func (a *nestApp) inheritedEffect(class *ir.Decl, metadata policy.Metadata) poli
 		}
 	}
 	return policy.Unknown
+}
+
+// handleRequestEffect judges the method that Passport's guard calls with no error and no user. It refuses by throwing.
+func (a *nestApp) handleRequestEffect(method eval.Value, metadata policy.Metadata) policy.Effect {
+	code := policy.Code{Fn: method, Style: policy.Falls, Metadata: metadata, OfCaller: true, CallerAt: 1, Args: []eval.Value{{Kind: eval.Null}}}
+	return a.judge.Step(code, policy.Request{Path: eval.Hole}, &policy.State{}).Effect
 }
 
 // nestMiddleware is what app.use or a module's consumer adds.

@@ -2,3 +2,4 @@ name: passport
 language: typescript
 policy:
   authenticates: passport*
+  methods: isAuthenticated isUnauthenticated

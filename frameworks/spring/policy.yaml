@@ -1,4 +1,5 @@
 name: spring
 language: java
 policy:
-  caller: SecurityContextHolder
+  # The context holds null before the anonymous filter has run, and after it a token that says it is authenticated.
+  globals: {SecurityContextHolder: unsure}

@@ -1,220 +1,481 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// What a call does to a request.
+// frame is one function on the way down from the code that is judged.
+type frame struct {
+	id   int
+	decl *ir.Decl
+	this *value
+	// fn holds the environment, if the interpreter made the function; outer does, if the walk met it as a closure.
+	fn    eval.Value
+	outer *frame
+	// captured is set when a closure may read its variables after it has returned, and detached when it has none.
+	captured, detached bool
 
-func (j *Judge) callee(call *ir.Node) resolve.Callee {
-	c, ok := j.callees[call]
-	if !ok {
-		c = j.r.Callee(call)
-		j.callees[call] = c
-	}
-	return c
+	caller *frame
+	call   *ir.Node
+	depth  int
+	// entered is the cause at its start, and caught the error that it is handling.
+	entered cause
+	caught  *value
 }
 
-// target returns the one function of the corpus that a call runs, or nil. A match by name alone is none.
-func (j *Judge) target(call *ir.Node) *ir.Decl {
-	if c := j.callee(call); len(c.Targets) == 1 && c.Targets[0].Doubt != resolve.NameOnly && c.Targets[0].Decl.Kind.IsCallable() {
-		return c.Targets[0].Decl
+// slotOf returns the place of a variable. Its owner is 0 if no frame of the request holds it.
+func (f *frame) slotOf(v *ir.Variable) slot {
+	for ; f != nil && !f.detached; f = f.outer {
+		if f.decl == v.Owner {
+			return slot{owner: f.id, variable: v}
+		}
 	}
-	return nil
+	return slot{variable: v}
 }
 
-// check returns the framework's or the settings' check that a call makes.
-func (j *Judge) check(call *ir.Node) (Check, bool) {
-	name := call.ShortName()
-	if slices.ContainsFunc(j.own, func(own string) bool { return strings.HasSuffix(own, name) }) && name != "" {
-		full := j.callee(call).Extern
-		if d := j.target(call); d != nil {
-			full = d.Qualified
-		}
-		if Names(j.own, full) || Names(j.own, name) {
-			return Check{Name: name, Asks: call.Up != nil && call.Up.Kind != ir.Block && call.Up.Text != "await", Ability: -1}, true
-		}
+func (f *frame) runs(d *ir.Decl) bool {
+	for f != nil && f.decl != d {
+		f = f.caller
 	}
-	for _, c := range j.checks {
-		if c.Name == name && (c.Anywhere || j.target(call) == nil) && strings.Contains(j.callee(call).Extern, c.On) {
-			return c, true
-		}
-	}
-	return Check{}, false
+	return f != nil
 }
 
-// abilities returns the roles or abilities that a call of a check names.
-func (w *walk) abilities(f *frame, call *ir.Node, c Check) (names []string) {
-	for i, arg := range call.Args() {
-		if i+1 == c.Ability || c.Ability < 0 {
-			names = union(names, w.fact(f, arg).names())
-		}
-	}
-	return names
+// call is a call with its operands evaluated. The receiver is nil for a function, and keys has the name of each named argument.
+type call struct {
+	node     *ir.Node
+	name     string
+	receiver *value
+	args     []*value
+	keys     []string
 }
 
-// calling returns the outcome before a call whose result is not tested.
-func (w *walk) calling(f *frame, n *ir.Node, after outcome) outcome {
-	if out, ok := w.decisive(f, n, after); ok {
-		return out
+func (c *call) operands() []*value {
+	if c.receiver == nil {
+		return c.args
 	}
-	after.away = after.away || w.style == Handles && after.last && after.kind == passed && isRedirect(n)
-	out, entered := after, false
-	if f.depth < deepestHelper {
-		handsOn := w.handsOn(f, n)
-		if d := w.target(n); handsOn || d != nil && (w.mayRefuse(d, deepestHelper-f.depth-1) || w.style == Falls && w.mayAbort(d)) || n.Kids[0].Kind == ir.Var {
-			if inner := w.enter(f, n); inner != nil {
-				inner.yes, inner.no, entered = after.shared(), after.shared(), true
-				if out = w.run(inner); out.kind == stopped && w.refusal(n) { // the helper is told the status
-					out = out.signal()
-				}
-			} else if handsOn {
-				return w.delegating(n.Kids[0])
+	return append([]*value{c.receiver}, c.args...)
+}
+
+// isStatement reports whether the call's result goes nowhere.
+func (c *call) isStatement() bool {
+	up := c.node.Up
+	for up != nil && up.Kind == ir.Unary {
+		up = up.Up
+	}
+	return up != nil && (up.Kind == ir.Block || up.Kind == ir.If && !anyNode(up.Kids[0], func(n *ir.Node) bool { return n == c.node }))
+}
+
+func (r *run) calling(f *frame, n *ir.Node, w world) []world {
+	fault.Bound()
+	if n.Is(ir.Reference) || n.Is(ir.Implicit) && r.traits.Promises {
+		return w.one(r.reference(n))
+	}
+	callee := n.Kids[0]
+	head := callee
+	if callee.Kind == ir.Member || callee.Kind == ir.Type {
+		head = callee.Kids[0]
+	}
+	if callee.Kind == ir.Call && r.words.authenticates.Has(r.callee(callee).Extern) && callee.ShortName() == "authenticate" {
+		return r.evalAll(f, callee.Args(), w, func(w world, args []*value) []world { return r.authenticated(f, n, args, w) })
+	}
+	return r.evalAll(f, append([]*ir.Node{head}, n.Args()...), w, func(w world, values []*value) []world {
+		c := &call{node: n, name: n.ShortName(), args: values[1:], keys: make([]string, len(values)-1)}
+		for i, arg := range n.Args() {
+			if arg.Kind == ir.Named {
+				c.keys[i] = arg.Text
 			}
 		}
-	}
-	if w.style == Handles && out.kind == passed && f.caller != nil && !f.isIgnored() && w.spellsRefusal(n) {
-		return doubt("a helper refuses, and its caller is not seen to stop there")
-	}
-	if out.kind == passed && w.raisesFor(f, n, out) {
-		return doubt("it hands the error of a test of the caller to " + n.ShortName() + ", which may end the request")
-	}
-	if out.kind == passed && w.verifies(f, n) {
-		return doubt("it gives credentials to " + n.ShortName() + ", which may throw when there are none")
-	}
-	out.idle = false
-	for _, kid := range slices.Backward(n.Kids) {
-		if kid.Kind == ir.Declared && kid.Decl().Body != nil && !entered {
-			out = w.callback(f, n, kid.Decl(), out)
-		} else {
-			out = w.flow(f, kid, out)
+		if callee.Kind != ir.Member {
+			return r.apply(f, c, values[0], w)
 		}
-	}
-	return out
-}
-
-// raisesFor reports whether a call gives a helper that may throw an error which a caller without credentials causes.
-func (w *walk) raisesFor(f *frame, call *ir.Node, after outcome) bool {
-	return w.lang.Traits().ErrorsAreValues && slices.ContainsFunc(call.Args(), func(arg *ir.Node) bool {
-		source := arg
-		if arg.Kind == ir.Var && isErrorName(arg.Text) {
-			source, _ = soleValue(arg)
+		c.receiver = values[0]
+		if w = r.touch(f, callee, c.receiver, w); w.flow != running {
+			return []world{w}
 		}
-		if source == nil || source.Kind != ir.Call {
-			return false
-		}
-		helper, maker := w.target(call), w.target(source)
-		return helper != nil && maker != nil && w.holds(helper, func(n *ir.Node) bool { return n.Kind == ir.Throw }) &&
-			w.mayRefuse(maker, deepestHelper-1) && w.test(f, arg, outcome{kind: stopped}, after).kind != passed
+		return r.apply(f, c, r.method(c, w), w)
 	})
 }
 
-// verifies reports whether a call has outside code verify a token, where an exception would end the request.
-func (w *walk) verifies(f *frame, call *ir.Node) bool {
-	args := call.Args()
-	if !w.isVerification(call) || w.target(call) != nil || slices.ContainsFunc(f.catchers, func(c catcher) bool { return !c.then.ends() }) {
-		return false
+func (r *run) reference(n *ir.Node) *value {
+	if d := r.target(n); d != nil {
+		return r.closure(nil, d)
 	}
-	token := w.fact(f, args[0])
-	return token.about == caller && token.strong && args[len(args)-1].Kind != ir.Declared
+	return unknown
 }
 
-const handedOn = "it makes a refusal, and leaves it to other code to send"
-
-// decisive returns the outcome before a call that by itself hands the request on, ends it or checks it.
-func (w *walk) decisive(f *frame, n *ir.Node, after outcome) (outcome, bool) {
-	if out, ok := w.promised(f, n, after); ok {
-		return out, true
-	}
-	if w.style == Chains && w.isSuccessor(f, n) {
-		if args := n.Args(); len(args) == 1 && w.words(n).NextFails && w.fact(f, args[0]).about != request {
-			return w.failing(args[0]), true
-		}
-		return outcome{kind: passed}, true
-	}
-	if callee := n.Kids[0]; callee.Kind == ir.Member && callee.Kids[0].Kind == ir.Super && w.inherits != Unknown && w.target(n) == nil && w.handsOn(f, n) {
-		if w.inherits == Guards {
-			return outcome{kind: guarded}, true
-		}
-		return outcome{kind: passed}, true
-	}
-	if c, ok := w.check(n); ok && !c.Asks {
-		requires := w.abilities(f, n, c)
-		w.note(f, n, c.Name, requires)
-		return byCaller(f.raise(outcome{kind: refused}, ""), after, fact{strong: true}), true
-	}
-	args := n.Args()
-	switch ending := w.endingOf(n); {
-	case ending == goesOn || w.target(n) != nil:
-	case ending == aborts && (after.signalled || w.refusal(n)):
-		return f.raise(outcome{kind: refused}, ""), true
-	case ending == aborts:
-		return outcome{kind: stopped}, true
-	case len(args) > 0:
-		end := outcome{kind: stopped}
-		if slices.ContainsFunc(args[1:], func(arg *ir.Node) bool { return w.refusingStatus(arg) || w.refusingError(arg) }) {
-			end = f.raise(outcome{kind: refused}, "")
-		}
-		if ending == abortsIf {
-			return w.decide(f, args[0], end, after), true
-		}
-		return w.decide(f, args[0], after, end), true
-	}
-	if w.refusal(n) && (after.ends() || after.last || w.target(n) == nil) {
-		if w.style == Handles && after.kind == passed && !after.last && n.Up != nil && n.Up.Kind != ir.Block && !f.isIgnored() {
-			return doubt(handedOn), true
-		}
-		out := after.signal()
-		if out.kind == refused {
-			out.by = n
-		}
-		return out, true
-	}
-	if w.style == Handles && after.last && isFailure(n) {
-		return outcome{kind: stopped}, true
-	}
-	return after, false
-}
-
-// failing returns the outcome of handing an error to the next handler, as Express takes one.
-func (w *walk) failing(err *ir.Node) outcome {
+// method returns the function that a receiver is known to have under a call's name, or an unknown value.
+func (r *run) method(c *call, w world) *value {
+	of := c.receiver
 	switch {
-	case w.refusal(err) || w.refusingError(err):
-		return outcome{kind: refused}
-	case err.Kind == ir.String || err.Kind == ir.Null:
-		return outcome{kind: passed}
+	case of.kind == successor || of.kind == function && (c.name == "call" || c.name == "apply" || r.traits.Compiled):
+		if c.name == "call" && r.traits.Promises && len(c.args) > 0 {
+			c.args, c.keys = c.args[1:], c.keys[1:]
+		}
+		return of
+	case of.kind == part:
+		if v := w.store.get(slot{owner: ofState, key: fold(c.name)}); v != nil && v.kind == function {
+			return v
+		}
+	case of.kind != object || c.node.Kids[0].Kids[0].Kind == ir.Super:
+	case of.class == nil:
+		return cmp.Or(r.field(of, c.name, w), unknown)
 	default:
-		return outcome{kind: stopped}
-	}
-}
-
-// delegating returns the outcome of handing the request to middleware whose code is not known.
-func (w *walk) delegating(callee *ir.Node) outcome {
-	if name := w.m.Value(callee).Text; w.Harmless != nil && w.Harmless(name) {
-		return outcome{kind: passed}
-	}
-	return doubt("it hands the request to " + Source(w.r, callee) + ", whose code is not known")
-}
-
-// callback accounts for a closure that is handed to code which is not followed.
-func (w *walk) callback(f *frame, call *ir.Node, closure *ir.Decl, after outcome) outcome {
-	if !closure.Kind.IsCallable() || f.depth >= deepestHelper || w.style != Chains && !w.mayRefuse(closure, deepestHelper-f.depth-1) {
-		return after
-	}
-	inner := f.below(call, closure)
-	inner.outer, inner.this = f, f.this
-	if slices.ContainsFunc(call.Args(), func(arg *ir.Node) bool { return w.fact(f, arg).about == caller }) {
-		for _, p := range inner.parameters() { // the results of verifying a credential
-			inner.bind(p.Target, fact{about: caller, guessed: true, holds: isErrorName(p.Name)})
+		if v := w.store.get(slot{owner: of.id, key: c.name}); v != nil && v.kind == function {
+			return v
+		}
+		instance := of.known
+		if instance.Kind != eval.Object {
+			instance = r.m.Instance(of.class)
+		}
+		if own := r.m.Method(instance, c.name); own.Kind == eval.Func && own.Decl.Body != nil && (r.target(c.node) == nil || !r.traits.Overloads) {
+			return r.lift(own, c.name)
 		}
 	}
-	inner.yes, inner.no = after.shared(), after.shared()
-	if after.ends() {
-		inner.yes, inner.no = outcome{kind: stopped}, outcome{kind: stopped}
-	}
-	return either(w.run(inner), after, nothing)
+	return unknown
 }
+
+// apply makes a call of a value.
+func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
+	fault.Bound()
+	if worlds, ok := r.handingOn(f, c, callee, w); ok {
+		return worlds
+	}
+	if check, ok := r.check(c.node); ok {
+		return r.checking(f, c, check, w)
+	}
+	switch of := c.receiver; {
+	case callee.kind == settler:
+		return r.settle(callee, c, w)
+	case callee.kind == part && of == nil:
+		c.receiver, c.name = callee, "get"
+		if len(c.args) == 0 {
+			return w.one(callee)
+		}
+		return r.reading(f, c, w)
+	case of != nil && of.kind == part && len(c.args) == 0 && r.is(bare(c.name), namesRequest):
+		return r.reading(f, c, w)
+	case callee.kind == nothing && callee.ofCaller() && !slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == function }):
+		return w.one(callee)
+	case of != nil && (of.ofCaller() || of.kind == anonymous) && r.is(c.name, asksAbsence) && len(c.args) == 0:
+		return w.one(boolean(true, of))
+	case r.is(c.name, namesSetting) && of == nil && len(c.args) > 0 && c.args[0].known.Kind == eval.String:
+		return r.outside(f, c, w)
+	case c.node.Kind == ir.New || callee.known.Kind == eval.Class:
+		return r.construct(f, c, callee, w)
+	}
+	if callee.kind != function || r.traits.Overloads && callee.known.Decl.Kind != ir.Closure && r.target(c.node) != nil {
+		callee = unknown
+		if d := r.target(c.node); d != nil && (c.receiver == nil || !c.receiver.isAbsent() && c.receiver.kind != anonymous || r.traits.ErrorsAreValues) {
+			callee = r.closure(nil, d)
+		}
+	}
+	switch {
+	case callee.kind == function && callee.known.Decl.Body != nil:
+		return r.own(f, c, callee, w)
+	case r.mayTest(c):
+		w = w.doubting("it is not known which " + c.name + " it calls, and one of them may refuse")
+	}
+	return r.library(f, c, w)
+}
+
+// own makes a call of a function of the corpus: it enters one that may bear on the caller, and sums any other up.
+func (r *run) own(f *frame, c *call, callee *value, w world) []world {
+	fault.Bound()
+	d := callee.known.Decl
+	weight := r.weight(d, deepestReach)
+	if why := r.wrapped(d); why != "" {
+		w = w.doubting(why)
+	}
+	if f.depth < deepestCall && !f.runs(d) && (callee.scope != nil || r.isWorthEntering(f, c, d, weight, w)) {
+		worlds := r.enter(f, c, callee, w)
+		for i, out := range worlds {
+			if out.flow == running && out.sent == 0 && c.isStatement() && r.statusOfName(c.name).turnsAway() && out.v.status == 0 && r.traits.ErrorsAreValues {
+				worlds[i] = out.doubting("it calls " + c.name + ", which is not seen to send a refusal")
+			}
+		}
+		return worlds
+	}
+	if weight&mayRefuse != 0 && !f.runs(d) {
+		w = w.doubting("it calls " + d.Name + ", which is too deep to follow and may refuse")
+	}
+	if weight&mayWrite != 0 && !slices.ContainsFunc(c.args, func(v *value) bool { return v.secret && v.isAbsent() }) {
+		w = r.working(c.node, w)
+	}
+	v := derived(c.operands()...)
+	if v.label = ""; c.receiver != nil && c.receiver.from == fromSetting && len(c.args) == 0 {
+		v = r.setting(c.receiver, c.name)
+	} else if v.keyed && r.is(c.name, finds) {
+		v = emptied(nobody)
+	}
+	if v.from&fromCaller != 0 && r.code.Style == Handles && !r.is(c.name, finds|suspect|asksAbility) { // a result that is only built with the caller
+		v.from &^= fromCaller
+	}
+	if weight&testsCaller == 0 && v.from&fromRequest != 0 {
+		v.from = v.from&^fromRequest | fromInput
+	} else if weight&testsCaller != 0 && !r.is(c.name, quiet) {
+		v.from |= fromCaller
+	}
+	return r.fill(f, c, v, r.mayFail(c, w)).one(v)
+}
+
+func (r *run) isWorthEntering(f *frame, c *call, d *ir.Decl, weight weight, w world) bool {
+	hurried := r.steps > mostSteps/3
+	switch {
+	case weight&mayRefuse != 0:
+		return true
+	case r.is(c.name, quiet) && !r.is(c.name, finds) && !slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == successor || statusIn(v) != 0 }) && (weight&mayAnswer == 0 || f.depth > 1):
+		return false
+	case weight&testsCaller != 0 && (!hurried || f.depth < 2) && (!r.listing && !w.ghost || f.depth < 3):
+		return true
+	case w.cause.blame != nil && !w.cause.after && f.depth < 4 && !hurried && !w.ghost: // it may make a stand-in for the caller, or the refusal
+		return true
+	}
+	for _, v := range c.operands() {
+		switch {
+		case v.kind == successor, statusIn(v) != 0:
+			return true
+		case hurried || r.listing && f.depth >= 2:
+		case v.kind == function, v.from&fromRoute != 0 && v.kind == constant, v.kind == object && r.holdsCaller(v, w) && f.depth < 7:
+			return true
+		case (v.ofCaller() || v.keyed) && (f.depth < 3 || weight&mayFail != 0 && f.depth < 5):
+			return true
+		case v.kind == part && (f.depth < 2 || weight&mayAnswer != 0 && f.depth < 4):
+			return true
+		}
+	}
+	return !w.ghost && !hurried && !r.listing && f.depth < 4 && (len(d.Body.Kids) <= 2 && d.EndLine-d.Line < 8 || weight&mayAnswer != 0 && f.depth < 2)
+}
+
+func (r *run) holdsCaller(v *value, w world) bool {
+	for s := w.store; s != nil && v.id != 0; s = s.previous {
+		if s.owner == v.id && s.v.matters() {
+			return true
+		}
+	}
+	return decisive(v)
+}
+
+// enter runs a function, and gives its result.
+func (r *run) enter(f *frame, c *call, callee *value, w world) []world {
+	fault.Bound()
+	d := callee.known.Decl
+	inner := &frame{id: r.newID(), decl: d, fn: callee.known, outer: callee.scope, caller: f, call: c.node, depth: f.depth + 1, entered: w.cause}
+	switch {
+	case callee.scope != nil:
+		inner.this = callee.scope.this
+	case c.receiver != nil && c.receiver.kind != function:
+		inner.this = c.receiver
+	case d.Kind == ir.Method && r.traits.Overloads:
+		inner.this = f.this
+	default:
+		inner.this = r.lift(callee.known.Receiver(), "")
+	}
+	before := w.store
+	r.steps += before.size() / 16
+	var all []world
+	for _, out := range r.body(inner, r.bind(inner, c, w)) {
+		if !inner.captured {
+			out.store = out.store.without(inner.id, before)
+		}
+		if out.flow == returned {
+			if out.ghost && !w.ghost {
+				continue
+			}
+			if because := out.cause; because.blame != w.cause.blame && !because.after && c.node.IsCall() && c.isStatement() {
+				out.left = &because
+			} else if because.blame == w.cause.blame && out.v.kind == opaque && slices.ContainsFunc(c.args, func(v *value) bool { return v.secret && v.isKey() }) {
+				out.v = out.v.with(func(own *value) { own.keyed = true })
+			}
+			out.flow, out.v, out.cause = running, r.answer(c, colour(out.v, out.cause, w.cause)), w.cause
+		}
+		if d.Is(ir.Async) {
+			out = r.promised(out, w.cause)
+		}
+		all = append(all, out)
+	}
+	return merge(all, true)
+}
+
+// answer gives the result of a question about the caller the roles or abilities that the call names.
+func (r *run) answer(c *call, v *value) *value {
+	if !v.ofCaller() || !r.is(c.name, asksAbility) {
+		return v
+	}
+	var asks []string
+	for _, arg := range c.args {
+		asks = union(asks, arg.names())
+	}
+	if len(asks) == 0 {
+		return v
+	}
+	return v.with(func(own *value) { own.asks = asks })
+}
+
+// body runs a function's code to its returns.
+func (r *run) body(f *frame, w world) []world {
+	fault.Bound()
+	r.r.DependOnBody(f.decl)
+	r.noteKeys(f.decl)
+	if f.decl.Body.Kind != ir.Block {
+		return r.returning(f, f.decl.Body, w)
+	}
+	return then(r.block(f, f.decl.Body.Kids, w), func(w world) []world { return w.ending(returned, null) })
+}
+
+// parameters returns those that arguments go to, having bound the receiver's.
+func (r *run) parameters(f *frame, w world) ([]ir.Param, world) {
+	params := f.decl.Params
+	if len(params) > 0 && params[0].Flags&ir.Receiver != 0 {
+		return params[1:], r.assign(f, params[0].Target, f.this, w)
+	}
+	return params, w
+}
+
+func (r *run) bind(f *frame, c *call, w world) world {
+	params, w := r.parameters(f, w)
+	given := make([]*value, len(params))
+	written := c.node.IsCall() && len(c.node.Args()) == len(c.args) && c.keys != nil
+	spread := false
+	for i, arg := range c.args {
+		at := min(i, len(params)-1)
+		if written {
+			at, spread = resolve.ParamFor(params, c.node, i), spread || c.node.Args()[i].Kind == ir.Spread
+		}
+		switch {
+		case at < 0 || !written && at != i && params[at].Flags&ir.Variadic == 0:
+		case params[at].Flags&ir.Variadic != 0 && !spread:
+			rest := cmp.Or(given[at], &value{kind: object, id: r.newID(), listed: true})
+			rest.entries = append(rest.entries, entry{strconv.Itoa(len(rest.entries)), arg})
+			given[at] = rest
+		case params[at].Flags&ir.Variadic != 0 || !spread:
+			given[at] = arg
+		}
+	}
+	for i, p := range params {
+		v := given[i]
+		switch {
+		case v != nil:
+		case spread && r.is(p.Name, namesRequest):
+			v = theRequest
+		case spread || !written:
+			v = unknown
+		case p.Default != nil:
+			v = r.global(p.Default)
+		case p.Flags&ir.Variadic != 0:
+			v = &value{kind: object, id: r.newID(), listed: true}
+		default:
+			v = null
+		}
+		if p.Target != nil && p.Target.Kind == ir.Var { // not through assign, which takes a name like err for a call's error
+			w.store = w.store.put(f.slotOf(p.Target.Variable()), v)
+		} else {
+			w = r.assign(f, p.Target, v, w)
+		}
+		if f.decl.Kind == ir.Constructor && f.this.id != 0 && v.matters() { // the parameter may declare a field
+			w.store = w.store.put(slot{owner: f.this.id, key: strings.TrimPrefix(p.Name, "$")}, v)
+		}
+	}
+	return w
+}
+
+// construct makes an object.
+func (r *run) construct(f *frame, c *call, callee *value, w world) []world {
+	fault.Bound()
+	class := callee.known.Decl
+	if class == nil {
+		class = r.r.Value(c.node).Decl
+	}
+	if class == nil || !class.Kind.IsType() || class.File.Library {
+		return r.library(f, c, w)
+	}
+	if r.traits.DefinedTypes && len(c.args) == 1 { // a conversion
+		return w.one(c.args[0])
+	}
+	v := derived(c.args...)
+	v.kind, v.id, v.class, v.open, v.label, v.status = object, r.newID(), class, true, class.Name, r.statusOfClass(class)
+	if v.from &^= fromCaller | fromHeader; v.status <= failed || slices.ContainsFunc(c.args, func(arg *value) bool { return arg.known.Kind == eval.Number }) {
+		v.status = cmp.Or(r.statusOfCall(&call{node: c.node, args: c.args, keys: c.keys}), v.status)
+	}
+	d := r.target(c.node)
+	if d == nil || d.Body == nil || v.status != 0 || f.depth >= deepestCall || f.runs(d) ||
+		!slices.ContainsFunc(c.args, decisive) && r.weight(d, deepestReach)&testsCaller == 0 {
+		return w.one(v)
+	}
+	c.receiver = v
+	return then(r.enter(f, c, r.closure(nil, d), w), func(w world) []world { return w.one(v) })
+}
+
+// handingOn deals with a call that runs the next handler, and reports whether it is one.
+func (r *run) handingOn(f *frame, c *call, callee *value, w world) ([]world, bool) {
+	style, head := r.code.Style, c.node.Kids[0]
+	onward := callee.kind == successor
+	switch {
+	case head.Kind == ir.Member && head.Kids[0].Kind == ir.Super && r.target(c.node) == nil && c.name == r.code.Fn.Decl.Name && r.layer:
+		switch r.code.Inherits {
+		case Guards:
+			return r.refuse(f, c.node, "", nil, w), true
+		case Unknown:
+			if style != Handles {
+				w = w.doubting("it leaves the decision to a class outside the corpus")
+			}
+		}
+		if style == Decides {
+			return w.one(boolean(true)), true
+		}
+		onward = true
+	case c.receiver != nil && c.receiver.kind == part && (c.name == r.code.Continues || style == Falls && r.is(c.name, continues)):
+		onward = !w.aborted
+	case style == Answers && r.is(c.name, continues) && r.target(c.node) == nil && c.receiver != nil:
+		return w.one(&value{kind: present, label: goesOn}), true
+	case style == Chains && !onward && c.node.Kind == ir.Call && f.scopeIs(r.code.Fn.Decl):
+		onward = Forwarded(c.node, r.code.Fn.Decl) != nil && r.target(c.node) == nil && (callee.kind != function || !r.isHelper(c))
+	}
+	if !onward {
+		return nil, false
+	}
+	if r.words.nextFails && len(c.args) == 1 && c.args[0].kind != part && c.args[0].known.Text != "route" {
+		yes, no := r.split(f, c.node, c.args[0], w)
+		return append(then(yes, func(w world) []world { return w.send(cmp.Or(statusIn(c.args[0]), failed)).one(null) }),
+			then(no, func(w world) []world { return w.ending(handedOn, unknown) })...), true
+	}
+	return w.ending(handedOn, unknown), true
+}
+
+// goesOn labels the answer by which a step lets the request go on.
+const goesOn = "the next handler"
+
+// isHelper reports whether a function that a wrapper was made with is asked something, and is not the handler that it wraps.
+func (r *run) isHelper(c *call) bool {
+	up := c.node.Up
+	for up != nil && up.Kind == ir.Unary {
+		up = up.Up
+	}
+	return up != nil && up.Kind == ir.Assign && slices.ContainsFunc(callsIn(r.code.Fn.Decl), func(later *ir.Node) bool {
+		to := Forwarded(later, r.code.Fn.Decl)
+		return later.Pos > c.node.Pos && to != nil && to.Text != c.node.Kids[0].Text
+	})
+}
+
+func callsIn(d *ir.Decl) (calls []*ir.Node) {
+	fault.Bound()
+	d.Body.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Call {
+			calls = append(calls, n)
+		} else if n.Kind == ir.Declared && n.Decl().Kind.IsCallable() && n.Decl().Body != nil {
+			calls = append(calls, callsIn(n.Decl())...)
+		}
+		return true
+	})
+	return calls
+}
+
+// scopeIs reports whether the frame runs a function, or a closure inside it.
+func (f *frame) scopeIs(d *ir.Decl) bool { return d != nil && f.decl.Within(d) }

@@ -1,18 +1,19 @@
-// Package policy judges code that runs for a request: does it turn away a caller who shows no
-// credentials, on what, and what does it require?
+// Package policy follows one request through the code that runs for it: a request with no header, cookie or token,
+// and an empty session. It tells whether each step refuses that caller, on what test, and what the step requires.
 //
-// It imports internal/eval, ir, model and resolve, and knows no framework: one describes itself by a
-// [Style] and a list of [Check]. The code is walked backwards from its exits, for a request
-// whose method and path are those of one route and whose credentials are absent. Tests of the
-// path and method are decided where they can be.
+// The code is evaluated forwards, on every way that a test of something unknown opens. A value that is empty because
+// credentials are absent says so, and passes that on to the tests that it decides. A way that fails after such a test is
+// a refusal, whatever its status. Steps share what they leave in the request, as a [State].
 //
-// The invariant: [Guards] is said only when every way through the code either ends the request
-// or passes a test of who is calling whose other side refuses. What a function of the corpus is
-// called never makes it a guard.
+// It imports internal/eval, ir, model and resolve, and knows no framework: one describes itself by a [Style], a list
+// of [Check], and the section "policy" of its model.
+//
+// The invariant: [Guards] is said only when no way gets through and none has done the handler's work, and [Passes]
+// only when none is refused. What a function of the corpus is called never makes it a guard.
 package policy
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -60,28 +61,66 @@ type Code struct {
 	Inherits Effect
 	// OnRequest is set when it is a method of the request itself.
 	OnRequest bool
-	// OfCaller is set when it is given the user in place of the request.
+	// OfCaller is set when it is given the user in place of the request: at the position CallerAt, from 0, among Args.
 	OfCaller bool
+	CallerAt int
 	// Metadata answers a guard that asks what decorates the route, if set.
 	Metadata Metadata
-	// FullPath is the route's path with the prefixes that mounts have taken off, and holes for its parameters.
-	FullPath string
 }
 
-// Check is a function outside the corpus that tests who is calling.
-type Check struct {
-	// Name is its short name, and On a part of the full name that it must have, if any.
-	Name string `yaml:"name" need:"yes" doc:"its short name"`
-	On   string `yaml:"on"`
-	// Asks is set when it gives an answer, and unset when it refuses by itself. Negated turns the answer round.
-	Asks    bool `yaml:"asks"`
-	Negated bool `yaml:"negated"`
-	// Ability is the position, from 1, of the argument that names a role or ability, or 0.
-	Ability int `yaml:"ability"`
-	// Anywhere is set when it counts even where the corpus holds the framework, and so declares it.
-	Anywhere bool `yaml:"anywhere"`
-	// Model is the file of the project's own model that lists it, if one does.
-	Model string `yaml:"-"`
+// Request is the route that is asked for. Paths have a hole for each parameter.
+type Request struct {
+	// Method is "" for any. Path is as the step sees it, and FullPath has the prefixes that mounts have taken off.
+	Method, Path, FullPath string
+	// Endpoint is the name by which the framework knows the route, or "".
+	Endpoint string
+}
+
+// State is what earlier steps have left in a request. The zero State is that of a request which has just come in.
+type State struct {
+	worlds []world
+	// written holds the keys under which a step may leave values.
+	written map[string]bool
+	// past is set once a step has refused, so that later ones are followed only to be listed.
+	past bool
+	// refused is what Past returns.
+	refused *State
+}
+
+// Or returns the state after a step that may not run, given those before and after it.
+func (s *State) Or(other *State) *State {
+	if other.past || s == other {
+		return s
+	}
+	return &State{worlds: merge(slices.Concat(s.ways(), other.ways()), false), written: other.written, past: s.past}
+}
+
+// Past returns the state after a guard.
+func (s *State) Past() *State {
+	if s.past {
+		return s
+	}
+	if s.refused == nil {
+		s.refused = &State{worlds: s.worlds, written: s.written, past: true}
+	}
+	return s.refused
+}
+
+func (s *State) same(other *State) bool {
+	return s.past == other.past && maps.Equal(s.written, other.written) && slices.EqualFunc(s.worlds, other.worlds, func(a, b world) bool {
+		x, y := a.store, b.store
+		for x != nil && y != nil && x.slot == y.slot && alike(x.v, y.v) {
+			x, y = x.previous, y.previous
+		}
+		return x == nil && y == nil && shared(a.choices, b.choices).size() == max(a.choices.size(), b.choices.size())
+	})
+}
+
+func (s *State) ways() []world {
+	if len(s.worlds) == 0 {
+		return []world{{v: unknown}}
+	}
+	return s.worlds
 }
 
 // Finding is one test of who is calling.
@@ -99,11 +138,11 @@ type Finding struct {
 // Judgement is what a piece of code does to one request.
 type Judgement struct {
 	Effect Effect
-	// Why explains an effect that is unknown.
-	Why      string
+	// Why explains an effect that is unknown, and Setting names the setting that decides it, if one does.
+	Why, Setting string
+	// After is the state in which the next step finds the request.
+	After    *State
 	Findings []Finding
-	// ByRequest is set when another method or path may be judged otherwise.
-	ByRequest bool
 }
 
 // Requires lists the roles and abilities of all findings.
@@ -119,161 +158,203 @@ func (j Judgement) Requires() []string {
 type Judge struct {
 	// Harmless, if set, tells middleware outside the corpus that refuses nobody, by its full name.
 	Harmless func(name string) bool
+	// Stated holds the values that the user gives to the application's settings: strings, bools and int64s.
+	Stated map[string]any
+	// IsTest, if set, tells the files whose code does not run in the application.
+	IsTest   func(path string) bool
+	Deciders Deciders
 
 	m      *eval.Machine
 	r      *resolve.Resolver
 	checks []Check
 	// own names the project's check functions.
-	own       []string
-	described *ir.PerLanguage[described]
+	own    []string
+	words  *vocabulary
+	traits *ir.Traits
+	lastID int
 
+	roles     map[string]role
 	callees   map[*ir.Node]resolve.Callee
-	refusers  map[reach]bool
-	readers   map[reach]bool
-	signals   map[*ir.Decl]bool
-	constants map[*ir.Node]fact
+	outlines  map[*ir.Decl]*outline
+	weights   map[reach]weight
+	classes   map[*ir.Decl]status
+	instances map[*ir.Decl]int
+	leaving   map[*ir.Node]bool
+	constants map[*ir.Node]*value
+	judged    map[meeting][]judged
+	// states holds the states that each function has left, so that routes share them.
+	states map[*ir.Decl][]*State
 }
 
-// New returns a judge that knows a framework's checks, and those that the settings name.
-func New(m *eval.Machine, checks []Check, own []string) *Judge {
+// New returns a judge of code in a language, which knows a framework's checks and those that the settings name.
+func New(m *eval.Machine, lang ir.Lang, checks []Check, own []string) *Judge {
 	return &Judge{
-		m: m, r: m.Resolver(), checks: checks, own: own, described: wordsByLanguage(m.Resolver().Models),
-		callees: map[*ir.Node]resolve.Callee{}, refusers: map[reach]bool{}, readers: map[reach]bool{},
-		signals: map[*ir.Decl]bool{}, constants: map[*ir.Node]fact{},
+		m: m, r: m.Resolver(), checks: checks, own: own, words: vocabularies(m.Resolver().Models).Of(lang.Family()), traits: lang.Traits(),
+		roles: map[string]role{}, callees: map[*ir.Node]resolve.Callee{}, outlines: map[*ir.Decl]*outline{}, weights: map[reach]weight{},
+		classes: map[*ir.Decl]status{}, instances: map[*ir.Decl]int{}, leaving: map[*ir.Node]bool{}, constants: map[*ir.Node]*value{},
+		judged: map[meeting][]judged{}, states: map[*ir.Decl][]*State{},
 	}
+}
+
+func (j *Judge) newID() int {
+	j.lastID++
+	return j.lastID
 }
 
 // The bounds of one judgement.
 const (
-	mostSteps     = 40_000
-	deepestHelper = 4 // calls that are followed for a refusal
-	deepestFrame  = 9 // those, and the calls that are followed for an answer
+	mostSteps    = 40_000
+	mostLasting  = 3  // ways that a step hands to the next
+	deepestCall  = 10 // calls that are entered
+	deepestReach = 5  // calls that are searched for a reason to enter one
 )
 
-// walk is one judgement under way.
-type walk struct {
+// run is one judgement under way.
+type run struct {
 	*Judge
-	style     Style
-	inherits  Effect
-	continues string
-	lang      ir.Lang
-	// method is "" for any; path has a hole for each parameter.
-	method, path, fullPath string
-	metadata               Metadata
-	// forgery is set in code that is named for CSRF, whose tokens prove nobody's identity.
-	forgery bool
-	// wary is set in middleware that is named for authentication, where a request that ends may have been refused.
-	wary           bool
+	code    Code
+	request Request
+	root    *frame
+	// layer is set unless the code is the route's handler, and listing when an earlier step has refused.
+	layer, listing bool
+	written        map[string]bool
+	attempt        *attempt
 	byRequest      bool
-	steps, nesting int
-	findings       []Finding
-	// asked gathers the abilities that the condition being judged tests, and tested whether it tests the caller at all.
-	asked  []string
-	tested bool
+	steps          int
+	// lost says why the code could not be followed, if it could not.
+	lost string
 }
 
-// Judge tells what code does to a request. The method may be "", and the path have holes.
-func (j *Judge) Judge(code Code, method, path string) Judgement {
-	d := code.Fn.Decl
-	if code.Fn.Kind != eval.Func || d.Body == nil {
-		return Judgement{Why: "its code is not known"}
+// note adds a key under which a step may leave a value. The set is shared with other states, so it is copied first.
+func (r *run) note(key string) {
+	if !r.written[key] {
+		r.written = maps.Collect(maps.All(r.written))
+		r.written[key] = true
 	}
-	if code.Style == Handles && !j.mayRefuse(d, deepestHelper) {
-		return Judgement{Effect: Passes}
+}
+
+// Step tells what middleware, a guard or a dependency does to a request.
+func (j *Judge) Step(code Code, request Request, before *State) Judgement {
+	met := meeting{code.Fn.Decl, before}
+	for _, known := range j.judged[met] {
+		if known.code.same(code) {
+			return known.Judgement
+		}
 	}
-	w := &walk{Judge: j, style: code.Style, inherits: code.Inherits, lang: d.File.Lang, method: method, path: path, forgery: aboutForgery(d.Symbol().Qualified)}
-	w.continues, w.metadata, w.fullPath = code.Continues, code.Metadata, cmp.Or(code.FullPath, path)
-	w.wary = code.Style != Handles && aboutIdentity(d.Symbol().Name+classOf(d.Symbol()))
-	out := w.run(w.entry(code))
-	slices.SortStableFunc(w.findings, func(a, b Finding) int { return slices.Compare(a.order, b.order) })
-	verdict := Judgement{Findings: w.findings, ByRequest: w.byRequest, Why: out.why}
-	switch {
-	case w.steps > mostSteps:
-		verdict.Why = "there is too much code to follow"
-	case slices.ContainsFunc(d.File.Damage, func(r ir.Region) bool { return r.From <= d.EndLine && d.StartLine <= r.To }):
-		verdict.Why = "its code has a syntax error"
-	case out.kind == guarded || out.kind == refused && code.Style != Handles:
-		verdict.Effect, verdict.Why = Guards, ""
-	case out.kind == passed, code.Style == Handles && (out.kind <= refused || out.kind == switched):
-		verdict.Effect, verdict.Why = Passes, ""
-	default:
-		verdict.Why = cmp.Or(out.why, "it is not seen to hand the request on")
+	r := &run{Judge: j, code: code, request: request, layer: true}
+	verdict := r.judge(before)
+	if !r.byRequest || r.steps > mostSteps {
+		j.judged[met] = append(j.judged[met], judged{code, verdict})
 	}
 	return verdict
 }
 
-func classOf(d *ir.Decl) string {
-	if d.Kind != ir.Method {
-		return ""
-	}
-	return ir.LastSegment(strings.TrimRight(strings.TrimSuffix(d.Qualified, d.Name), ".:"))
+// meeting is a step's function, and the state in which it finds a request.
+type meeting struct {
+	fn    *ir.Decl
+	state *State
 }
 
-// entry binds the parameters of the function that the framework calls.
-func (w *walk) entry(code Code) *frame {
-	f := &frame{fn: code.Fn, decl: code.Fn.Decl, bound: map[*ir.Variable]fact{}, this: fact{value: code.Fn.Receiver()}}
-	if code.OnRequest {
-		f.this.about = request
+// judged is a judgement that holds for any method and path.
+type judged struct {
+	code Code
+	Judgement
+}
+
+func (c Code) same(other Code) bool {
+	return eval.Same(c.Fn, other.Fn) && c.Style == other.Style && c.Next == other.Next && c.Inherits == other.Inherits && c.OfCaller == other.OfCaller &&
+		c.Metadata == nil && other.Metadata == nil && slices.EqualFunc(c.Args, other.Args, eval.Same)
+}
+
+// Handler tells what a route's handler does to a request.
+func (j *Judge) Handler(fn eval.Value, request Request, before *State) Judgement {
+	if fn.Kind == eval.Func && before.past && j.weight(fn.Decl, deepestReach)&mayRefuse == 0 {
+		return Judgement{Effect: Passes, After: before}
 	}
-	for i, p := range f.parameters() {
-		given := fact{about: request}
+	return (&run{Judge: j, code: Code{Fn: fn, Style: Handles}, request: request}).judge(before)
+}
+
+func (r *run) judge(before *State) Judgement {
+	fn := r.code.Fn
+	if fn.Kind != eval.Func || fn.Decl.Body == nil {
+		return Judgement{Why: "its code is not known", After: before}
+	}
+	r.written, r.listing = before.written, before.past
+	r.root = &frame{id: r.newID(), decl: fn.Decl, fn: fn, this: r.lift(fn.Receiver(), "")}
+	if class := fn.Decl.Class(); r.code.OnRequest {
+		r.root.this = theRequest
+	} else if r.root.this.kind != object && class != nil {
+		r.root.this = r.lift(r.m.Instance(class), "")
+	}
+	var worlds []world
+	for _, w := range before.ways() {
+		worlds = append(worlds, r.body(r.root, r.start(w))...)
+	}
+	verdict, onward := r.judgement(r.finish(r.root, worlds))
+	verdict.After = r.after(before, onward)
+	return verdict
+}
+
+// start binds the parameters of the function that the framework calls.
+func (r *run) start(w world) world {
+	params, w := r.parameters(r.root, w)
+	code := r.code
+	for i, p := range params {
+		var v *value
 		switch extra := i - code.Next; {
 		case i+1 == code.Next:
-			given = fact{about: successor}
+			v = &value{kind: successor}
 		case code.OfCaller:
-			given = fact{about: caller, strong: true}
-		case w.injectedFrom(&p) != "":
-			given = entry(w.injectedFrom(&p), fact{value: eval.Str(p.Name)})
-		case code.Next == 0 || extra < 0:
+			v = r.argument(code, i)
+			if i == code.CallerAt && r.is("user", namesAnonymous) {
+				v = r.partOf(theRequest, "user", false, w)
+			}
+		case extra < -1:
+			v = theRequest
+		case code.Next == 0:
+			v = r.given(&p, i, w)
 		case p.Flags&ir.Variadic != 0:
-			given = fact{value: w.m.List(code.Args[min(extra, len(code.Args)):]...)}
+			v = literal(r.m.List(code.Args[min(extra, len(code.Args)):]...), 0)
 		case extra < len(code.Args):
-			given = fact{value: code.Args[extra]}
+			v = r.lift(code.Args[extra], "")
+		case p.Default != nil:
+			v = r.global(p.Default)
 		default:
-			given = fact{value: w.m.Value(p.Default)}
+			v = unknown
 		}
-		f.bind(p.Target, given)
-		w.bindParts(f, p.Target, given)
+		w = r.assign(r.root, p.Target, v, w)
 	}
-	switch code.Style {
-	case Chains:
-		f.yes, f.no = outcome{kind: stopped}, outcome{kind: stopped}
-	case Decides:
-		f.yes, f.no = outcome{kind: passed, last: true}, outcome{kind: refused}
-	case Answers:
-		f.yes, f.no = outcome{kind: stopped}, outcome{kind: passed}
-	case Falls:
-		f.yes, f.no = outcome{kind: passed}, outcome{kind: passed}
-	case Handles:
-		f.yes = outcome{kind: passed, last: true, idle: true}
-		f.no = f.yes
-	}
-	return f
+	return w
 }
 
-// note records a test of the caller that a frame makes at a node.
-func (w *walk) note(f *frame, at *ir.Node, name string, requires []string) {
-	finding := Finding{At: at, In: f.decl, Requires: requires, order: []int32{at.Pos}}
-	var names []string
-	if name != "" {
-		names = []string{name}
-	}
-	for ; f.caller != nil; f = f.caller {
-		finding.At, finding.order = f.call, slices.Insert(finding.order, 0, f.call.Pos)
-		if f.decl.Kind != ir.Closure {
-			names = slices.Insert(names, 0, f.decl.Name)
+// after returns the state that some ways leave to the next step.
+func (r *run) after(before *State, onward []world) *State {
+	var worlds []world
+	for _, w := range onward {
+		store := w.store
+		if r.code.Style == Falls && w.flow == returned && !r.traits.ErrorsAreValues {
+			store = store.put(slot{owner: ofSteps, key: placeOf(r.root.decl)}, colour(w.v, w.cause, cause{}))
 		}
-	}
-	if finding.Name = strings.Join(names, " > "); finding.Name == "" {
-		finding.Name = Source(w.r, at)
-	}
-	for i := range w.findings {
-		if have := &w.findings[i]; have.At == finding.At && have.Name == finding.Name {
-			have.Requires = union(requires, have.Requires)
-			return
+		store = store.lasting()
+		for s := store; s != nil; s = s.previous {
+			r.byRequest = r.byRequest || s.v.from&fromRoute != 0 && s.v.kind == constant
 		}
+		worlds = append(worlds, world{v: unknown, store: store, choices: w.choices})
 	}
-	w.findings = append(w.findings, finding)
+	worlds = merge(worlds, false)
+	for len(worlds) > mostLasting {
+		worlds[0].absorb(&worlds[len(worlds)-1], true)
+		worlds = worlds[:len(worlds)-1]
+	}
+	if len(worlds) == 0 || len(worlds) == 1 && worlds[0].store == nil && worlds[0].choices == nil && len(r.written) == len(before.written) {
+		return before
+	}
+	after, earlier := &State{worlds: worlds, written: r.written, past: before.past}, r.states[r.root.decl]
+	if at := slices.IndexFunc(earlier, after.same); at >= 0 {
+		return earlier[at]
+	}
+	r.states[r.root.decl] = append(earlier[max(0, len(earlier)-8):], after)
+	return after
 }
 
 // Source returns the text of a node on one short line.
@@ -300,13 +381,4 @@ func Names(listed []string, full string) bool {
 	return slices.ContainsFunc(listed, func(name string) bool {
 		return strings.HasSuffix(full, "."+strings.TrimPrefix(dotted(name), "."))
 	})
-}
-
-func union(a, b []string) []string {
-	for _, s := range b {
-		if !slices.Contains(a, s) {
-			a = append(slices.Clip(a), s)
-		}
-	}
-	return a
 }

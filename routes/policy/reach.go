@@ -1,95 +1,97 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// Which functions are worth walking.
+// Where a call goes, and which functions are worth entering.
 
-// holds reports whether a function's own code has a node that passes a test.
-func (j *Judge) holds(d *ir.Decl, test func(*ir.Node) bool) bool {
-	j.r.DependOnBody(d)
-	return d.Body != nil && anyNode(d.Body, test)
+func (j *Judge) callee(call *ir.Node) resolve.Callee {
+	c, ok := j.callees[call]
+	if !ok {
+		if call.IsCall() {
+			c = j.r.Callee(call)
+		}
+		if len(c.Targets) == 1 && c.Targets[0].Decl.Kind == ir.Method && c.Targets[0].Decl.Body == nil {
+			c.Targets = j.implementations(c.Targets[0].Decl)
+		}
+		j.callees[call] = c
+	}
+	return c
 }
 
-func anyNode(tree *ir.Node, test func(*ir.Node) bool) (found bool) {
-	tree.Walk(func(n *ir.Node) bool {
-		found = found || test(n)
-		return !found
+// implementations returns the methods of the corpus that may answer for one that has no body.
+func (j *Judge) implementations(abstract *ir.Decl) (targets []resolve.Target) {
+	namesakes, _ := j.r.Namesakes(abstract.File.Lang, abstract.Name)
+	for _, d := range namesakes {
+		if d.Kind != ir.Method || d.Body == nil || j.IsTest != nil && j.IsTest(d.File.Path) {
+			continue
+		}
+		own, declared := resolve.ParamsOf(resolve.Value{Decl: d, Bound: true}), resolve.ParamsOf(resolve.Value{Decl: abstract, Bound: true})
+		if len(own) == len(declared) && (j.traits.ImplicitInterfaces || d.Class() != nil && abstract.Class() != nil && j.r.Inherits(d.Class(), abstract.Class())) {
+			targets = append(targets, resolve.Target{Decl: d})
+		}
+	}
+	if len(targets) == 0 {
+		return []resolve.Target{{Decl: abstract}}
+	}
+	return targets
+}
+
+// target returns the one function of the corpus that a call runs, or nil. A match by name alone is none.
+func (j *Judge) target(call *ir.Node) *ir.Decl {
+	if c := j.callee(call); len(c.Targets) == 1 && c.Targets[0].Doubt != resolve.NameOnly && c.Targets[0].Decl.Kind.IsCallable() {
+		return c.Targets[0].Decl
+	}
+	return nil
+}
+
+// mayTest reports whether a call that is not bound to one function may go to one that refuses by who is calling.
+func (r *run) mayTest(c *call) bool {
+	targets := r.callee(c.node).Targets
+	if len(targets) == 0 && r.callee(c.node).Extern == "" && slices.ContainsFunc(c.operands(), func(v *value) bool {
+		return v.kind == part && v != c.receiver || v.from&fromRequest != 0 && v.kind != part
+	}) {
+		namesakes, _ := r.r.Namesakes(c.node.File().Lang, c.name)
+		for _, d := range namesakes {
+			targets = append(targets, resolve.Target{Decl: d})
+		}
+	}
+	return (c.receiver == nil || !c.receiver.isAbsent()) && slices.ContainsFunc(targets, func(t resolve.Target) bool {
+		return t.Decl.Kind.IsCallable() && r.weight(t.Decl, 2)&mayRefuse != 0
 	})
-	return found
 }
 
-// mayAbort reports whether a function's own code calls the framework to end the request.
-func (j *Judge) mayAbort(d *ir.Decl) bool {
-	return j.holds(d, func(n *ir.Node) bool { return n.Kind == ir.Call && j.endingOf(n) != goesOn })
-}
-
-// reads reports whether a function reads credentials, itself or through helpers that are named for them, down to a depth.
-func (j *Judge) reads(d *ir.Decl, depth int) bool {
-	fault.Bound()
-	found, known := j.readers[reach{d, depth}]
-	if !known {
-		found = j.holds(d, func(n *ir.Node) bool {
-			return j.readsCredentials(n) || depth > 0 && n.Kind == ir.Call && namesCaller(n.ShortName()) && j.target(n) != nil && j.reads(j.target(n), depth-1)
-		})
-		j.readers[reach{d, depth}] = found
-	}
-	return found
-}
-
-// readsCredentials reports whether an expression spells the user of a request or of its session, or a header that only credentials come in.
-func (j *Judge) readsCredentials(n *ir.Node) bool {
-	switch n.Kind {
-	case ir.Var, ir.Name:
-		v, _ := j.ambient(n.File().Lang, n.ShortName())
-		if v.about != caller || n.Traits().NamesArePackages || n.Kind == ir.Var && n.Variable().Owner.Kind.IsCallable() || n.Up == nil || n.Up.Kind == ir.Type {
-			return false
+// wrapped says why a function's decorator or annotation may refuse the caller, or returns "".
+func (r *run) wrapped(d *ir.Decl) string {
+	for _, n := range d.Annotations {
+		decorator := n
+		if n.IsCall() {
+			decorator = n.Kids[0]
 		}
-		return v.strong || keyedByCaller(n)
-	case ir.Member:
-		if n.Text == "session" {
-			return keyedByCaller(n)
+		own := r.r.Value(decorator).Decl
+		if own != nil && own.Kind.IsCallable() && r.weight(own, 2)&mayRefuse != 0 || (own == nil || !own.Kind.IsCallable()) && r.is(n.ShortName(), suspect) {
+			return "it calls " + d.Name + ", which " + n.ShortName() + " may guard"
 		}
-		return isAny(n.Text, "isauthenticated", "isanonymous", "basicauth", "bearertoken") ||
-			isAny(n.Text, "user", "authorization") && isAny(n.Kids[0].ShortName(), "req", "request", "headers", "g")
-	case ir.Call, ir.Index:
-		bag := n.Kids[0]
-		if n.Kind == ir.Call && bag.Kind == ir.Member && !isBagName(bag.Text) {
-			bag = bag.Kids[0]
-		}
-		return j.opensSession(n) && j.holds(n.In, isCallerKey) || len(n.Kids) > 1 && hasAny(fold(n.Kids[1].Text), "authorization", "apikey", "token") && isBagName(bag.ShortName())
-	default:
-		return false
 	}
+	return ""
 }
 
-// keyedByCaller reports whether the expression that reads a session names the caller, and not a message or a draft.
-func keyedByCaller(session *ir.Node) bool {
-	whole := session
-	for i := 0; i < 3 && whole.Up != nil && whole.Up.Kind < ir.Block; i++ {
-		whole = whole.Up
-	}
-	return anyNode(whole, isCallerKey)
-}
+// weight is a set of what a function's code, or that of the functions it calls, is seen to hold.
+type weight uint8
 
-func isCallerKey(n *ir.Node) bool {
-	return n.Kind <= ir.String && namesCaller(n.Text) && !hasAny(fold(n.Text), "session")
-}
-
-// opensSession reports whether a call asks a store outside the corpus for a session.
-func (j *Judge) opensSession(n *ir.Node) bool {
-	return n.Kind == ir.Call && n.ShortName() == "Get" && hasAny(j.callee(n).Extern, "/sessions.", "/session.")
-}
-
-// fails reports whether code may end a request early: with an error of any kind, a redirect or silence.
-func (j *Judge) fails(n *ir.Node) bool {
-	return n.Kind == ir.Throw || isFailure(n) || j.isVerification(n) || n.IsCall() && isRedirect(n) || isBareReturn(n) ||
-		n.Kind == ir.Return && j.isErrorResult(n.Kids[0])
-}
+const (
+	testsCaller weight = 1 << iota // it reads credentials, or what a request holds
+	mayRefuse                      // it has a refusing status, or a check
+	mayAnswer                      // it has any other status
+	mayFail                        // it throws, or makes an error
+	mayWrite
+)
 
 // reach is a function with so many levels of the calls below it.
 type reach struct {
@@ -97,39 +99,112 @@ type reach struct {
 	depth int
 }
 
-// mayRefuse reports whether there is a refusal or a check in a function, or in those that it calls down to a depth.
-// Any failure of code that reads credentials may be one, whatever its status.
-func (j *Judge) mayRefuse(d *ir.Decl, depth int) bool {
+func (j *Judge) weight(d *ir.Decl, depth int) weight {
 	fault.Bound()
-	found, known := j.refusers[reach{d, depth}]
+	sum, known := j.weights[reach{d, depth}]
 	if known || d.Body == nil {
-		return found
+		return sum
 	}
-	found = j.holds(d, func(n *ir.Node) bool { return j.mayRefuseAt(n, depth) }) || j.reads(d, min(depth, 2)) && j.holds(d, j.fails)
-	j.refusers[reach{d, depth}] = found
-	return found
+	own := j.outline(d)
+	sum = own.weight
+	for i := 0; depth > 0 && i < len(own.calls); i++ {
+		for _, t := range j.callee(own.calls[i]).Targets {
+			if t.Decl.Kind.IsCallable() {
+				sum |= j.weight(t.Decl, depth-1)
+			}
+		}
+	}
+	j.weights[reach{d, depth}] = sum
+	return sum
 }
 
-func (j *Judge) mayRefuseAt(n *ir.Node, depth int) bool {
-	switch n.Kind {
-	case ir.Number, ir.Member, ir.Name:
-		return j.refusingStatus(n)
+// outline is the weight of a function's own code, with its closures, and the calls in it.
+type outline struct {
+	weight weight
+	calls  []*ir.Node
+}
+
+func (j *Judge) outline(d *ir.Decl) *outline {
+	fault.Bound()
+	o := j.outlines[d]
+	if o != nil {
+		return o
+	}
+	o = &outline{}
+	j.outlines[d] = o
+	j.r.DependOnBody(d)
+	if slices.ContainsFunc(d.Annotations, func(n *ir.Node) bool { return j.is(n.ShortName(), suspect) }) {
+		o.weight |= mayRefuse
+	}
+	d.Body.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Declared && n.Decl().Kind.IsCallable() && n.Decl().Body != nil {
+			inner := j.outline(n.Decl())
+			o.weight, o.calls = o.weight|inner.weight, append(o.calls, inner.calls...)
+		} else if o.weight |= j.weightAt(n); n.IsCall() && !j.is(n.ShortName(), keeps) {
+			o.calls = append(o.calls, n)
+		}
+		return true
+	})
+	return o
+}
+
+func (j *Judge) weightAt(n *ir.Node) (sum weight) {
+	var s status
+	switch name := n.ShortName(); n.Kind {
+	case ir.Number:
+		s = statusOfCode(n.Text)
 	case ir.Throw:
-		return slices.ContainsFunc(n.Kids, j.refusingError)
-	case ir.Return:
-		if n.Traits().ErrorsAreValues {
-			return slices.ContainsFunc(errorResults(n.Kids[0]), j.refusingResult)
+		return mayFail
+	case ir.Index:
+		if j.readsKey(bare(n.Kids[0].ShortName()), n.Kids[0], n.Kids[1:]) {
+			return testsCaller
 		}
-	case ir.Declared:
-		return n.Decl().Kind.IsCallable() && j.mayRefuse(n.Decl(), depth)
+	case ir.Var, ir.Name, ir.Member:
+		s = j.statusOfName(name)
+		if v := j.ambient(name); v != nil && n.Kind != ir.Member && v.bag != inputBag && (v.kind != part || v.bag != wholeRequest) && (n.Kind == ir.Name || !n.Variable().Owner.Kind.IsCallable() || len(n.Variable().Writes()) == 0) {
+			sum |= testsCaller
+		}
+		if n.Kind == ir.Member && j.is(bare(name), namesUser|namesAnonymous|namesHeaders|namesSession|namesState|namesIdentity) && j.isRequest(n.Kids[0]) {
+			sum |= testsCaller
+		}
+		if j.traits.ErrorsAreValues && (name == "Errorf" || n.Kind != ir.Var && isErrorName(name)) {
+			sum |= mayFail
+		}
 	case ir.Call, ir.New:
-		if _, checks := j.check(n); checks || j.spellsRefusal(n) {
-			return true
+		if _, checks := j.check(n); checks || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
+			return testsCaller | mayRefuse
 		}
-		if depth > 0 && n.Kind == ir.Call {
-			d := j.target(n)
-			return d != nil && j.mayRefuse(d, depth-1)
+		if j.is(name, readsCaller) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
+			sum |= testsCaller
+		}
+		if j.is(name, writes) && !j.is(name, quiet) && j.target(n) == nil && !j.is(j.packageOf(n), quiet) {
+			sum |= mayWrite
+		}
+		if j.is(name, aborts|abortsIf|abortsUnless|insists) {
+			sum |= mayFail | mayAnswer
+		}
+		if n.Kind == ir.New && n.Up != nil && n.Up.Kind == ir.Throw {
+			if class := j.r.Value(n).Decl; class != nil && class.Kind.IsType() {
+				s = j.statusOfClass(class)
+			}
 		}
 	}
-	return false
+	if s.turnsAway() {
+		return sum | mayRefuse
+	} else if s != 0 {
+		return sum | mayAnswer
+	}
+	return sum
+}
+
+// readsKey reports whether code is spelled as reading credentials from a part of a request.
+func (j *Judge) readsKey(name string, of *ir.Node, keys []*ir.Node) bool {
+	return len(keys) > 0 && of.Kind == ir.Member && j.is(name, namesState|namesHeaders|namesSession) && j.is(cmp.Or(keys[0].ShortName(), keys[0].Text), namesCredential|namesIdentity) &&
+		(keys[0].Kind == ir.String || j.is(name, namesHeaders|namesSession) || name == "value")
+}
+
+// isRequest reports whether an expression is spelled as a request, or as a part of one.
+func (j *Judge) isRequest(n *ir.Node) bool {
+	name := n.ShortName()
+	return j.is(bare(name), namesRequest|namesState) || j.words.globals[name] != "" || n.Kind == ir.Var && j.is(typeOf(n.Variable()), namesRequest)
 }

@@ -1,362 +1,350 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
-// How code reads a request, and what its tests make of that.
+// What code reads from a request that has no credentials, and what it leaves there.
 
-// ambient returns what a name stands for that frameworks offer everywhere.
-func (j *Judge) ambient(lang ir.Lang, name string) (fact, bool) {
-	if j.described.Of(lang.Family()).Caller.Has(name) {
-		return fact{about: caller, strong: true}, true
+// partOf returns a member of the request or of one of its parts, or what a method without arguments gives.
+func (r *run) partOf(of *value, name string, called bool, w world) *value {
+	if of.bag != wholeRequest {
+		v := r.entry(of.bag, literal(eval.Str(name), 0), w)
+		if of.bag == sessionBag && r.is(name, namesState|namesSession) || of.bag == headerBag && (called || r.is(name, namesHeaders)) {
+			return of
+		}
+		if v.isNull() && v.ofCaller() && !called {
+			return v.with(func(own *value) { own.undefined = r.traits.Promises })
+		}
+		return v
 	}
-	switch strings.TrimPrefix(name, "$") {
-	case "request", "Request", "_SERVER", "_GET", "_POST", "_REQUEST", "g":
-		return fact{about: request}, true
-	case "Auth", "auth", "current_user":
-		return fact{about: caller, strong: true}, true
-	case "session", "Session", "_SESSION", "_COOKIE", "Cookie", "cookies":
-		return fact{about: caller}, true
-	default:
-		return fact{}, false
+	word := bare(name)
+	if v := w.store.get(slot{owner: ofState, key: fold(name)}); v != nil && !called {
+		return v
 	}
-}
-
-// part returns a field of a value, or the result of a method without arguments; owner is what the value is called.
-func (w *walk) part(of fact, owner, name string) fact {
-	word, words := strings.TrimPrefix(fold(name), "get"), w.described.Of(w.lang.Family())
+	if v := r.routed(word); v != nil {
+		return v
+	}
 	switch {
-	case of.about == caller:
-		of.holds, of.settled = isAbsenceName(name), isAbsenceName(name)
-		of.strong, of.guessed = of.strong || isIdentityName(name), of.guessed && !of.holds
+	case r.is(word, namesMethod) && !called:
+		return &value{kind: present}
+	case r.is(word, namesAnonymous):
+		return &value{kind: anonymous, from: fromCaller}
+	case r.is(word, namesUser) && called:
+		if user := w.store.get(slot{owner: ofState, key: "user"}); user != nil && !user.isAbsent() {
+			return derived(user).tainted(fromCaller)
+		}
+		return r.member(nobody, name, nil, w)
+	case r.is(word, namesUser):
+		return r.missing(fromCaller, r.is(word, namesCredential)).with(func(own *value) { own.undefined = r.traits.Promises })
+	case r.is(word, namesRequest):
 		return of
-	case of.about != request:
-		return mixed(of)
-	case slices.Contains([]string{"path", "pathname", "pathinfo", "fullpath", "escapedpath", "servletpath"}, word):
-		w.byRequest = true
-		text := w.path
-		if words.RelativePath.Has(word) && owner != "getUri" && text != "/" {
-			text = strings.TrimPrefix(text, "/")
-		}
-		return fact{about: path, value: w.m.Concat(w.pieces(text)...), settled: true}
-	case words.MountPath.Has(word):
-		return fact{about: path, settled: true}
-	case word == "originalurl":
-		w.byRequest = true
-		return fact{about: path, value: w.m.Concat(append(w.pieces(w.fullPath), eval.Value{})...), settled: true}
-	case word == "requesturi" || words.PathAndQuery.Has(word):
-		w.byRequest = true
-		return fact{about: path, value: w.m.Concat(append(w.pieces(w.path), eval.Value{})...), settled: true}
-	case word == "method":
-		if w.byRequest = true; w.method == "" {
-			return fact{about: method, settled: true}
-		}
-		return fact{about: method, value: eval.Str(w.method), settled: true}
-	case isIdentityName(name):
-		return fact{about: caller, strong: true, holds: isAbsenceName(name), secret: isCredentialName(name) && hasAny(fold(name), "token", "auth")}
-	case word == "session" || word == "cookies":
-		return fact{about: caller}
-	case isBagName(owner) && !isBagName(name):
-		return entry(owner, fact{value: eval.Str(name)})
-	default:
-		return fact{about: request}
+	case r.is(word, namesPlain):
+		return &value{from: fromPlain}
 	}
+	if in, ok := r.bagNamed(word); ok {
+		return &value{kind: part, bag: in}
+	}
+	if called {
+		return &value{from: fromRequest}
+	}
+	return r.partOf(&value{kind: part, bag: stateBag}, name, false, w)
 }
 
-func (w *walk) pieces(text string) (pieces []eval.Value) {
-	for i, literal := range strings.Split(text, eval.Hole) {
-		if i > 0 {
-			pieces = append(pieces, eval.Value{})
-		}
-		pieces = append(pieces, eval.Str(literal))
-	}
-	return pieces
+// bare returns the name of a getter without its "get" or "has".
+func bare(name string) string {
+	word := fold(name)
+	return cmp.Or(strings.TrimPrefix(strings.TrimPrefix(word, "get"), "has"), word)
 }
 
-// entry returns what a request holds under a key, in the part of it that bag names.
-func entry(bag string, key fact) fact {
-	name := key.value.Text
+func (r *run) bagNamed(word string) (bag, bool) {
+	for in, names := range [...]role{stateBag: namesState, headerBag: namesHeaders, sessionBag: namesSession, inputBag: namesInput} {
+		if r.is(word, names) {
+			return bag(in), true
+		}
+	}
+	return wholeRequest, false
+}
+
+// routed returns the path, method or name of the route, if a member gives one of them; or else nil.
+func (r *run) routed(word string) *value {
+	text := ""
 	switch {
-	case aboutForgery(name) || isPlainHeader(name):
-		return fact{about: request, settled: true}
-	case isFormName(bag) && strings.HasSuffix(fold(name), "id") && !strings.Contains(fold(name), "token"): // it says whom the request is about
-		return fact{about: request}
-	case isCredentialName(name):
-		formToken := fold(name) == "token" && !isBagName(bag) // may as well be one against forgery
-		return fact{about: caller, strong: !formToken, settled: true, secret: !isIdentityName(name)}
-	case isBagName(bag):
-		unsure := isStateName(bag) && name+key.label != "" && !namesCaller(name) && !namesCaller(key.label)
-		return fact{about: caller, settled: true, unsure: unsure, secret: bag != "context" && !hasAny(fold(name), "role", "scope", "group", "perm")}
+	case r.is(word, namesRelativePath):
+		text = cmp.Or(strings.TrimPrefix(r.request.Path, "/"), "/")
+	case r.is(word, namesPath):
+		text = r.request.Path
+	case r.is(word, namesMountPath):
+		text = cmp.Or(strings.TrimSuffix(r.request.FullPath, strings.TrimSuffix(r.request.Path, "/")), eval.Hole)
+	case r.is(word, namesFullPath):
+		text = r.request.FullPath
+	case r.is(word, namesPathAndQuery):
+		text = r.request.Path
+	case r.is(word, namesEndpoint):
+		text = r.request.Endpoint
+	case word == "method":
+		text = r.request.Method
 	default:
-		return fact{about: request}
+		return nil
 	}
+	if text == "" || text == eval.Hole {
+		return &value{from: fromRoute}
+	}
+	return literal(eval.Str(text), fromRoute)
 }
 
-// result returns what is known of a call's result, without walking the statements of the function.
-func (w *walk) result(f *frame, call *ir.Node) fact {
-	name, callee := call.ShortName(), call.Kids[0]
-	if c, ok := w.check(call); ok {
-		return fact{about: caller, strong: true, settled: true, holds: c.Negated, asks: w.abilities(f, call, c)}
+func (r *run) missing(from sources, secret bool) *value {
+	return &value{kind: constant, known: null.known, from: from, secret: secret}
+}
+
+func keyOf(key *value) (name string, named bool) {
+	if text, ok := key.text(); ok {
+		return text, true
 	}
-	if v, ok := w.modelledResult(f, call); ok {
+	name = key.label
+	if key.class != nil {
+		name = key.class.Name
+	}
+	return name, name != "" && key.from&^fromSetting == 0
+}
+
+func ownerOf(in bag) int {
+	return [...]int{wholeRequest: ofState, stateBag: ofState, headerBag: ofHeaders, sessionBag: ofSession, inputBag: ofHeaders}[in]
+}
+
+// keep leaves a value in the request.
+func (r *run) keep(in bag, key, v *value, w world) world {
+	if name, named := keyOf(key); named && v.kind != part {
+		w.store = w.store.put(slot{owner: ownerOf(in), key: fold(name)}, v)
+	}
+	return w
+}
+
+// entry returns what a part of the request holds under a key.
+func (r *run) entry(in bag, key *value, w world) *value {
+	name, named := keyOf(key)
+	if v := w.store.get(slot{owner: ownerOf(in), key: fold(name)}); named && v != nil {
 		return v
 	}
-	var args []fact
-	for _, arg := range call.Args() {
-		args = append(args, w.fact(f, arg))
-	}
-	own, receiver, owner := w.target(call) != nil, fact{}, ""
-	if callee.Kind == ir.Member {
-		receiver, owner = w.fact(f, callee.Kids[0]), callee.Kids[0].ShortName()
-	}
-	if receiver.about == request && !own {
-		return w.reading(owner, name, args)
-	}
-	operands := args
-	if receiver.about != nothing || receiver.value.Kind == eval.String || receiver.value.Kind == eval.List {
-		operands = append([]fact{receiver}, args...)
-	}
-	if v, ok := w.library(name, operands); ok && !own {
-		return v
-	}
-	v := mixed(operands...)
-	switch outside, isAmbient := w.ambient(w.lang, name); {
-	case v.about == caller && receiver.about == caller && len(args) == 0:
-		v = w.part(receiver, owner, name)
-		v.guessed = v.guessed || !v.settled && !isIdentityName(name) && name != "check" && name != "id"
-	case v.about == caller:
-		v.holds, v.guessed = isAbsenceName(name), !isQuestionName(name) && !isBagName(owner)
-		v.strong = v.strong || isQuestionName(name)
-		for _, arg := range args {
-			if receiver.about == caller && isQuestionName(name) || own && isQuestionName(name) {
-				v.asks = union(v.asks, arg.names())
-			}
+	is := func(roles role) bool { return r.is(name, roles) || r.is(key.label, roles) }
+	switch {
+	case is(namesPlain):
+		return &value{from: fromPlain}
+	case in == inputBag:
+		switch {
+		case !is(namesCredential) || strings.HasSuffix(fold(name), "id"):
+			return &value{from: fromInput}
+		case r.code.Style == Handles: // it may be a token that the handler is asked to store
+			return r.missing(fromHeader, true)
+		default:
+			return r.missing(fromCaller, true)
 		}
-	case isSettingName(name) || isSettingName(owner):
-		return fact{about: setting, settled: true}
-	case v.about == request && len(args) == 2 && isIdentityName(args[1].value.Text) && strings.HasPrefix(fold(name), "get"): // context.Get(r, "user")
-		return entry("context", args[1])
-	case v.about == request && w.opensSession(call):
-		return fact{about: caller}
-	case own && receiver.about == request && len(args) == 0 && w.target(call).Body == nil: // the project's own interface to a request
-		return w.part(receiver, owner, name)
-	case own:
-		return w.returned(f, call, v, args)
-	case len(args) > 0 && args[0].about == request && hasAny(fold(name), "fromrequest", "fromcontext", "fromheader") && aboutIdentity(w.callee(call).Extern):
-		return fact{about: caller, strong: true, settled: true}
-	case isAmbient && callee.Kind != ir.Member:
-		return outside
-	case isIdentityName(name):
-		return fact{about: caller, strong: true, holds: isAbsenceName(name), secret: isCredentialName(name) && hasAny(fold(name), "token", "auth")}
-	case v.about == nothing:
-		return w.constant(call)
+	case is(namesCredential), is(namesIdentity):
+		return r.missing(fromCaller, in == headerBag && !is(asksAbility) || !is(namesIdentity))
+	case in == headerBag || in == sessionBag:
+		return r.missing(fromHeader, in == headerBag)
+	case named && r.written[fold(name)]: // middleware sets it, but not on this way
+		return r.missing(fromCaller, false)
+	case named && r.is(name, namesRequest):
+		return theRequest
+	default:
+		return &value{from: fromRequest}
 	}
-	return v
 }
 
-// returned joins what a function of the corpus returns.
-func (w *walk) returned(f *frame, call *ir.Node, given fact, args []fact) fact {
-	inner := w.enter(f, call)
-	if inner == nil || w.nesting > 12 {
-		return given
-	}
-	w.r.DependOnBody(inner.decl)
-	var parts []fact
-	if body := inner.decl.Body; body.Kind != ir.Block {
-		parts = append(parts, w.fact(inner, body))
-	}
-	inner.decl.Body.Walk(func(n *ir.Node) bool {
-		if n.Kind == ir.Return && len(parts) < 8 {
-			parts = append(parts, w.fact(inner, n.Kids[0]))
+// reading returns the result of a library's method on the request, or on a part of it.
+func (r *run) reading(f *frame, c *call, w world) []world {
+	of, word := c.receiver, bare(c.name)
+	switch {
+	case r.is(c.name, stores) && len(c.args) >= 2 && of.bag != headerBag:
+		return r.keep(of.bag, c.args[len(c.args)-2], c.args[len(c.args)-1], w).one(of)
+	case len(c.args) == 0 && of.bag != wholeRequest && !r.is(word, namesUser|namesIdentity):
+		if of.bag == inputBag && !r.is(word, namesInput) {
+			return w.one(derived(of))
 		}
-		return n.Kind >= ir.Block
-	})
-	v := mixed(parts...)
-	if len(parts) == 1 {
-		v = parts[0]
-	}
-	if v.settled = false; v.about == caller && isQuestionName(call.ShortName()) {
-		for _, arg := range args {
-			v.asks = union(v.asks, arg.names())
-		}
-	}
-	return v
-}
-
-// reading returns the result of a framework's method on the request.
-func (w *walk) reading(owner, name string, args []fact) fact {
-	if len(args) == 0 {
-		return w.part(fact{about: request}, owner, name)
-	}
-	switch word := fold(name); {
+		return w.one(of)
+	case len(c.args) == 0:
+		return w.one(r.partOf(of, c.name, true, w))
 	case word == "ismethod":
-		return equal(w.part(fact{about: request}, owner, "method"), fact{value: eval.Str(strings.ToUpper(args[0].value.Text))})
-	case word == "is":
-		return w.globbed(args)
+		return w.one(r.equal(r.routed("method"), literal(eval.Str(strings.ToUpper(c.args[0].known.Text)), 0), "==="))
+	case word == "is" && !r.traits.Promises:
+		return w.one(r.globbed(c.args))
 	case word == "routeis":
-		return fact{about: path}
-	case isIdentityName(name):
-		return fact{about: caller, strong: true}
-	case isBagName(name):
-		return entry(name, args[0])
-	case word == "get" && hasAny(fold(owner), "config", "setting"): // a service that is injected beside the request
-		return fact{about: setting, settled: true}
-	case word == "get" && !isFormName(owner) && !isBagName(owner):
-		return entry("context", args[0])
-	default:
-		return entry(owner, args[0])
+		return w.one(&value{from: fromRoute})
+	case r.is(word, namesUser):
+		return w.one(r.partOf(of, c.name, true, w))
+	case r.is(word, namesRequest):
+		return w.one(of)
 	}
+	in, isBag := r.bagNamed(word)
+	key := c.args[0]
+	if of.bag != wholeRequest && (word == "get" || word == "has" || word == "pop" || word == "pull" || word == "exists" || isBag || strings.HasPrefix(fold(c.name), "get")) {
+		in, isBag = of.bag, true
+	}
+	if name, _ := keyOf(key); of.bag == wholeRequest && word == "get" && (strings.Contains(name, "-") || r.traits.Promises && name != "" && !r.written[fold(name)] && !r.is(name, namesIdentity)) {
+		in, isBag = headerBag, true
+	}
+	switch {
+	case isBag && in == inputBag && key.known.Kind != eval.String:
+		return r.fill(f, c, &value{from: fromInput}, w).one(&value{from: fromInput})
+	case !isBag && r.is(word, namesPlain):
+		return w.one(&value{from: fromPlain})
+	case !isBag:
+		return r.outside(f, c, w)
+	}
+	v := r.entry(in, key, w)
+	if len(c.args) > 1 && v.isAbsent() && !r.traits.ErrorsAreValues {
+		v = c.args[1].tainted(v.from).with(func(own *value) { own.secret = v.secret })
+	}
+	return w.one(v)
 }
 
 // globbed tests the path against patterns in which a star stands for anything.
-func (w *walk) globbed(patterns []fact) fact {
-	w.byRequest = true
-	subject, out := strings.Trim(w.path, "/"), known(false)
+func (r *run) globbed(patterns []*value) *value {
+	r.byRequest = true
+	subject, out := strings.Trim(r.request.Path, "/"), boolean(false)
 	for _, p := range patterns {
 		names := p.names()
-		if len(names) == 0 || p.value.Likely {
-			out = fact{about: path}
+		if len(names) == 0 {
+			out = &value{from: fromRoute}
 		}
 		for _, pattern := range names {
-			flat := strings.NewReplacer("/", "\x00")
+			flat := strings.NewReplacer("/", "\x01")
 			if matches, _ := filepath.Match(flat.Replace(strings.Trim(pattern, "/")), flat.Replace(subject)); matches {
-				return known(true)
+				return boolean(true)
 			}
 			literal, _, _ := strings.Cut(strings.Trim(pattern, "/"), "*")
 			if head, _, holed := strings.Cut(subject, eval.Hole); holed && (strings.HasPrefix(literal, head) || literal != pattern && strings.HasPrefix(head, literal)) {
-				out = fact{about: path}
+				out = &value{from: fromRoute}
 			}
 		}
 	}
 	return out
 }
 
-// library computes the functions of strings and lists that tests are made of. A receiver is the first operand.
-func (w *walk) library(name string, operands []fact) (fact, bool) {
-	if len(operands) == 0 {
-		return fact{}, false
+// noteKeys records the keys under which a step's own code may leave values in the request.
+func (r *run) noteKeys(d *ir.Decl) {
+	if r.code.Style == Handles {
+		return
 	}
-	a, b := operands[0], operands[len(operands)-1]
-	switch word := fold(name); word {
-	case "isset", "boolean", "bool", "string", "str", "len", "count", "strlen", "trim", "trimspace", "strip", "trimprefix", "cutprefix",
-		"removeprefix", "split", "splitn", "explode", "fields", "substr", "substring", "slice", "replace", "tolower", "tolowercase", "lower":
-		return mixed(operands...), mixed(operands...).about == caller
-	case "empty", "isnull", "isempty", "isblank":
-		return negated(a, true), true
-	case "hashequals", "constanttimecompare", "comparedigest", "timingsafeequal", "equals", "equalfold":
-		return equal(a, b), len(operands) == 2
-	case "inarray":
-		return w.among(a, operands[min(1, len(operands)-1)]), true
-	case "contains", "includes", "has", "strcontains":
-		if a.about == path {
-			return affix(a, b, 0), true
+	d.Body.Walk(func(n *ir.Node) bool {
+		switch {
+		case n.Kind == ir.Assign && n.Kids[0].Kind == ir.Member && (r.is(n.Kids[0].Kids[0].ShortName(), namesRequest|namesState) || r.words.globals[n.Kids[0].Kids[0].ShortName()] == "state"):
+			r.note(fold(n.Kids[0].Text))
+		case n.Kind == ir.Call && r.is(n.ShortName(), stores) && len(n.Args()) >= 2:
+			key := n.Args()[len(n.Args())-2]
+			if key.Kind == ir.String || key.Kind == ir.Name || key.Kind == ir.Member {
+				if name, named := keyOf(r.global(key)); named {
+					r.note(fold(name))
+				}
+			}
 		}
-		return w.among(b, a), len(operands) == 2
-	case "hasprefix", "startswith", "strstartswith":
-		return affix(a, b, -1), len(operands) == 2
-	case "hassuffix", "endswith", "strendswith":
-		return affix(a, b, 1), len(operands) == 2
-	default:
-		return fact{}, false
-	}
-}
-
-// equal compares two values. Credentials that are absent equal only what is empty.
-func equal(a, b fact) fact {
-	if b.about > a.about {
-		a, b = b, a
-	}
-	if a.about == caller && !a.strong && (b.about == request || b.about == caller && !b.strong) {
-		return fact{about: request} // the sender chooses both, and may leave both out
-	}
-	if a.about == caller {
-		holds, isConstant := b.truth()
-		if a.holds = isConstant && !holds; b.about != caller && !b.isMasked() {
-			a.asks = union(a.asks, slices.DeleteFunc(b.names(), func(name string) bool { return isSecret(a, name) }))
-		}
-		return a
-	}
-	if a.about == setting && b.about == request { // the setting only says what the request must bring
-		return fact{about: request}
-	}
-	x, y := a.value, b.value
-	switch {
-	case !y.Proven() || x.Likely || x.Kind != y.Kind || x.Kind > eval.String:
-	case x.Proven():
-		return known(x.Text == y.Text)
-	case !mayBe(x.Text, y.Text):
-		return known(false)
-	}
-	return mixed(a, b)
-}
-
-// isSecret reports whether a constant that credentials are compared with may be a key, a password or its scheme, which no answer repeats.
-func isSecret(credential fact, text string) bool {
-	return credential.secret || len(text) > 40 || isAny(text, "bearer", "basic") || isAny(text, "true", "false", "0", "1")
-}
-
-// isMasked reports whether the value may be, or list, a string that is masked as a secret.
-func (v fact) isMasked() bool {
-	masked := func(value eval.Value) bool { return value.Node != nil && value.Node.Is(ir.Secret) }
-	return slices.ContainsFunc(v.value.Options(), func(option eval.Value) bool {
-		return masked(option) || option.Kind == eval.List && slices.ContainsFunc(option.Items(), masked)
+		return true
 	})
 }
 
-// mayBe reports whether a text with holes can come out as another.
-func mayBe(holed, text string) bool {
-	literals := strings.Split(holed, eval.Hole)
-	rest, ok := strings.CutPrefix(text, literals[0])
-	for _, literal := range literals[1:] {
-		var found bool
-		_, rest, found = strings.Cut(rest, literal)
-		ok = ok && found
-	}
-	return ok && strings.HasSuffix(text, literals[len(literals)-1])
-}
-
-// among tests whether a list has an item.
-func (w *walk) among(item, list fact) fact {
-	items, whole := list.items()
-	if v := mixed(item, list); v.about == caller || !whole {
-		if !item.secret && !list.isMasked() {
-			v.asks = union(v.asks, union(item.names(), list.names()))
+// given returns the value of a parameter that the framework fills.
+func (r *run) given(p *ir.Param, position int, w world) *value {
+	marks := append([]*ir.Node{p.Default}, p.Annotations...)
+	marks = append(marks, r.annotated(p.Type)...)
+	for _, n := range marks {
+		if n == nil {
+			continue
 		}
-		return v
-	}
-	out := known(false)
-	for _, candidate := range items {
-		if holds, ok := equal(item, fact{value: candidate}).truth(); !ok {
-			out = mixed(item)
-		} else if holds {
-			return known(true)
+		switch name := n.ShortName(); {
+		case r.is(name, injects):
+			return r.injected(p, n, w)
+		case r.is(name, injectsUser):
+			return nobody
+		case r.is(name, depends) && n.IsCall():
+			return r.dependency(p, n, w)
+		case r.is(name, namesRequest):
+			return theRequest
+		case r.is(name, namesSession):
+			return &value{kind: part, bag: sessionBag}
+		case r.is(name, namesInput) && n.IsCall() && r.is(p.Name, namesCredential) && r.code.Style != Handles:
+			return r.missing(fromCaller, true)
 		}
 	}
-	return out
+	declared := typeName(p.Type)
+	switch {
+	case r.is(declared, injectsUser):
+		return nobody
+	case r.is(declared, namesSession) && r.r.Value(p.Type).Decl == nil && len(r.annotated(p.Type)) == 0 && p.Default == nil && !r.traits.Indented:
+		return &value{kind: part, bag: sessionBag}
+	case r.is(declared, namesRequest) && (len(p.Annotations) == 0), r.is(p.Name, namesRequest) && len(p.Annotations) == 0:
+		return theRequest
+	case r.is(declared, namesSetting) || r.is(p.Name, namesSetting):
+		return &value{from: fromSetting}
+	case r.code.Style != Handles && r.is(p.Name, namesUser):
+		return nobody
+	case declared == "" && p.Flags&(ir.Variadic|ir.Keywords) == 0 && (position == 0 && r.code.Style != Handles && r.code.Style != Falls || position < 2 && r.traits.Promises):
+		return theRequest
+	case declared == "" || p.Type != nil && r.r.Value(p.Type).Decl == nil || len(p.Annotations) > 0 || r.traits.Indented:
+		return &value{from: fromInput}
+	default:
+		return unknown
+	}
 }
 
-// affix tests whether a text has another at its start (-1), at its end (1) or anywhere (0).
-func affix(text, part fact, side int) fact {
-	want, ok := part.value.Known()
-	if text.value.Kind != eval.String || !ok || part.value.Likely || text.value.Likely {
-		return mixed(text, part)
+// annotated returns the metadata of a parameter's type, through an alias.
+func (r *run) annotated(t *ir.Node) []*ir.Node {
+	if t == nil || t.Kind != ir.Type || !r.traits.Indented {
+		return nil
 	}
-	literals := strings.Split(text.value.Text, eval.Hole)
-	has, have := strings.Contains, text.value.Text
-	if side < 0 {
-		has, have = strings.HasPrefix, literals[0]
-	} else if side > 0 {
-		has, have = strings.HasSuffix, literals[len(literals)-1]
+	named := r.r.Value(t.Kids[0])
+	for _, alias := range [...]*ir.Decl{named.Via.Decl, named.Decl} {
+		if alias != nil && alias.Kind == ir.Alias && alias.Type != nil {
+			r.r.DependOn(alias.File)
+			t = alias.Type
+		}
 	}
-	// A parameter is taken to hold no slash.
-	if has(have, want) || len(literals) == 1 || side != 0 && !has(want, have) {
-		return known(has(have, want))
+	return t.Kids[min(2, len(t.Kids)):]
+}
+
+// injected returns the header or cookie that fills a parameter, or the default that stands in for it.
+func (r *run) injected(p *ir.Param, mark *ir.Node, w world) *value {
+	name, standIn := p.Name, p.Default
+	if mark.IsCall() {
+		key := cmp.Or(mark.Arg(-1, "alias"), mark.Arg(-1, "value"), mark.Arg(-1, "name"))
+		if mark == p.Default {
+			standIn = mark.Arg(0, "default")
+		} else if key == nil {
+			key = mark.Arg(0, "")
+		}
+		if key != nil && key.Kind == ir.String {
+			name = key.Text
+		} else if len(p.Annotations) > 0 && r.traits.Promises {
+			return &value{kind: part, bag: headerBag}
+		}
 	}
-	return mixed(text)
+	v := r.entry(headerBag, literal(eval.Str(name), 0), w)
+	if standIn != nil && standIn.Kind != ir.Null && standIn.Kind != ir.Other && v.isAbsent() {
+		return r.global(standIn).tainted(v.from)
+	}
+	return v
+}
+
+// dependency returns the result of the earlier step that fills a parameter.
+func (r *run) dependency(p *ir.Param, mark *ir.Node, w world) *value {
+	named := mark.Arg(0, "dependency")
+	if named == nil {
+		return unknown
+	}
+	v := r.global(named)
+	if v.kind == function {
+		return cmp.Or(w.store.get(slot{owner: ofSteps, key: placeOf(v.known.Decl)}), unknown)
+	}
+	if r.is(ir.LastSegment(strings.TrimSuffix(v.known.Text, "()")), readsCaller) {
+		return r.missing(fromCaller, true)
+	}
+	if r.is(p.Name, namesIdentity|namesCredential) {
+		return &value{from: fromCaller}
+	}
+	return unknown
 }

@@ -10,18 +10,6 @@ import (
 
 // How code hands a request on to the next handler.
 
-// isSuccessor reports whether a call runs the next handler.
-func (w *walk) isSuccessor(f *frame, call *ir.Node) bool {
-	callee := call.Kids[0]
-	if callee.Kind == ir.Member && w.continues != "" && callee.Text == w.continues && w.fact(f, callee.Kids[0]).about == request {
-		return true
-	}
-	if callee.Kind == ir.Member && isForwardingName(callee.Text) {
-		callee = callee.Kids[0]
-	}
-	return w.fact(f, callee).about == successor || Forwarded(call, f.root().decl) != nil && w.target(call) == nil
-}
-
 // Forwarded returns the expression that gives the handler to which a call inside a wrapper hands
 // the request, or nil: something that the wrapper was made with, called with the wrapper's first argument.
 func Forwarded(call *ir.Node, wrapper *ir.Decl) *ir.Node {
@@ -62,7 +50,7 @@ func isAdapted(v *ir.Variable, wrapper *ir.Decl) bool {
 // IsSuccessor reports whether a wrapper's variable is, by its name or type, the handler that it was made to wrap.
 func IsSuccessor(v *ir.Variable, wrapper *ir.Decl) bool {
 	return v.Owner.Kind.IsCallable() && !v.Owner.Within(wrapper) &&
-		(isSuccessorName(v.Name) || isAny(typeOf(v), "handler", "handlerfunc"))
+		(isSuccessorName(v.Name) || fold(typeOf(v)) == "handler" || fold(typeOf(v)) == "handlerfunc")
 }
 
 func isReceiver(v *ir.Variable) bool {
@@ -85,9 +73,11 @@ func isTested(n *ir.Node) bool {
 	return n.Up != nil && (n.Up.Kind == ir.If || n.Up.Kind == ir.Choice) && n.Up.Kids[0] == n
 }
 
-// handsOn reports whether a call is given the next handler.
-func (w *walk) handsOn(f *frame, call *ir.Node) bool {
-	return w.style == Chains && slices.ContainsFunc(call.Args(), func(arg *ir.Node) bool {
-		return arg.Kind == ir.Var && w.fact(f, arg).about == successor
-	})
+func isSuccessorName(name string) bool {
+	return slices.Contains([]string{"next", "getresponse", "callnext", "nexthandler"}, fold(name))
+}
+
+// isForwardingName reports whether a method of the next handler runs it.
+func isForwardingName(name string) bool {
+	return slices.Contains([]string{"servehttp", "handle", "dofilter", "call", "apply", "invoke"}, fold(name))
 }

@@ -16,7 +16,7 @@ type Lists struct {
 	Guards   model.Words       `yaml:"guards" doc:"middleware that refuses a caller without credentials: names in this library, or full names"`
 	Harmless model.Words       `yaml:"harmless" doc:"middleware that refuses nobody. Any other outside the corpus has an unknown effect"`
 	Doubtful model.Words       `yaml:"doubtful" doc:"middleware that is not harmless, although a pattern there takes it in"`
-	Checks   []policy.Check    `yaml:"checks" doc:"functions that test the caller. Each has a name; on, a part of its full name; asks, if it answers instead of refusing; negated; ability, the position from 1 of the role; and anywhere, if it counts in the corpus too"`
+	Checks   []policy.Check    `yaml:"checks" doc:"functions that test the caller. Each has a name; on, a part of its full name; asks, if it answers instead of refusing; negated; ability, the position from 1 of the role; unless, a first parameter that relaxes it; and anywhere, if it counts in the corpus too"`
 	Aliases  map[string]string `yaml:"aliases" doc:"the short names of the framework's own middleware"`
 	Extends  string            `yaml:"extends" doc:"the model whose middleware this framework also takes"`
 

@@ -254,6 +254,8 @@ type Handler struct {
 	Name string
 	// Fn is its code, if that is in the corpus.
 	Fn eval.Value
+	// Endpoint is the name by which the framework knows the route, where middleware can read that.
+	Endpoint string
 	// Class is the class that it was looked for in, if any.
 	Class *ir.Decl
 	// Missing is set when the corpus should hold it and does not; Opaque when it is not known what it is.

@@ -69,6 +69,8 @@ type Scan struct {
 	LastWins bool
 	// Precedence is that of the routers that are made from now on.
 	Precedence Precedence
+	// Deciders, if set, finds the project's policies that are asked about a caller without credentials.
+	Deciders policy.Deciders
 
 	routers []*Router
 	gaps    []Gap

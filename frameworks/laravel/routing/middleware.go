@@ -189,6 +189,12 @@ func (l *laravelMiddleware) resolve(layer *wiring.Layer, within []string) {
 		l.judgeOverride(layer, own)
 	case strings.HasSuffix(class, `\Authorize`):
 		layer.Requires = wiring.Strings(code.Args[:min(len(code.Args), 1)]...)
+		ability, subject, _ := strings.Cut(parameters, ",")
+		if deciders := l.scan.Deciders(ability, subject); len(deciders) == 1 {
+			layer.Code = deciders[0]
+		} else if len(deciders) > 1 {
+			layer.Effect, layer.Why = policy.Unknown, "a policy or gate that is asked about guests may allow it"
+		}
 	case !strings.Contains(class, "Authenticate") && !strings.HasPrefix(class, `Illuminate\`):
 		layer.Requires = strings.FieldsFunc(parameters, func(c rune) bool { return c == '|' || c == ',' })
 	}

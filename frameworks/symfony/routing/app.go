@@ -79,7 +79,7 @@ type symfonyImport struct {
 
 func findSymfonyRoutes(s *wiring.Scan, marked []string) {
 	a := &symfonyApp{Scan: s, root: s.NewRouter(wiring.Site{Path: marked[0]}, wiring.All), imported: map[string]bool{}}
-	a.root.Served = true
+	a.root.Served, s.Deciders = true, voters(s)
 	a.annotated = slices.DeleteFunc(slices.Clone(marked), func(p string) bool { return symfonyBase(p) != "" })
 	a.read(marked)
 	slices.SortStableFunc(a.named, func(x, y symfonyRoute) int { return y.priority - x.priority })

@@ -144,6 +144,10 @@ func (a *symfonyApp) granted(h wiring.Handler, method string) (layers []*wiring.
 				l := grantedLayer(attr.at, name, wiring.Strings(wanted))
 				if name == "Security" || wanted.Kind != eval.String {
 					l.Effect, l.Why = policy.Unknown, "it rests on an expression"
+				} else if voters := a.Deciders(wanted.Text, ""); len(voters) == 1 {
+					l.Code = voters[0]
+				} else if len(voters) > 1 {
+					l.Effect, l.Why = policy.Unknown, "several voters may grant it"
 				}
 				if only, _ := wiring.Methods(attr.Arg(-1, "methods")); len(only) > 0 && method == wiring.Any {
 					l.Uncertain = "it covers only some methods"

@@ -1,4 +1,0 @@
-name: jsonwebtoken
-language: typescript
-policy:
-  unverified: decode

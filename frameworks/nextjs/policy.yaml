@@ -1,0 +1,5 @@
+name: nextjs
+language: typescript
+policy:
+  globals: {auth: nobody, cookies: headers, headers: headers}
+  continues: next rewrite
