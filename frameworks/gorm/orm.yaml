@@ -15,9 +15,6 @@ orm:
     timestamp: time.Time database/sql.NullTime gorm.io/gorm.DeletedAt
     blob: ["[]byte", "[]uint8"]
 
-spellings:
-  tags: gorm
-
 types:
   database: {declared: DB Open()}
   builder:

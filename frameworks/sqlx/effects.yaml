@@ -5,6 +5,3 @@ effects:
     call: github.com/jmoiron/sqlx.*.Error github.com/jmoiron/sqlx.*.String
   - row: sql
     call: github.com/jmoiron/sqlx.*
-
-spellings:
-  tags: db

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jinzhu/inflection"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -79,7 +81,7 @@ func (x *search) isOwnName(qualified string) bool {
 
 // member judges a name that is read from, or written to, a receiver.
 func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
-	if x.mapped || x.computed || receiver.Kind == ir.Load || x.providedNear(n) {
+	if x.mapped || x.computed && !x.writesReadOnly(n) || receiver.Kind == ir.Load || x.providedNear(n) {
 		return nil
 	}
 	if m, table := x.reader.Subject(receiver); isKnown(table) {
@@ -96,6 +98,9 @@ func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
 		names = append(names, ir.LastSegment(v.Name))
 	case v.Kind == resolve.Object && v.Node != nil && slices.Contains(keysOf(v.Node), name):
 		return nil
+	}
+	if x.picksRow(receiver) && v.Decl == nil {
+		return byReceiver
 	}
 	if doubt, decided := x.byName(names); decided {
 		return doubt
@@ -115,6 +120,11 @@ func (x *search) member(n, receiver *ir.Node, name string) *graph.Doubt {
 	return doubt
 }
 
+// writesReadOnly reports whether a node assigns to a name that its entity now only computes.
+func (x *search) writesReadOnly(n *ir.Node) bool {
+	return x.readOnly && n.Up != nil && n.Up.Kind == ir.Assign && n.Up.Kids[0] == n
+}
+
 func isKnown(table string) bool { return table != "" && !strings.Contains(table, usage.Hole) }
 
 // onTable judges a name on a row or a query whose table is known. The entity may be nil.
@@ -123,7 +133,7 @@ func (x *search) onTable(m *orm.Entity, table string, n *ir.Node) *graph.Doubt {
 		return nil
 	}
 	if m != nil {
-		if mapped, computed := x.provides(x.target, m); mapped || computed {
+		if mapped, computed := x.provides(x.target, m); mapped || computed && !x.writesReadOnly(n) {
 			return nil
 		}
 	}
@@ -141,6 +151,20 @@ func (x *search) isDeclared(n *ir.Node, receiver resolve.Value) bool {
 		d = v.Decl
 	}
 	return receiver.Kind != resolve.Unknown && (d != nil && !d.Is(ir.Documented) || v.Kind == resolve.Overloads)
+}
+
+// picksRow reports whether a receiver comes from a plain function whose first argument is named like the table, as in first($orders).
+func (x *search) picksRow(receiver *ir.Node) bool {
+	if receiver.Kind == ir.Var {
+		receiver = assigned(receiver)
+	}
+	return receiver != nil && receiver.Kind == ir.Call && receiver.Kids[0].Kind != ir.Member && len(receiver.Kids) > 1 && x.namesRows(receiver.Kids[1].ShortName())
+}
+
+// namesRows reports whether a name is a plural for the table's rows, and for no rival's.
+func (x *search) namesRows(name string) bool {
+	e := x.weigh(x.nouns.head(name))
+	return e.ours && !e.rival && inflection.Singular(name) != name
 }
 
 func isParameter(n *ir.Node) bool {

@@ -62,13 +62,22 @@ func (x *search) mirrorsTable(class *ir.Decl) bool {
 	return columns > 1 && 2*columns > fields
 }
 
-// isTagged reports whether a field's tag gives it the lost column.
+// isTagged reports whether a field's tag gives it the lost column. Any key may be a mapper's, but those that are known not to be.
 func (x *search) isTagged(d *ir.Decl) bool {
-	return d.Kind == ir.Field && x.role == columnName && slices.ContainsFunc(x.habits.Tags, func(key string) bool {
-		_, rest, _ := strings.Cut(x.textOf(spanOf(d)), key+`:"`)
-		tag, _, _ := strings.Cut(rest, `"`)
-		return slices.Contains(identifiers(tag), x.name)
-	})
+	if d.Kind != ir.Field || x.role != columnName {
+		return false
+	}
+	_, rest, _ := strings.Cut(x.textOf(spanOf(d)), "`")
+	for {
+		key, after, found := strings.Cut(rest, `:"`)
+		if !found {
+			return false
+		}
+		var tag string
+		if tag, rest, _ = strings.Cut(after, `"`); !isOtherTag(strings.ToLower(lastWord(key))) && slices.Contains(identifiers(tag), x.name) {
+			return true
+		}
+	}
 }
 
 // loadsWholeRows reports whether code may get rows of the table without listing their columns in SQL. With no read in sight, it may.

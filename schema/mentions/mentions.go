@@ -42,6 +42,7 @@ var (
 	isLookup      = words.List(wordLists, "lookups")
 	isSideFolder  = words.List(wordLists, "folders")
 	isBorrowed    = words.List(wordLists, "borrowed")
+	isOtherTag    = words.List(wordLists, "other tags")
 	isInert       = words.List(wordLists, "inert")
 )
 

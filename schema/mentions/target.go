@@ -41,6 +41,8 @@ type target struct {
 	// mapped is set when queries still know the name: an entity has such a field that does not need the loss, or a query in
 	// its file adds it. computed is set when only rows know it, through some other member of the entity's class.
 	mapped, computed bool
+	// readOnly is set when that other member only computes a value, so that assigning to the name still needs the loss.
+	readOnly bool
 }
 
 // owner is a table with what code knows of it.
@@ -164,6 +166,7 @@ func (s *sweeper) target(loss *Loss, name string, r role, o *owner) *target {
 		mapped, computed := s.provides(t, m)
 		annotated := !slices.ContainsFunc(m.Fields, loss.takes) && m.Class != nil && len(s.providersIn(t, m.Class.File)) > 0
 		t.mapped, t.computed = t.mapped || mapped || annotated, t.computed || computed
+		t.readOnly = t.readOnly || computed && !s.maySet(t, m)
 	}
 	if now := s.After.Table(o.table.Name); now != nil && r != columnName {
 		t.mapped = t.mapped || slices.ContainsFunc(now.Columns, func(c *catalog.Column) bool { return fold(c.Name) == t.folded || fold(relationOf(c.Name)) == t.folded })
@@ -194,6 +197,31 @@ func (s *sweeper) provides(t *target, m *orm.Entity) (mapped, computed bool) {
 		}
 	}
 	return false, false
+}
+
+// maySet reports whether an entity's class may take a value for a name that it computes: it has a field or a setter of that name,
+// or the member's own source speaks of setting or caching.
+func (s *sweeper) maySet(t *target, m *orm.Entity) bool {
+	for _, class := range s.Index.Program().For(m.Class.File).Ancestors(m.Class) {
+		if class.Decl == nil || s.byPath[class.Decl.File.Path] == nil {
+			continue
+		}
+		f := s.open(s.byPath[class.Decl.File.Path])
+		for _, d := range class.Decl.Members {
+			name := fold(d.Name)
+			if d.Is(ir.Documented) || name != t.folded && name != "set"+t.folded && name != "set"+t.folded+"attribute" {
+				continue
+			}
+			if name != t.folded || d.Kind != ir.Method || slices.ContainsFunc(identifiers(f.textOf(spanOf(d))), isSetterWord) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isSetterWord(word string) bool {
+	return word == "set" || word == "setter" || strings.HasPrefix(word, "cached")
 }
 
 // ownerOf finds a table's uses and entities, and the names that its rows go by.

@@ -169,6 +169,9 @@ func (x *search) inTemplate(before string, h hit) *graph.Doubt {
 		}
 		return nil
 	}
+	if x.namesRows(firstArgument(tail(before))) {
+		return byReceiver
+	}
 	if len(names) == 1 && names[0] == "form" && x.isFormField() {
 		return byNearness
 	}
@@ -189,6 +192,25 @@ func (x *search) inTemplate(before string, h hit) *graph.Doubt {
 		return byNearness
 	}
 	return nil
+}
+
+// firstArgument returns "orders" for a text that ends with "first($orders, 2)->", and "" if it ends with no member of a call's result.
+func firstArgument(before string) string {
+	joint := slices.IndexFunc(joints, func(j string) bool { return strings.HasSuffix(before, ")"+j) })
+	if joint < 0 {
+		return ""
+	}
+	for i, depth := len(before)-len(joints[joint])-1, 0; i >= 0; i-- {
+		if before[i] == ')' {
+			depth++
+		} else if before[i] == '(' {
+			if depth--; depth == 0 {
+				first, _, _ := strings.Cut(before[i:], ",")
+				return lastWord(strings.TrimRight(strings.TrimSuffix(first, joints[joint]), ") "))
+			}
+		}
+	}
+	return ""
 }
 
 // sourceOf returns the words of what a template's variable was last bound to, as in "for n in notes" and "range .notes", last first.

@@ -127,7 +127,9 @@ func ComputedDDL(file string, before, after []byte) int {
 	if category, _ := corpus.Classify(file); category != corpus.Code || sameCode(before, after) {
 		return 0
 	}
-	return firstNew(signs().sql, func(text []byte) []byte { return signs().computed.Find(statementAt(text)) }, nil, after)
+	return firstNew(signs().sql, func(text []byte) []byte {
+		return signs().computed.Find(bytes.ReplaceAll(statementAt(text), []byte("DEFAULT '{"), nil)) // an empty object or array
+	}, nil, after)
 }
 
 // Redeclares reports whether more than comments changed in a schema file that is not SQL.

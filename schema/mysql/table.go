@@ -60,7 +60,31 @@ func (j *judge) aside(name string) *catalog.Table {
 // whole applies the rules that concern all of a table. Before is nil for a new one.
 func (j *judge) whole(before, t *catalog.Table) {
 	j.foreignKeys(before, t)
-	least, most, inPage, nullable := 0, 0, 0, 0
+	for _, c := range t.Columns {
+		if t.Engine == "memory" && (isLong(c) || c.Type.Base == "json") {
+			j.Refuse(ddl.InvalidDefinition, "a MEMORY table cannot hold the %s column %s", c.Type.Base, c.Name)
+		}
+		if !j.maria && changesByKey(t, c) && slices.ContainsFunc(t.Checks, func(k catalog.Check) bool { return slices.Contains(k.Columns, c.Name) }) {
+			j.Refuse(ddl.InvalidDefinition, "a CHECK cannot read %s, which a foreign key's action changes", c.Name).About(t, c.Name)
+		}
+	}
+	least, most, inPage := j.rowSizes(t)
+	if before != nil && before.Engine == t.Engine && before.RowFormat == t.RowFormat && len(t.Columns) < len(before.Columns) {
+		if l, m, p := j.rowSizes(before); least <= l && most <= m && inPage <= p {
+			return // the server took the wider row
+		}
+	}
+	if t.Doubt == nil {
+		j.fits(least, most, 65535, "a row of "+t.String()+" is too large", "TEXT for the longest columns")
+	}
+	if isInnoDB(t) && inPage > 8000 {
+		j.unsure("a row of %s may be too large for an InnoDB page", t)
+	}
+}
+
+// rowSizes returns the bytes of a row in the narrowest and the widest character set that it may have, and those in its InnoDB page.
+func (j *judge) rowSizes(t *catalog.Table) (least, most, inPage int) {
+	nullable := 0
 	for _, c := range t.Columns {
 		low, high := storedSize(c), storedSize(c)
 		if narrow, wide := j.widths(c); isSized(c) {
@@ -76,19 +100,8 @@ func (j *judge) whole(before, t *catalog.Table) {
 		if inPage += high; high > 257 && !strings.HasPrefix(c.Type.Base, "char") || isLong(c) {
 			inPage += 41 - high
 		}
-		if t.Engine == "memory" && (isLong(c) || c.Type.Base == "json") {
-			j.Refuse(ddl.InvalidDefinition, "a MEMORY table cannot hold the %s column %s", c.Type.Base, c.Name)
-		}
-		if !j.maria && changesByKey(t, c) && slices.ContainsFunc(t.Checks, func(k catalog.Check) bool { return slices.Contains(k.Columns, c.Name) }) {
-			j.Refuse(ddl.InvalidDefinition, "a CHECK cannot read %s, which a foreign key's action changes", c.Name).About(t, c.Name)
-		}
 	}
-	if t.Doubt == nil {
-		j.fits(least+(nullable+7)/8, most+(nullable+7)/8, 65535, "a row of "+t.String()+" is too large", "TEXT for the longest columns")
-	}
-	if isInnoDB(t) && inPage > 8000 {
-		j.unsure("a row of %s may be too large for an InnoDB page", t)
-	}
+	return least + (nullable+7)/8, most + (nullable+7)/8, inPage
 }
 
 // options checks a table's options, and returns how a change to them is made.

@@ -125,7 +125,7 @@ func (p *parser) call(qualifier, name Name) *Expr {
 // arguments reads those of a call, which keywords may part as well as commas.
 func (p *parser) arguments(e *Expr) {
 	switch e.Text {
-	case "extract", "timestampdiff", "timestampadd", "get_format":
+	case "extract", "timestampdiff", "timestampadd", "get_format", "raise":
 		e.Args = append(e.Args, &Expr{Kind: String, Text: p.next().text})
 	case "position":
 		e.Args = append(e.Args, p.binary(bindsOther))

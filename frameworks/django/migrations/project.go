@@ -124,6 +124,13 @@ func (p *project) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		return eval.Value{}, true
 	case strings.HasPrefix(c.Name, "django.db.connection") && name == "cursor":
 		return eval.Own(schemaEditor{}), true
+	case p.now != nil && (c.Name == "psycopg2.extras.execute_values" || c.Name == "psycopg2.extras.execute_batch"):
+		sql := c.Arg(1, "sql")
+		if name == "execute_values" && sql.Kind == eval.String { // its one placeholder stands for all the rows
+			sql.Text = strings.Replace(sql.Text, "%s", "("+eval.Hole+")", 1)
+		}
+		p.now.SQL(sql, c.Node)
+		return eval.Value{}, true
 	case c.Name == "django.utils.module_loading.import_string":
 		class := p.setting(c.Arg(0, "dotted_path"))
 		return eval.Value{Kind: eval.Extern, Text: class.Text}, class.Proven() && strings.HasPrefix(class.Text, "django.")
