@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/internal/words"
 	"github.com/sworn-index/sworn/schema/orm"
 	"github.com/sworn-index/sworn/schema/usage"
 )
@@ -163,8 +164,8 @@ func (x *search) picksRow(receiver *ir.Node) bool {
 
 // namesRows reports whether a name is a plural for the table's rows, and for no rival's.
 func (x *search) namesRows(name string) bool {
-	e := x.weigh(x.nouns.head(name))
-	return e.ours && !e.rival && inflection.Singular(name) != name
+	e, all := x.weigh(x.nouns.head(name)), words.Split(name)
+	return e.ours && !e.rival && len(all) > 0 && strings.HasSuffix(inflection.Plural(x.owner.key), all[len(all)-1])
 }
 
 func isParameter(n *ir.Node) bool {

@@ -200,7 +200,7 @@ func (s *sweeper) provides(t *target, m *orm.Entity) (mapped, computed bool) {
 }
 
 // maySet reports whether an entity's class may take a value for a name that it computes: it has a field or a setter of that name,
-// or the member's own source speaks of setting or caching.
+// or the member's own source makes it a setter or a cache.
 func (s *sweeper) maySet(t *target, m *orm.Entity) bool {
 	for _, class := range s.Index.Program().For(m.Class.File).Ancestors(m.Class) {
 		if class.Decl == nil || s.byPath[class.Decl.File.Path] == nil {
@@ -212,16 +212,14 @@ func (s *sweeper) maySet(t *target, m *orm.Entity) bool {
 			if d.Is(ir.Documented) || name != t.folded && name != "set"+t.folded && name != "set"+t.folded+"attribute" {
 				continue
 			}
-			if name != t.folded || d.Kind != ir.Method || slices.ContainsFunc(identifiers(f.textOf(spanOf(d))), isSetterWord) {
+			source := f.textOf(spanOf(d))
+			has := func(sign string) bool { return strings.Contains(source, sign) }
+			if name != t.folded || d.Kind != ir.Method || slices.ContainsFunc([]string{"set:", "::set(", ".setter", "set " + d.Name + "(", "cached_"}, has) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func isSetterWord(word string) bool {
-	return word == "set" || word == "setter" || strings.HasPrefix(word, "cached")
 }
 
 // ownerOf finds a table's uses and entities, and the names that its rows go by.
