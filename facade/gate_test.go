@@ -248,6 +248,7 @@ func TestChangedDDLThatWasNotTriedFailsTheGate(t *testing.T) {
 }
 
 func TestDDLIsToldFromProse(t *testing.T) {
+	const fixed = "run(\"ALTER TABLE orders ADD extra jsonb DEFAULT '{}'\")\n"
 	const computed = "for c in OLD:\n    run(f'ALTER TABLE orders DROP COLUMN {c}')\n"
 	for _, c := range []struct {
 		file, before, after string
@@ -256,6 +257,7 @@ func TestDDLIsToldFromProse(t *testing.T) {
 		{"up.py", "# run('DROP TABLE orders')\n", "run('DROP TABLE orders')\n", true},
 		{"up.js", "/*\nrun('DROP TABLE orders');\n*/\n", "run('DROP TABLE orders');\n", true},
 		{"up.py", "OLD = []\n" + computed, "OLD = ['note']\n" + computed, true},
+		{"up.py", "N = 1\n" + fixed, "N = 2\n" + fixed, false},
 		{"up.py", "OLD = []\n" + computed, "# Why.\nOLD = []\n" + computed, false},
 		{"fix.sql", "", "DO $$ BEGIN IF true THEN ALTER TABLE orders DROP note; END IF; END $$;\n", true},
 		{"fix.sql", "", "/* up */ alter table orders drop note;\n", true},

@@ -84,7 +84,7 @@ func (w *writeChecker) account(s *schema.Source, before, after *catalog.Catalog,
 		}
 	}
 	return countStars(slices.DeleteFunc(found, func(f *proof.Finding) bool {
-		if f.Code == proof.DynamicSQL && named[f.At] {
+		if f.Code == proof.DynamicSQL && (named[f.At] || readsProvided(f, all)) {
 			return true
 		}
 		for loss, cause := range causes {
@@ -117,6 +117,13 @@ func covers(m *mentions.Mention, at catalog.Place) bool {
 func follows(f *proof.Finding, loss *mentions.Loss, all []mentions.Mention) bool {
 	return f.Code == proof.BreaksColumnUse && f.Column == loss.Column && concerns(f, loss) && f.Use != nil && f.Use.Via != usage.SQL &&
 		!slices.ContainsFunc(all, func(m mentions.Mention) bool { return m.Loss == loss && covers(&m, f.At) })
+}
+
+// readsProvided reports whether a finding is about reading an attribute of an unknown row, and the entity still provides it.
+func readsProvided(f *proof.Finding, all []mentions.Mention) bool {
+	return f.Use != nil && f.Use.ColumnsOnly && f.Use.Access == usage.Read && len(f.Use.Columns) == 1 && slices.ContainsFunc(all, func(m mentions.Mention) bool {
+		return m.Provided && m.Doubt == nil && m.Path == f.At.Path && m.Line == f.At.Line && m.Spelling == f.Use.Columns[0] && m.Loss.Table.String() == f.Table
+	})
 }
 
 // countStars leaves one warning for each table that code reads with *.

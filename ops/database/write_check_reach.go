@@ -11,6 +11,7 @@ import (
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
+	"github.com/sworn-index/sworn/schema/mentions"
 	"github.com/sworn-index/sworn/schema/usage"
 )
 
@@ -136,7 +137,7 @@ func (r *nameReach) speaks(path string) bool {
 	return r.speaking[path]
 }
 
-// spells reports whether a string that counts holds a name. In a file that is not parsed, any place does.
+// spells reports whether a string that counts holds a name. In a file that is not parsed, any place does, but for documentation and translations.
 func (r *nameReach) spells(path, name string, counts func(*ir.Node) bool) (found bool) {
 	if text := r.Index.Text(path); !bytes.Contains(text, []byte(name)) || !ledger.HasWord(text, name) {
 		return false
@@ -144,7 +145,7 @@ func (r *nameReach) spells(path, name string, counts func(*ir.Node) bool) (found
 	f := r.Index.File(path)
 	if f == nil {
 		category, _ := corpus.Classify(path)
-		return category == corpus.Code || category == corpus.Config
+		return (category == corpus.Code || category == corpus.Config) && mentions.MayMention(path)
 	}
 	f.Walk(func(n *ir.Node) bool {
 		found = found || n.Kind == ir.String && ledger.HasWord([]byte(n.Text), name) && counts(n)

@@ -80,6 +80,8 @@ type Mention struct {
 	Spelling string
 	// Declares is set on the field of an entity that maps the lost column.
 	Declares bool
+	// Provided is set when the entity still has the name, by an accessor or by another column.
+	Provided bool
 	// Doubt says why it may mean the loss. It is nil when the mention is shown to be something else.
 	Doubt *graph.Doubt
 }
@@ -126,7 +128,7 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 	}
 	s := &sweeper{Request: r, habits: conventionsOf(r.Index.Program().Models), nouns: nounsOf(r.Before, r.After), byPath: map[string]*file{}, owners: map[string]*owner{}}
 	for _, name := range r.Index.Paths() {
-		if mayMention(name) && !r.Skip(name) && r.Index.Ships(name) {
+		if MayMention(name) && !r.Skip(name) && r.Index.Ships(name) {
 			text := string(r.Index.Text(name))
 			s.byPath[name] = &file{path: name, source: text, lower: strings.ToLower(text)}
 			s.files = append(s.files, s.byPath[name])
@@ -145,8 +147,9 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 	return found
 }
 
-// mayMention leaves out prose, translations, styles and the like. A text file among templates is a template.
-func mayMention(name string) bool {
+// MayMention reports whether a name in a file can matter to a database. It leaves out prose, translations, styles and the like.
+// A text file among templates is a template.
+func MayMention(name string) bool {
 	category, language := corpus.Classify(name)
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
 	switch {
@@ -249,6 +252,7 @@ func (x *search) add(spelling string, line int, statement span, doubt *graph.Dou
 	x.seen[line] = true
 	x.found = append(x.found, Mention{
 		Loss: x.loss, Path: x.path, Line: line, From: min(statement.from, line), To: max(statement.to, line), Spelling: spelling, Doubt: doubt,
+		Provided: x.mapped || x.computed,
 	})
 	return &x.found[len(x.found)-1]
 }
