@@ -193,7 +193,8 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 			return doubt
 		}
 	}
-	mayQuery := n.Up != nil && n.Up.Kind == ir.Call && n.Up.Kids[0].Kind == ir.Member && x.role == columnName
+	// An accessor is of no use to a query. A method may be one, and any call of a string may build a part of one.
+	mayQuery := n.Up != nil && n.Up.IsCall() && (n.Kind == ir.String || n.Up.Kids[0].Kind == ir.Member) && x.role == columnName
 	if x.computed && !mayQuery || x.role == farRelation || isKey(n) && x.isRenamed(x.textOf(span{int(n.Line), int(n.Line)})) {
 		return nil
 	}
