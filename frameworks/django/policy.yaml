@@ -3,3 +3,5 @@ language: python
 policy:
   # request.user is an AnonymousUser, which is true and is not None.
   anonymous: user auser
+  methods: has_perm has_perms has_module_perms get_username
+  insists: objects.get

@@ -168,7 +168,7 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 		return w.one(boolean(true, of))
 	case r.is(c.name, namesSetting) && of == nil && len(c.args) > 0 && c.args[0].known.Kind == eval.String:
 		return r.outside(f, c, w)
-	case c.node.Kind == ir.New || callee.known.Kind == eval.Class:
+	case c.node.Kind == ir.New || callee.known.Kind == eval.Class || callee.kind == opaque && r.traits.Indented && r.r.Value(c.node.Kids[0]).Kind == resolve.Class:
 		return r.construct(f, c, callee, w)
 	}
 	if callee.kind != function || r.traits.Overloads && callee.known.Decl.Kind != ir.Closure && r.target(c.node) != nil {
@@ -441,12 +441,31 @@ func (r *run) handingOn(f *frame, c *call, callee *value, w world) ([]world, boo
 	if !onward {
 		return nil, false
 	}
+	if r.checksAfter(f, c) {
+		w = w.doubting("it may refuse after the handler has run")
+	} else if w.sent != 0 && w.sentFor.blame != nil && r.traits.Promises {
+		w = w.doubting("it sends a refusal, and still hands the request on")
+	}
 	if r.words.nextFails && len(c.args) == 1 && c.args[0].kind != part && c.args[0].known.Text != "route" {
 		yes, no := r.split(f, c.node, c.args[0], w)
 		return append(then(yes, func(w world) []world { return w.send(cmp.Or(statusIn(c.args[0]), failed)).one(null) }),
 			then(no, func(w world) []world { return w.ending(handedOn, unknown) })...), true
 	}
 	return w.ending(handedOn, unknown), true
+}
+
+// checksAfter reports whether a step keeps the next handler's answer, and goes on to code that may refuse.
+func (r *run) checksAfter(f *frame, c *call) bool {
+	up := c.node.Up
+	for up != nil && up.Kind == ir.Unary {
+		up = up.Up
+	}
+	return up != nil && up.Kind == ir.Assign && !r.traits.ErrorsAreValues && anyNode(f.decl.Body, func(n *ir.Node) bool {
+		if n.Pos < c.node.End || n.Up != nil && n.Up.Kind == ir.Binary {
+			return false
+		}
+		return r.weightAt(n)&mayRefuse != 0 || n.Kind == ir.Call && r.target(n) != nil && r.weight(r.target(n), 2)&mayRefuse != 0
+	})
 }
 
 // goesOn labels the answer by which a step lets the request go on.

@@ -278,6 +278,7 @@ func (r *run) equal(a, b *value, op string) *value {
 		undecided.from |= fromOutside
 	}
 	switch {
+	case a.isAbsent() && (b.kind == opaque && b.bag == inputBag && a.from&fromCaller != 0 || a.boxed && b.isNull()): // the request may leave out both
 	case a.isAbsent() && b.isAbsent():
 		if a.kind == constant && b.kind == constant {
 			return result(true)
@@ -302,6 +303,8 @@ func (r *run) equal(a, b *value, op string) *value {
 		}
 	case a.kind != opaque && b.kind == constant && !other && otherKnown && (a.kind != part || b.isNull()):
 		return result(false)
+	case a.bit && b.kind == constant:
+		undecided.label, undecided.rejected = a.label, !other
 	case a.kind == opaque && a.from == fromSetting && a.label != "" && b.kind == constant && otherKnown:
 		if undecided.label, undecided.rejected = a.label, a.rejected == other; other && b.known.Kind != eval.Bool {
 			undecided.label, undecided.rejected = a.label+" is "+strconv.Quote(strings.Join(b.names(), "")+numberText(b)), false

@@ -183,13 +183,17 @@ func (r *run) cast(n *ir.Node, v *value) *value {
 		return r.not(r.not(v))
 	case v.isAbsent() && name == "string" && r.words.looseNull:
 		return v.with(func(own *value) { own.kind, own.known = constant, eval.Str("") })
+	case v.boxed:
+		return v.with(func(own *value) { own.boxed = false })
 	default:
 		return v
 	}
 }
 
 func (r *run) unary(f *frame, n *ir.Node, w world) []world {
-	if n.Text == "defer" {
+	if n.Text == "defer" && !anyNode(n, func(n *ir.Node) bool {
+		return n.Kind == ir.Member && r.is(n.Text, continues) || n.Kind == ir.Var && r.variable(f, n, w).kind == successor
+	}) {
 		return w.one(unknown)
 	}
 	return then(r.eval(f, n.Kids[0], w), func(w world) []world {
@@ -317,6 +321,8 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 	switch {
 	case of.kind == part:
 		return r.partOf(of, name, false, w)
+	case of.kind == anonymous && r.is(name, namesMethod):
+		return &value{kind: present}
 	case of.kind == anonymous || of.isAbsent():
 		if r.is(name, asksAbsence) {
 			return boolean(true, of)
@@ -488,6 +494,10 @@ func (r *run) result(v *value, i int) *value {
 	switch {
 	case v.listed && i < len(v.entries) && !v.open:
 		return v.entries[i].value
+	case v.found && i == 0:
+		return v
+	case v.found:
+		return boolean(true, v)
 	case v.isAbsent():
 		return emptied(v)
 	case !r.traits.SeveralResults:

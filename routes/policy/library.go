@@ -20,6 +20,10 @@ func (r *run) library(f *frame, c *call, w world) []world {
 			c.args[i] = unknown
 		}
 	}
+	if of != nil && of.kind == part && len(c.args) > 0 && w.sent != 0 && w.cause.blame == nil && w.sentFor.blame != nil &&
+		r.code.Style == Handles && !r.is(c.name, quiet|finds|stores|aborts) && r.statusOfCall(c) == 0 {
+		w.late = cmp.Or(w.late, c.node)
+	}
 	if v := r.metadata(c); v != nil {
 		return w.one(v)
 	}
@@ -28,8 +32,8 @@ func (r *run) library(f *frame, c *call, w world) []world {
 		return r.aborting(f, c, w)
 	case r.traits.Promises && of != nil && (c.name == "then" || c.name == "catch") && len(c.args) > 0:
 		return r.chained(f, c, w)
-	case r.traits.Promises && of != nil && c.name == "finally":
-		return w.one(of)
+	case r.traits.Promises && of != nil && c.name == "finally" && len(c.args) == 1:
+		return then(r.callback(f, c, c.args[0], w), func(w world) []world { return w.one(of) })
 	case r.traits.Promises && c.node.Kind == ir.New && c.name == "Promise" && len(c.args) == 1 && c.args[0].kind == function && f.depth < deepestCall:
 		return r.newPromise(f, c, w)
 	case of != nil && of.kind == part && r.statusOfCall(c) == 0:
@@ -104,7 +108,7 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 		if same := r.equal(a, b, "secretly"); same.kind == constant && same.known.Text == "false" {
 			return w.one(literal(eval.Int(0), same.from))
 		} else if two {
-			return w.one(derived(same).with(func(own *value) { own.label = "" }))
+			return w.one(derived(same).with(func(own *value) { own.bit = true }))
 		}
 	case "inarray", "arraykeyexists":
 		return w.one(r.among(a, operands[min(1, len(operands)-1)], w))
@@ -339,7 +343,7 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 	switch {
 	case r.is(c.name, asksAbsence):
 		return w.one(boolean(true, found))
-	case r.is(c.name, insists) && !r.traits.ErrorsAreValues && (!hasCallback || onAbsent):
+	case (r.is(c.name, insists) || of != nil && r.is(c.node.Kids[0].Kids[0].ShortName()+"."+c.name, insists)) && !r.traits.ErrorsAreValues && (!hasCallback || onAbsent):
 		return r.blamed(f, c.node, found, w).raise(failure(failed, found))
 	case slices.ContainsFunc(c.args, isWritingStatement):
 		return r.working(c.node, w).one(&value{from: fromOutside})
@@ -348,7 +352,7 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 		return r.doing(c, w).one(&value{from: v.from | fromCaller})
 	case onAbsent && !r.is(c.name, writes):
 		return r.fill(f, c, found, w).one(found)
-	case r.is(c.name, finds|keeps|insists|asksAbility) && !r.is(c.name, writes):
+	case r.is(c.name, finds|keeps|insists|asksAbility) && !r.is(c.name, writes), !r.traits.ErrorsAreValues && slices.ContainsFunc(c.args, isQuery):
 		return r.callbacks(f, c, found, r.fill(f, c, found, r.mayFailFor(f, c, found, w)))
 	case r.is(c.name, suspect) && c.isStatement() && !r.is(c.name, quiet|writes):
 		w = w.doubting("it gives credentials to " + Source(r.r, c.node.Kids[0]) + ", which may throw when there are none")
@@ -365,6 +369,10 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 func isWritingStatement(v *value) bool {
 	verb, _, _ := strings.Cut(strings.TrimSpace(v.known.Text), " ")
 	return v.kind == constant && slices.Contains([]string{"insert", "update", "delete", "replace"}, strings.TrimSpace(fold(verb))) && len(verb) < len(v.known.Text)
+}
+
+func isQuery(v *value) bool {
+	return v.kind == constant && strings.HasPrefix(strings.ToLower(strings.TrimSpace(v.known.Text)), "select ")
 }
 
 // delegating hands the request to middleware whose code is not known.
@@ -417,7 +425,7 @@ func (r *run) mayFailFor(f *frame, c *call, found *value, w world) world {
 func (r *run) doing(c *call, w world) world {
 	onRequest := c.receiver != nil && c.receiver.kind == part
 	switch {
-	case r.is(c.name, quiet) || r.code.Style != Handles || r.is(r.packageOf(c.node), quiet):
+	case r.is(c.name, quiet) || r.code.Style != Handles || r.is(r.packageOf(c.node), quiet) || slices.ContainsFunc(c.args, isQuery):
 	case r.is(c.name, writes) && !onRequest, slices.ContainsFunc(c.args, isWritingStatement), c.isStatement() && !onRequest && !r.is(c.name, finds|keeps|insists|stores):
 		return r.working(c.node, w)
 	case w.sent != 0 && w.cause.blame == nil && w.sentFor.blame != nil && (onRequest || c.isStatement()):

@@ -36,7 +36,7 @@ func (r *run) variable(f *frame, use *ir.Node, w world) *value {
 		return &value{kind: successor}
 	}
 	held := r.m.Captured(f.fn, v)
-	if !v.Owner.Kind.IsCallable() && (!held.Proven() || held.Kind == eval.Extern) {
+	if !v.Owner.Kind.IsCallable() && (!held.Proven() || held.Kind == eval.Extern || held.Kind == eval.List && slices.ContainsFunc(held.Items(), func(item eval.Value) bool { return !item.Proven() })) {
 		return r.global(use)
 	}
 	if held.Kind == eval.Unknown && held.From == nil {
@@ -160,6 +160,9 @@ func (j *Judge) lift(v eval.Value, name string) *value {
 	case v.Kind == eval.OneOf:
 		out.known, out.from = v, fromSetting
 	case v.Kind == eval.Extern || v.Kind == eval.Unknown || v.Kind == eval.Hosted:
+		if c := v.From; c != nil && fold(c.Short()) == "set" && len(c.Args) == 1 && c.Args[0].Kind == eval.List && c.Args[0].Proven() && len(c.Args[0].Entries()) > 0 {
+			return literal(c.Args[0], 0)
+		}
 		last := ir.LastSegment(v.Text)
 		if method, isVerb := strings.CutPrefix(last, "Method"); isVerb && v.Kind == eval.Extern && method != "" {
 			return literal(eval.Str(strings.ToUpper(method)), 0)

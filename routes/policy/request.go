@@ -120,6 +120,9 @@ func ownerOf(in bag) int {
 // keep leaves a value in the request.
 func (r *run) keep(in bag, key, v *value, w world) world {
 	if name, named := keyOf(key); named && v.kind != part {
+		if r.traits.ErrorsAreValues && v.isAbsent() {
+			v = v.with(func(own *value) { own.boxed, own.found = true, true })
+		}
 		w.store = w.store.put(slot{owner: ownerOf(in), key: fold(name)}, v)
 	}
 	return w
@@ -138,7 +141,7 @@ func (r *run) entry(in bag, key *value, w world) *value {
 	case in == inputBag:
 		switch {
 		case !is(namesCredential) || strings.HasSuffix(fold(name), "id"):
-			return &value{from: fromInput}
+			return &value{from: fromInput, bag: inputBag}
 		case r.code.Style == Handles: // it may be a token that the handler is asked to store
 			return r.missing(fromHeader, true)
 		default:
@@ -273,6 +276,8 @@ func (r *run) given(p *ir.Param, position int, w world) *value {
 	}
 	declared := typeName(p.Type)
 	switch {
+	case r.words.nextFails && position == 2 && isSuccessorName(p.Name):
+		return &value{kind: successor}
 	case r.is(declared, injectsUser):
 		return nobody
 	case r.is(declared, namesSession) && r.r.Value(p.Type).Decl == nil && len(r.annotated(p.Type)) == 0 && p.Default == nil && !r.traits.Indented:

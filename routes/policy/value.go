@@ -62,8 +62,12 @@ type value struct {
 	keyed bool
 	// undefined tells a missing member from null, where a language has both. Secret is set for a key or token itself.
 	undefined, secret bool
+	// boxed is set for what is absent but was stored in the request all the same, and found once a type assertion has taken it out.
+	boxed, found bool
 	// unset is set for a setting that may have no value.
 	unset, rejected, listed bool
+	// bit is set for a test of a setting whose result is spelled 1 or 0.
+	bit bool
 	// status is the HTTP status that it stands for as a response or error, or 0.
 	status status
 	known  eval.Value
@@ -195,7 +199,7 @@ func alike(a, b *value) bool {
 	if a == b {
 		return true
 	}
-	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed ||
+	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed || a.boxed != b.boxed ||
 		a.kind == opaque && a.from != b.from || a.scope != b.scope || a.class != b.class || (a.inner == nil) != (b.inner == nil) {
 		return false
 	}
