@@ -31,3 +31,4 @@ routes:
     *middleware.BasicAuth* *middleware.KeyAuth* *middleware.JWT* *echo-jwt* *echojwt*
   harmless: >-
     *labstack/echo*
+    *echo-contrib/echoprometheus* *echo-contrib/session* *otelecho* *slog-echo* *echo-swagger*

@@ -42,6 +42,11 @@ routes:
     *rate-limit* *slow-down* *xss-clean* *mongo-sanitize* *hpp* *method-override* *serve-favicon* *serve-static* *swagger-ui* *pino*
     *express-winston* *response-time* *csurf* *lusca* *flash* *express-fileupload* *connect-timeout* *request-ip* *@sentry/* *i18n* *nocache*
     *express-useragent* *ThrottlerGuard* *.clerkMiddleware*
+    *express-status-monitor* *express-prom-bundle* *express-request-id* *express-http-context* *cls-rtracer*
+    *connect-history-api-fallback* *express-ejs-layouts* *express-static-gzip* *express-xss-sanitizer* *express-formidable*
+    *connect-busboy* *express-bearer-token* *express-query-boolean* *express-paginate* *express-robots-txt* *csrf-csrf* *csrf-sync*
+    *errorhandler* *on-headers* *webpack-dev-middleware* *webpack-hot-middleware* *connect-livereload* *express-joi-validation*
+    *graphql-upload*
 ---
 name: express-async-handler
 language: typescript

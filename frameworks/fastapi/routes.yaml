@@ -8,4 +8,6 @@ routes:
   harmless: >-
     *CORSMiddleware* *GZipMiddleware* *SessionMiddleware* *TrustedHostMiddleware* *HTTPSRedirectMiddleware* *ProxyHeadersMiddleware*
     *OAuth2PasswordRequestForm* *slowapi.* *fastapi_cache.* *fastapi_limiter.* *sentry_sdk.* *functools.* *contextlib.*
+    *asgi_correlation_id.* *prometheus_fastapi_instrumentator.* *starlette_exporter.* *starlette_prometheus.* *starlette_context.*
+    *brotli_asgi.* *starlette_compress.* *starlette_csrf.* *opentelemetry.* *fastapi_pagination.*
   reads_only: fastapi.Depends fastapi.Security

@@ -33,3 +33,5 @@ routes:
     github.com/gofiber/fiber/*/requestid.* github.com/gofiber/fiber/*/helmet.* github.com/gofiber/fiber/*/limiter.*
     github.com/gofiber/fiber/*/etag.* github.com/gofiber/fiber/*/csrf.* github.com/gofiber/fiber/*/encryptcookie.*
     github.com/gofiber/fiber/*/favicon.*
+    github.com/gofiber/fiber/*/cors.* github.com/gofiber/fiber/*/cache.* github.com/gofiber/fiber/*/idempotency.*
+    github.com/gofiber/fiber/*/session.* github.com/gofiber/contrib*/otelfiber*

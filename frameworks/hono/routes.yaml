@@ -22,6 +22,7 @@ routes:
   harmless: >-
     hono/logger.* hono/etag.* hono/compress.* hono/csrf.* hono/secure-headers.* hono/pretty-json.* hono/powered-by.* hono/timing.*
     hono/timeout.* hono/request-id.* hono/body-limit.* hono/trailing-slash.* hono/language.* hono/context-storage.*
+    hono/cors.* hono/cache.* hono/method-override.* hono/validator.* @hono/zod-validator.* @hono/sentry.* hono-rate-limiter.*
 ---
 name: hono
 language: typescript

@@ -8,6 +8,8 @@ routes:
   harmless: >-
     *Illuminate\* *Inertia\* *Fruitcake\Cors* *Fideloper\Proxy* *EnsureFrontendRequestsAreStateful* *CreateFreshApiToken*
     *Middleware\AuthenticateSession* *LaravelLocalization* *\Localizer\* *Spatie\Csp* *Spatie\ResponseCache* *Sentry\*
+    *Barryvdh\Debugbar\* *Barryvdh\Cors\* *Clockwork\* *Spatie\Honeypot\* *Spatie\CookieConsent\* *Spatie\HttpLogger\*
+    *Bepsvpt\SecureHeaders\*
   checks:
     - {name: authorize, on: 'Illuminate\', ability: 1}
     - {name: authorize, on: Gate, ability: 1}

@@ -26,5 +26,7 @@ routes:
   harmless: >-
     net/http.TimeoutHandler* net/http.MaxBytesHandler* net/http.AllowQuerySemicolons* *CrossOriginProtection* *cors* *CORS* *otel*
     *promhttp* *hlog* *gzip* *gzhttp* *h2c* *nosurf* *sentry* *.LoadAndSave* *unrolled/secure*
+    *didip/tollbooth* *ulule/limiter* *throttled/throttled* *sethvargo/go-limiter* *httpsnoop* *slog-http* *slog-chi* *realip*
+    *CAFxX/httpcompression* *go-http-metrics* *nrgorilla* *newrelic.WrapHandle*
   doubtful: >-
     *authz* *casbin*

@@ -32,4 +32,5 @@ routes:
   marks: App RouteCollectorProxy Bridge
   harmless: >-
     *Slim\* *Cors* *Selective\BasePath* *Middlewares\TrailingSlash* *RKA\Middleware* *Odan\Session* *Whoops*
+    *Middlewares\ClientIp* *Middlewares\ContentType* *Middlewares\GzipEncoder* *Middlewares\JsonPayload* *Middlewares\ResponseTime*
   autoload: composer.json

@@ -49,7 +49,7 @@ policy:
     !createhmac !createquerybuilder !createform* !createaccessdeniedexception !createnotfoundexception !createfrom*
   quiet: >-
     log* debug* info* warn* trace* print* fprint* error errorf exception* withlabelvalues inc observe lock unlock rlock runlock close validate*
-    parse*form decode newdecoder unmarshal bind* shouldbind* header setheader* sleep now time* sprintf format statustext setattribute* settag
+    parse*form decode newdecoder unmarshal bind* shouldbind* header setheader* setcookie sleep now time* sprintf format statustext setattribute* settag
     addflash flash cancel *crypto hashlib hmac strings bytes slog !login* !logout* !loggedin*
   later: on once addlistener addeventlistener settimeout setinterval afterfunc callonclose oncommit
   suspects: >-

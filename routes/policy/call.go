@@ -251,7 +251,7 @@ func (r *run) isWorthEntering(f *frame, c *call, d *ir.Decl, weight weight, w wo
 			return true
 		}
 	}
-	return !w.ghost && !hurried && !r.listing && f.depth < 4 && (len(d.Body.Kids) <= 2 && d.EndLine-d.Line < 8 || weight&mayAnswer != 0 && f.depth < 2)
+	return !w.ghost && !hurried && !r.listing && f.depth < 4 && (len(d.Body.Kids) <= 2 && d.EndLine-d.Line < 8 || f.depth < 2 && (weight&mayAnswer != 0 || r.layer && len(c.args) == 0 && !c.isStatement()))
 }
 
 func (r *run) holdsCaller(v *value, w world) bool {

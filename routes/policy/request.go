@@ -47,6 +47,9 @@ func (r *run) partOf(of *value, name string, called bool, w world) *value {
 	case r.is(word, namesPlain):
 		return &value{from: fromPlain}
 	}
+	if name == "GET" { // the query, and no getter
+		return &value{kind: part, bag: inputBag}
+	}
 	if in, ok := r.bagNamed(word); ok {
 		return &value{kind: part, bag: in}
 	}

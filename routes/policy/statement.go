@@ -109,7 +109,9 @@ func (r *run) branch(f *frame, n *ir.Node, w world) []world {
 		for _, way := range merge(worlds, false) {
 			inside := way.cause
 			if inside.blame != w.cause.blame {
-				way = r.taintWrites(f, skipped, way)
+				if way = r.taintWrites(f, skipped, way); r.code.Style == Handles && taken.Kind == ir.Empty && anyNode(skipped, func(n *ir.Node) bool { return n.Kind == ir.Return }) {
+					way.left = &inside
+				}
 			}
 			for _, out := range r.eval(f, taken, way) {
 				if out.flow == running {

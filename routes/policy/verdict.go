@@ -93,7 +93,7 @@ func (r *run) end(w world) ending {
 		s = forbidden
 	}
 	because := w.cause
-	if because.blame == nil && w.left != nil && style != Handles {
+	if because.blame == nil && w.left != nil && (style != Handles || s == toLogin && because.from == 0 && w.worked == nil) {
 		because = *w.left
 	}
 	if s = cmp.Or(w.sent, s); because.blame == nil && s != 0 && w.v.ofCaller() && w.flow == returned {
@@ -145,7 +145,7 @@ func (r *run) turnedAway(w world, s status, because cause) ending {
 	switch {
 	case handles && (s == redirected || s == toLogin && from&fromRequest == 0) && because.from&fromFailure == 0:
 		return ending{w, through}
-	case s.turnsAway() && from == 0:
+	case s.turnsAway() && (from == 0 || !handles && s != forbidden && from&fromSetting != 0 && from&^reasons == 0):
 		return ending{w, refused}
 	case s.turnsAway() && from&^reasons != 0 && (from&fromPlain == 0 || s == unauthorized || from&fromRequest != 0),
 		!handles && s != invalid && from&fromRequest != 0 && because.from&fromFailure == 0,

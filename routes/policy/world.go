@@ -30,7 +30,7 @@ type world struct {
 	// sent is the status that was given to the response, and sentFor the cause at that time.
 	sent    status
 	sentFor *cause
-	// left is why a helper has returned early because credentials are absent, if one has.
+	// left is why a helper has returned early for this caller, or the handler has for others, if either has.
 	left *cause
 	// aborted is set when the framework was told to run no more handlers.
 	aborted bool
