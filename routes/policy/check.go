@@ -70,6 +70,8 @@ func (r *run) checking(f *frame, c *call, check Check, w world) []world {
 		answer := r.not(r.not(w.v)).tainted(fromCaller).with(func(own *value) { own.asks = asks })
 		if check.Negated {
 			answer = r.not(answer)
+		} else if holds, known := answer.truth(); known && !holds && check.Ability == 0 { // it may give the user, and not true or false
+			answer = emptied(answer)
 		}
 		if check.Asks {
 			return w.one(answer)
