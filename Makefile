@@ -55,6 +55,8 @@ test: $(HEADER)
 	$(GO) test ./...
 	@[ -n "$$SWORN_TEST_POSTGRES" ] && [ -n "$$SWORN_TEST_MARIADB" ] || \
 		echo "Skipped the comparison with PostgreSQL and MariaDB. To include it: .ci/with-databases make test"
+	@[ -n "$$SWORN_TEST_FRAMEWORKS" ] || \
+		echo "Skipped the comparison with running web frameworks. To include it: .ci/with-frameworks make test"
 	@$(GO) run ./cmd/sworn model status --json | grep -q '"installed":true' || \
 		echo "Skipped the tests of the embedding model, which is absent. To include them: make build && bin/sworn model pull"
 
