@@ -10,9 +10,10 @@ policy:
   headers: header headers headerline cookie cookies cookieparams signedcookies meta server
   session: session sessions httpsession sessioninterface
   input: >-
-    body query params param args form files file data json text formdata searchparams queryparam queryparams parsedbody parameter
-    formvalue postformvalue postform defaultquery pathvalue urlparam vars input all only validated validate bind* shouldbind* bodyparser
-    parse*form decode newdecoder readall post payload route viewargs pathparams jsonparams content
+    body query args form files file data json text formdata searchparams queryparam queryparams parsedbody parameter
+    formvalue postformvalue postform defaultquery input all only validated validate bind* shouldbind* bodyparser
+    parse*form decode newdecoder readall post payload jsonparams content
+  parameters: params param pathvalue route viewargs pathparams
   plain: >-
     ip ips clientip remoteaddr realip hostname host protocol secure issecure scheme xhr ajax wantsjson expectsjson accept* httpaccept* origin
     referer referrer useragent upgrade connection range xrequestedwith xrequestid xrealip xforwarded* cachecontrol locale lang language
@@ -49,7 +50,7 @@ policy:
     !createhmac !createquerybuilder !createform* !createaccessdeniedexception !createnotfoundexception !createfrom*
   quiet: >-
     log* debug* info* warn* trace* print* fprint* error errorf exception* withlabelvalues inc observe lock unlock rlock runlock close validate*
-    parse*form decode newdecoder unmarshal bind* shouldbind* header setheader* setcookie sleep now time* sprintf format statustext setattribute* settag
+    parse*form decode newdecoder unmarshal bind* shouldbind* header setheader* setcookie urlparam vars sleep now time* sprintf format statustext setattribute* settag
     addflash flash cancel *crypto hashlib hmac strings bytes slog !login* !logout* !loggedin*
   later: on once addlistener addeventlistener settimeout setinterval afterfunc callonclose oncommit
   suspects: >-

@@ -17,7 +17,8 @@ type described struct {
 	Stores       model.Words `yaml:"stores" doc:"the functions that leave a value there: the last two arguments are the key and the value"`
 	Headers      model.Words `yaml:"headers" doc:"the members that give headers or cookies"`
 	Session      model.Words `yaml:"session" doc:"those that give the session, which exists and is empty"`
-	Input        model.Words `yaml:"input" doc:"those that give the body, the query or the parameters"`
+	Input        model.Words `yaml:"input" doc:"those that give the body or the query"`
+	Parameters   model.Words `yaml:"parameters" doc:"those that give the parameters in the path"`
 	Plain        model.Words `yaml:"plain" doc:"the members and headers that any client has, and that name nobody"`
 	Path         model.Words `yaml:"path" doc:"the members that give the path"`
 	RelativePath model.Words `yaml:"relative_path" doc:"those of them that leave out the first slash"`
@@ -83,6 +84,7 @@ const (
 	namesHeaders
 	namesSession
 	namesInput
+	namesParameters
 	namesPlain
 	namesPath
 	namesRelativePath
@@ -128,7 +130,7 @@ const (
 
 func (d *described) lists() []model.Words {
 	return []model.Words{
-		d.Requests, d.State, d.Stores, d.Headers, d.Session, d.Input, d.Plain, d.Path, d.RelativePath, d.MountPath, d.PathAndQuery,
+		d.Requests, d.State, d.Stores, d.Headers, d.Session, d.Input, d.Parameters, d.Plain, d.Path, d.RelativePath, d.MountPath, d.PathAndQuery,
 		d.FullPath, d.Endpoint, d.User, d.Anonymous, d.Methods, d.Credentials, d.Identities, d.Absence, d.Questions, d.Injects,
 		d.InjectsUser, d.Depends, d.Readers, d.Finds, d.Lenient, d.Insists, d.Keeps, d.Writes, d.Quiet, d.Later, d.Suspects, d.Settings,
 		d.Environ, d.Aborts, d.AbortsIf, d.AbortsUnless, d.Sends, d.Copies, d.Continues, d.Refusals, d.Missing, d.Failures, d.Redirects,

@@ -36,7 +36,7 @@ func (r *run) variable(f *frame, use *ir.Node, w world) *value {
 		return &value{kind: successor}
 	}
 	held := r.m.Captured(f.fn, v)
-	if !v.Owner.Kind.IsCallable() && (!held.Proven() || held.Kind == eval.Extern || held.Kind == eval.List && slices.ContainsFunc(held.Items(), func(item eval.Value) bool { return !item.Proven() })) {
+	if !v.Owner.Kind.IsCallable() && (!held.Proven() || held.Kind == eval.Extern || held.Kind == eval.List && slices.ContainsFunc(held.Items(), func(item eval.Value) bool { return !item.Proven() || item.Kind > eval.String })) {
 		return r.global(use)
 	}
 	if held.Kind == eval.Unknown && held.From == nil {
@@ -128,7 +128,8 @@ func (r *run) initial(n *ir.Node, held eval.Value) *value {
 		return nil
 	}
 	switch v := worlds[0].v; {
-	case v.kind == pattern, v.listed && !v.open && len(v.entries) > 0 && held.Kind != eval.List, v.listed && held.Kind == eval.List && !held.Open() && len(held.Entries()) == len(v.entries) && len(v.entries) > 0:
+	case v.kind == pattern, v.listed && !v.open && len(v.entries) > 0 && !slices.ContainsFunc(v.entries, func(e entry) bool { return e.kind != pattern }),
+		v.listed && !v.open && len(v.entries) > 0 && held.Kind != eval.List, v.listed && held.Kind == eval.List && !held.Open() && len(held.Entries()) == len(v.entries) && len(v.entries) > 0:
 		return v
 	case v.status != 0 && v.kind != constant && !v.listed:
 		return v.with(func(own *value) {

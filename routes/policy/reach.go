@@ -161,7 +161,7 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 		}
 	case ir.Var, ir.Name, ir.Member:
 		s = j.statusOfName(name)
-		if v := j.ambient(name); v != nil && n.Kind != ir.Member && v.bag != inputBag && (v.kind != part || v.bag != wholeRequest) && (n.Kind == ir.Name || !n.Variable().Owner.Kind.IsCallable() || len(n.Variable().Writes()) == 0) {
+		if v := j.ambient(name); v != nil && n.Kind != ir.Member && v.bag < inputBag && (v.kind != part || v.bag != wholeRequest) && (n.Kind == ir.Name || !n.Variable().Owner.Kind.IsCallable() || len(n.Variable().Writes()) == 0) {
 			sum |= testsCaller
 		}
 		if n.Kind == ir.Member && j.is(bare(name), namesUser|namesAnonymous|namesHeaders|namesSession|namesState|namesIdentity) && j.isRequest(n.Kids[0]) {

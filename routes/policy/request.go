@@ -66,7 +66,7 @@ func bare(name string) string {
 }
 
 func (r *run) bagNamed(word string) (bag, bool) {
-	for in, names := range [...]role{stateBag: namesState, headerBag: namesHeaders, sessionBag: namesSession, inputBag: namesInput} {
+	for in, names := range [...]role{stateBag: namesState, headerBag: namesHeaders, sessionBag: namesSession, inputBag: namesInput, parameterBag: namesParameters} {
 		if r.is(word, names) {
 			return bag(in), true
 		}
@@ -117,7 +117,7 @@ func keyOf(key *value) (name string, named bool) {
 }
 
 func ownerOf(in bag) int {
-	return [...]int{wholeRequest: ofState, stateBag: ofState, headerBag: ofHeaders, sessionBag: ofSession, inputBag: ofHeaders}[in]
+	return [...]int{wholeRequest: ofState, stateBag: ofState, headerBag: ofHeaders, sessionBag: ofSession, inputBag: ofHeaders, parameterBag: ofHeaders}[in]
 }
 
 // keep leaves a value in the request.
@@ -141,6 +141,8 @@ func (r *run) entry(in bag, key *value, w world) *value {
 	switch {
 	case is(namesPlain):
 		return &value{from: fromPlain}
+	case in == parameterBag:
+		return &value{from: fromInput}
 	case in == inputBag:
 		switch {
 		case !is(namesCredential) || strings.HasSuffix(fold(name), "id"):
@@ -170,7 +172,7 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 	case r.is(c.name, stores) && len(c.args) >= 2 && of.bag != headerBag:
 		return r.keep(of.bag, c.args[len(c.args)-2], c.args[len(c.args)-1], w).one(of)
 	case len(c.args) == 0 && of.bag != wholeRequest && !r.is(word, namesUser|namesIdentity):
-		if of.bag == inputBag && !r.is(word, namesInput) {
+		if of.bag >= inputBag && !r.is(word, namesInput) {
 			return w.one(derived(of))
 		}
 		return w.one(of)

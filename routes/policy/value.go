@@ -51,6 +51,7 @@ const (
 	headerBag
 	sessionBag
 	inputBag
+	parameterBag // the parameters in the path, which are never empty
 )
 
 // value is what an expression comes to for the caller without credentials. It is never changed once it is shared.
@@ -114,7 +115,7 @@ func derived(parts ...*value) *value {
 	for _, p := range parts {
 		v.from, v.keyed, v.asks = v.from|p.from, v.keyed || p.isKey(), union(v.asks, p.asks)
 		if p.kind == part {
-			v.from |= [...]sources{fromRequest, fromRequest, fromRequest, fromRequest, fromInput}[p.bag]
+			v.from |= [...]sources{fromRequest, fromRequest, fromRequest, fromRequest, fromInput, fromInput}[p.bag]
 		}
 		if p.from&fromSetting != 0 && v.label == "" {
 			v.label = p.label
