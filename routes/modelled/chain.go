@@ -101,7 +101,8 @@ func (r *Router) callsNext(v eval.Value) bool {
 		if r.Continues != "" && callee.Kind == ir.Member && callee.Text == r.Continues {
 			callee = callee.Kids[0]
 		}
-		return callee.Kind == ir.Var && callee.ShortName() == params[len(params)-1].Name && len(call.Args()) == 0
+		noError := len(call.Args()) == 0 || call.Args()[0].Kind == ir.Choice // as in next(ok ? undefined : err)
+		return callee.Kind == ir.Var && callee.ShortName() == params[len(params)-1].Name && noError
 	})
 }
 
