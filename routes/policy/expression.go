@@ -385,6 +385,7 @@ func (r *run) field(of *value, key string, w world) *value {
 }
 
 func (r *run) index(of, key *value, w world) *value {
+	fault.Bound()
 	text, named := key.text()
 	switch {
 	case of.kind == part:

@@ -331,7 +331,7 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 	of := c.receiver
 	onAbsent := of != nil && (of.isAbsent() || of.kind == anonymous)
 	found := &value{kind: nothing, from: v.from&(fromCaller|fromHeader) | fromCaller, asks: v.asks}
-	if !v.keyed && !(r.is(c.name, insists) && strings.Contains(fold(c.name), "verify")) {
+	if verifies := r.is(c.name, insists) && strings.Contains(fold(c.name), "verify"); !v.keyed && !verifies {
 		found.from = fromHeader
 	}
 	for _, operand := range c.operands() {

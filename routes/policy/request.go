@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -13,6 +14,7 @@ import (
 
 // partOf returns a member of the request or of one of its parts, or what a method without arguments gives.
 func (r *run) partOf(of *value, name string, called bool, w world) *value {
+	fault.Bound()
 	if of.bag != wholeRequest {
 		v := r.entry(of.bag, literal(eval.Str(name), 0), w)
 		if of.bag == sessionBag && r.is(name, namesState|namesSession) || of.bag == headerBag && (called || r.is(name, namesHeaders)) {

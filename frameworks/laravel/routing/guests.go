@@ -56,11 +56,11 @@ func (g *guestRules) readRules() {
 			}
 		}
 		for _, n := range wiring.CallsIn(g.Scan, []string{path}, "define before") {
-			if c := wiring.Written(g.Scan, n); !strings.Contains(g.Callee(n).Extern, "Gate") {
-				continue
-			} else if n.ShortName() == "before" {
+			switch c := wiring.Written(g.Scan, n); {
+			case !strings.Contains(g.Callee(n).Extern, "Gate"):
+			case n.ShortName() == "before":
 				g.add("", "", c.Arg(0, "callback"))
-			} else {
+			default:
 				g.add(c.Arg(0, "ability").Text, "", callable.Handler(g.Scan, path, c.Arg(1, "callback"), "@").Fn)
 			}
 		}
