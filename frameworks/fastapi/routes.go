@@ -211,14 +211,14 @@ func (d *dependencies) dependency(given eval.Value) *wiring.Layer {
 	if v.Kind == eval.Unknown {
 		v = d.Made(v)
 	}
-	l := &wiring.Layer{Name: d.NameOf(given), Why: "it is not known what it is"}
+	l, inherits := &wiring.Layer{Name: d.NameOf(given), Why: "it is not known what it is"}, policy.Unknown
 	switch {
 	case v.Kind == eval.Class:
 		if v = d.M.Get(d.M.Instance(v.Decl), "__init__"); v.Kind != eval.Func {
 			l.Effect, l.Why = policy.Passes, ""
 		}
 	case v.Kind == eval.Object && v.Decl != nil:
-		v = d.M.Get(v, "__call__")
+		inherits, v = d.inheritedEffect(v), d.M.Get(v, "__call__")
 	case v.Text != "":
 		l = d.Outside(wiring.Site{}, l.Name, v.Text)
 		if c := v.From; c != nil && l.Effect == policy.Guards {
@@ -231,9 +231,18 @@ func (d *dependencies) dependency(given eval.Value) *wiring.Layer {
 	}
 	if v.Kind == eval.Func {
 		d.ofParameters(v)
-		l.Code, l.Why = policy.Code{Fn: v, Style: policy.Falls}, ""
+		l.Code, l.Why = policy.Code{Fn: v, Style: policy.Falls, Inherits: inherits}, ""
 	}
 	return l
+}
+
+// inheritedEffect returns the effect of the security scheme that an object's class extends, unless auto_error may be set.
+func (d *dependencies) inheritedEffect(object eval.Value) policy.Effect {
+	bases, made := wiring.OutsideAncestors(d.Scan, object.Decl), object.From
+	if len(bases) == 0 || made == nil || made.Open || len(made.Args)+len(made.Named) > 0 || d.M.Get(object, "__init__").Kind == eval.Func {
+		return policy.Unknown
+	}
+	return d.Outside(wiring.Site{}, bases[0], bases[0]).Effect
 }
 
 // ofClass adds what the fields of a class-based view depend on, for a method that is registered without an instance.
