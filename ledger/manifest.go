@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -35,9 +35,9 @@ type File struct {
 // Manifest lists a revision's files, sorted by path.
 type Manifest []File
 
-// Find returns the file at a path, or nil.
+// Find returns the file at a path, or nil. It copies no entry, since a build's workers write their other fields meanwhile.
 func (m Manifest) Find(path string) *File {
-	if i, ok := slices.BinarySearchFunc(m, path, func(f File, path string) int { return strings.Compare(f.Path, path) }); ok {
+	if i, ok := sort.Find(len(m), func(i int) int { return strings.Compare(path, m[i].Path) }); ok {
 		return &m[i]
 	}
 	return nil
