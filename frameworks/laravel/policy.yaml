@@ -1,7 +1,7 @@
 name: laravel
 language: php
 policy:
-  globals: {request: request, Request: request, Auth: nobody, auth: nobody, Gate: nobody, session: session, Session: session, Cookie: headers}
+  globals: {request: request, Request: request, Auth: nobody, auth: anonymous, Gate: nobody, session: session, Session: session, Cookie: headers}
   aborts: abort
   aborts_if: abort_if throw_if
   aborts_unless: abort_unless throw_unless

@@ -84,3 +84,8 @@ name: webterms
 language: go
 policy:
   loose_null: true
+---
+name: webterms
+language: typescript
+policy:
+  promises: "*.verifyAsync *.verifyIdToken jose.jwtVerify hono/jwt.verify"

@@ -162,6 +162,8 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 		return r.reading(f, c, w)
 	case of != nil && of.kind == part && len(c.args) == 0 && r.is(bare(c.name), namesRequest):
 		return r.reading(f, c, w)
+	case callee.kind == anonymous && of == nil: // a function that gives an object for nobody
+		return w.one(callee)
 	case callee.kind == nothing && callee.ofCaller() && !slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == function }):
 		return w.one(callee)
 	case of != nil && (of.ofCaller() || of.kind == anonymous) && r.is(c.name, asksAbsence) && len(c.args) == 0:
@@ -421,6 +423,9 @@ func (r *run) handingOn(f *frame, c *call, callee *value, w world) ([]world, boo
 	case head.Kind == ir.Member && head.Kids[0].Kind == ir.Super && r.target(c.node) == nil && c.name == r.code.Fn.Decl.Name && r.layer:
 		switch r.code.Inherits {
 		case Guards:
+			if r.traits.Promises && (c.node.Up.Kind == ir.Block || c.node.Up.Text == "!" || c.node.Up.Kind == ir.If) {
+				return w.doubting("it does not await " + Source(r.r, c.node)).one(&value{kind: present}), true
+			}
 			return r.refuse(f, c.node, "", nil, w), true
 		case Unknown:
 			if style != Handles {

@@ -21,6 +21,8 @@ type Check struct {
 	Ability int `yaml:"ability"`
 	// Unless names the first parameter, if that lets a caller without credentials through when it is true.
 	Unless string `yaml:"unless"`
+	// Everyone lists the abilities that a caller without credentials has too.
+	Everyone []string `yaml:"everyone"`
 	// Anywhere is set when it counts even where the corpus holds the framework, and so declares it.
 	Anywhere bool `yaml:"anywhere"`
 	// Model is the file of the project's own model that lists it, if one does.
@@ -63,6 +65,8 @@ func (r *run) checking(f *frame, c *call, check Check, w world) []world {
 	answers := w.one(boolean(false, nobody))
 	if at := slices.IndexFunc(c.keys, func(key string) bool { return key == check.Unless || key == "" }); check.Unless != "" && at >= 0 {
 		answers = w.one(c.args[at].tainted(fromCaller))
+	} else if slices.ContainsFunc(asks, func(ability string) bool { return slices.Contains(check.Everyone, ability) }) {
+		answers = w.one(boolean(true, nobody))
 	} else if r.Deciders != nil && check.Ability > 0 && len(asks) == 1 {
 		answers = r.decided(f, c, check, asks[0], w)
 	}

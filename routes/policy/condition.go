@@ -287,10 +287,13 @@ func (r *run) equal(a, b *value, op string) *value {
 		return &value{from: fromSetting | fromCaller, label: cmp.Or(b.label, "the key") + " is unset"}
 	case a.isAbsent() && (a.from&fromCaller == 0 && b.from&fromInput != 0 || b.from&fromPlain != 0 && b.kind == opaque): // the sender chooses both
 		return &value{from: fromPlain}
+	case a.isAbsent() && a.undefined && a.secret && b.kind == opaque && b.from == fromRequest: // a key that the request's context may lack too
 	case a.isAbsent() && (!otherKnown || other):
 		return result(false)
 	case a.isAbsent() && b.isNull() && op == "===" && r.traits.Promises && a.undefined:
 		return result(b.undefined)
+	case a.isAbsent() && a.isNull() && a.exact && op == "===":
+		return result(b.isNull() && !b.undefined)
 	case a.isAbsent() && a.isNull():
 		return result(b.isNull() || r.words.looseNull)
 	case a.kind == nothing:

@@ -28,6 +28,14 @@ func (r *run) library(f *frame, c *call, w world) []world {
 		return w.one(v)
 	}
 	switch {
+	case r.words.throws.Has(r.callee(c.node).Extern):
+		return w.raise(&value{kind: present, status: r.statusOfCall(c)})
+	case r.words.promises.Has(r.callee(c.node).Extern):
+		worlds := r.outside(f, c, w)
+		for i := range worlds {
+			worlds[i] = r.promised(worlds[i], w.cause)
+		}
+		return worlds
 	case r.is(c.name, aborts|abortsIf|abortsUnless) && (of == nil || of.kind == part || !r.traits.ErrorsAreValues && of.from == 0 && len(c.args) > 0):
 		return r.aborting(f, c, w)
 	case r.traits.Promises && of != nil && (c.name == "then" || c.name == "catch") && len(c.args) > 0:
@@ -86,6 +94,9 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 	}
 	if v := r.matched(word, operands); v != nil {
 		return w.one(v)
+	}
+	if two && b.isAbsent() && slices.Contains([]string{"strings.Contains", "strings.HasPrefix", "strings.HasSuffix"}, r.callee(c.node).Extern) {
+		return w.one(boolean(true, b)) // every text holds the empty one
 	}
 	switch word {
 	case "boolean", "bool", "hastext", "haslength", "isnotblank", "isnotempty", "ispresent", "filled":
@@ -246,6 +257,9 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 	case s != 0:
 		if !r.is(c.name, copies) && (r.is(c.name, sends) || of != nil && of.kind == part || hasRequest && r.traits.ErrorsAreValues) {
 			w = w.send(s)
+		}
+		if r.traits.ErrorsAreValues && of != nil && of.kind == part && w.sent != 0 && !isStatusKey(c.name) && !r.is(c.name, copies) {
+			return w.one(null) // the answer is written, and that is no error
 		}
 		return w.one(&value{kind: present, status: s, label: c.name, from: v.from &^ (fromRequest | fromCaller | fromHeader)})
 	case r.is(c.name, stores) && len(c.args) == 3 && c.args[0].kind == part:

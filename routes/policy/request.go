@@ -210,8 +210,22 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 	v := r.entry(in, key, w)
 	if len(c.args) > 1 && v.isAbsent() && !r.traits.ErrorsAreValues {
 		v = c.args[1].tainted(v.from).with(func(own *value) { own.secret = v.secret })
+	} else if in == headerBag && v.isAbsent() && v.isNull() {
+		v = r.missingHeader(c, v)
 	}
 	return w.one(v)
+}
+
+// missingHeader tells null from undefined and from an empty text, where the call that reads a header or cookie shows which it gives.
+func (r *run) missingHeader(c *call, v *value) *value {
+	holder := ""
+	if callee := c.node.Kids[0]; callee.Kind == ir.Member && c.name == "get" {
+		holder = callee.Kids[0].ShortName()
+	}
+	return v.with(func(own *value) {
+		own.undefined = r.traits.Promises && (c.name == "header" || holder == "cookies")
+		own.exact = holder == "headers" || !r.traits.Promises && c.name == "header"
+	})
 }
 
 // globbed tests the path against patterns in which a star stands for anything.
@@ -323,6 +337,7 @@ func (r *run) annotated(t *ir.Node) []*ir.Node {
 func (r *run) injected(p *ir.Param, mark *ir.Node, w world) *value {
 	name, standIn := p.Name, p.Default
 	if mark.IsCall() {
+		standIn = cmp.Or(mark.Arg(-1, "defaultValue"), standIn)
 		key := cmp.Or(mark.Arg(-1, "alias"), mark.Arg(-1, "value"), mark.Arg(-1, "name"))
 		if mark == p.Default {
 			standIn = mark.Arg(0, "default")

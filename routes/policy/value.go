@@ -63,6 +63,8 @@ type value struct {
 	keyed bool
 	// undefined tells a missing member from null, where a language has both. Secret is set for a key or token itself.
 	undefined, secret bool
+	// exact is set for a null that is known to be null itself, and neither undefined nor an empty text.
+	exact bool
 	// boxed is set for what is absent but was stored in the request all the same, and found once a type assertion has taken it out.
 	boxed, found bool
 	// unset is set for a setting that may have no value.

@@ -75,7 +75,7 @@ func (r *run) end(w world) ending {
 		s = w.v.status
 	}
 	holds, _ := w.v.truth()
-	if w.flow == handedOn || w.flow == returned && (style == Falls && !w.aborted || style == Decides && holds && s == 0 || style == Answers && (w.v.isNull() || w.v.kind == nothing || w.v.label == goesOn)) {
+	if w.flow == handedOn || w.flow == returned && (style == Falls && !w.aborted || style == Decides && holds && (s == 0 || r.traits.Promises) || style == Answers && (w.v.isNull() || w.v.kind == nothing || w.v.label == goesOn)) {
 		if w.aborted {
 			return r.turnedAway(w, w.sent, *w.sentFor)
 		}

@@ -46,7 +46,7 @@ func (g *guestRules) deciders(ability, subject string) (found []policy.Code) {
 
 func (g *guestRules) readRules() {
 	for _, path := range g.Under("") {
-		if !strings.HasSuffix(path, ".php") || corpus.IsTest(path) || !strings.Contains(path, "Polic") && !strings.Contains(path, "Provider") || g.File(path) == nil {
+		if !strings.HasSuffix(path, ".php") || corpus.IsTest(path) || !strings.Contains(path, "Polic") && !strings.Contains(path, "Provider") && !strings.Contains(path, "routes/") || g.File(path) == nil {
 			continue
 		}
 		g.DependOn(g.File(path))
