@@ -32,7 +32,13 @@ type tracer struct {
 
 func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
 	judge := policy.New(scan.M, scan.Framework.Language, scan.Lists.Checks, settings.Checks)
-	judge.Harmless = func(name string) bool { return scan.Outside(wiring.Site{}, name, name).Effect == policy.Passes }
+	harmless := map[string]bool{}
+	judge.Harmless = func(name string) bool {
+		if _, known := harmless[name]; !known {
+			harmless[name] = scan.Outside(wiring.Site{}, name, name).Effect == policy.Passes
+		}
+		return harmless[name]
+	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
 	return &tracer{scan: scan, judge: judge, settings: settings, fresh: &policy.State{}}
 }

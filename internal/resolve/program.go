@@ -79,6 +79,9 @@ type Resolver struct {
 	found     map[key.Key][]*ir.Decl
 	depth     int
 	fuel      int
+	// lastText is the text at lastPath. The source may unpack it anew each time, and quotations come in runs from one file.
+	lastPath string
+	lastText []byte
 	// nesting and nestedSteps bound the outermost call of Nested.
 	nesting, nestedSteps int
 }
@@ -198,7 +201,10 @@ func (r *Resolver) Under(folder string) []string {
 // Text returns a file's text, or nil.
 func (r *Resolver) Text(path string) []byte {
 	r.Depend(key.Content(path))
-	return r.source.Text(path)
+	if path != r.lastPath {
+		r.lastPath, r.lastText = path, r.source.Text(path)
+	}
+	return r.lastText
 }
 
 // File returns a file's lowered code, or nil. In work on one file this records only that the

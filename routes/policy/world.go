@@ -235,13 +235,14 @@ func (w *world) absorb(other *world, force bool) bool {
 		return false
 	}
 	var changed []slot
+	seen := map[slot]bool{}
 	a, b := w.store, other.store
 	for a != b {
 		if a.size() < b.size() {
 			a, b = b, a
 		}
-		if !slices.Contains(changed, a.slot) {
-			changed = append(changed, a.slot)
+		if !seen[a.slot] {
+			changed, seen[a.slot] = append(changed, a.slot), true
 		}
 		a = a.previous
 	}
