@@ -37,17 +37,18 @@ type described struct {
 	InjectsUser  model.Words `yaml:"injects_user" doc:"the annotations and types that fill a parameter with the caller"`
 	Depends      model.Words `yaml:"depends" doc:"the defaults that fill a parameter with the result of an earlier step"`
 
-	Readers  model.Words `yaml:"readers" doc:"outside functions that give the caller, or nothing"`
-	Finds    model.Words `yaml:"finds" doc:"outside functions that find nothing when they are given what is absent"`
-	Lenient  model.Words `yaml:"lenient" doc:"those that drop a filter whose value is absent, and so may find anything"`
-	Insists  model.Words `yaml:"insists" doc:"those that throw instead"`
-	Keeps    model.Words `yaml:"keeps" doc:"those that give an empty result for an empty operand"`
-	Writes   model.Words `yaml:"writes" doc:"outside functions that change stored data"`
-	Quiet    model.Words `yaml:"quiet" doc:"those that neither do a handler's work nor refuse, such as logging and parsing"`
-	Later    model.Words `yaml:"later" doc:"those whose callback does not run for the request"`
-	Suspects model.Words `yaml:"suspects" doc:"names that suggest a test of the caller. Code of such a name that is not followed makes a verdict unknown"`
-	Settings model.Words `yaml:"settings" doc:"the names of what holds or reads the configuration"`
-	Environ  model.Words `yaml:"environment" doc:"those that read variables which may be unset"`
+	Readers     model.Words `yaml:"readers" doc:"outside functions that give the caller, or nothing"`
+	Finds       model.Words `yaml:"finds" doc:"outside functions that find nothing when they are given what is absent"`
+	Lenient     model.Words `yaml:"lenient" doc:"those that drop a filter whose value is absent, and so may find anything"`
+	MatchesNull model.Words `yaml:"matches_null" doc:"those that turn a filter by null into IS NULL, and so find the rows that have no value"`
+	Insists     model.Words `yaml:"insists" doc:"those that throw instead"`
+	Keeps       model.Words `yaml:"keeps" doc:"those that give an empty result for an empty operand"`
+	Writes      model.Words `yaml:"writes" doc:"outside functions that change stored data"`
+	Quiet       model.Words `yaml:"quiet" doc:"those that neither do a handler's work nor refuse, such as logging and parsing"`
+	Later       model.Words `yaml:"later" doc:"those whose callback does not run for the request"`
+	Suspects    model.Words `yaml:"suspects" doc:"names that suggest a test of the caller. Code of such a name that is not followed makes a verdict unknown"`
+	Settings    model.Words `yaml:"settings" doc:"the names of what holds or reads the configuration"`
+	Environ     model.Words `yaml:"environment" doc:"those that read variables which may be unset"`
 
 	Aborts       model.Words `yaml:"aborts" doc:"the functions that end the request"`
 	AbortsIf     model.Words `yaml:"aborts_if" doc:"those that end it if their first argument holds"`
@@ -107,6 +108,7 @@ const (
 	readsCaller
 	finds
 	lenient
+	matchesNull
 	insists
 	keeps
 	writes
@@ -134,7 +136,7 @@ func (d *described) lists() []model.Words {
 	return []model.Words{
 		d.Requests, d.State, d.Stores, d.Headers, d.Session, d.Input, d.Parameters, d.Plain, d.Path, d.RelativePath, d.MountPath, d.PathAndQuery,
 		d.FullPath, d.Endpoint, d.User, d.Anonymous, d.Methods, d.Credentials, d.Identities, d.Absence, d.Questions, d.Injects,
-		d.InjectsUser, d.Depends, d.Readers, d.Finds, d.Lenient, d.Insists, d.Keeps, d.Writes, d.Quiet, d.Later, d.Suspects, d.Settings,
+		d.InjectsUser, d.Depends, d.Readers, d.Finds, d.Lenient, d.MatchesNull, d.Insists, d.Keeps, d.Writes, d.Quiet, d.Later, d.Suspects, d.Settings,
 		d.Environ, d.Aborts, d.AbortsIf, d.AbortsUnless, d.Sends, d.Copies, d.Continues, d.Refusals, d.Missing, d.Failures, d.Redirects,
 		d.Logins, d.CatchesAll, d.SafeMethods,
 	}
