@@ -61,7 +61,8 @@ func (r *run) eval(f *frame, n *ir.Node, w world) []world {
 		return r.statement(f, n, w)
 	}
 	operands := n.Kids
-	if n.Kind == ir.Map {
+	switch n.Kind {
+	case ir.Map:
 		operands = nil
 		for _, item := range n.Items() {
 			if item.Kind == ir.Pair {
@@ -69,7 +70,7 @@ func (r *run) eval(f *frame, n *ir.Node, w world) []world {
 			}
 			operands = append(operands, item)
 		}
-	} else if n.Kind == ir.List {
+	case ir.List:
 		operands = n.Items()
 	}
 	return r.evalAll(f, operands, w, func(w world, parts []*value) []world { return w.one(r.combine(n, parts, w)) })

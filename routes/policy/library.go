@@ -362,7 +362,7 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 	case slices.ContainsFunc(c.args, isWritingStatement):
 		return r.working(c.node, w).one(&value{from: fromOutside})
 	case r.is(c.name, lenient) && slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == object }),
-		r.is(c.name, matchesNull) && slices.ContainsFunc(c.args, (*value).isAbsent),
+		r.is(c.name, matchesNull) && slices.ContainsFunc(c.args, (*value).isAbsent) && c.args[0].known.Text != "id", // a primary key is never null
 		slices.ContainsFunc(c.args, func(v *value) bool { return strings.Contains(strings.ToLower(v.known.Text), " or ") }):
 		return r.doing(c, w).one(&value{from: v.from | fromCaller})
 	case onAbsent && !r.is(c.name, writes):

@@ -133,9 +133,10 @@ func (j *Judge) statusOfClass(class *ir.Decl) status {
 
 func (j *Judge) spelledStatus(code *ir.Node) (s status) {
 	code.Walk(func(n *ir.Node) bool {
-		if n.Kind == ir.Number {
+		switch n.Kind {
+		case ir.Number:
 			s = max(s, statusOfCode(n.Text))
-		} else if n.Kind == ir.Member || n.Kind == ir.Name {
+		case ir.Member, ir.Name:
 			s = max(s, j.statusOfName(n.ShortName()))
 		}
 		return true

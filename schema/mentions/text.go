@@ -201,9 +201,10 @@ func firstArgument(before string) string {
 		return ""
 	}
 	for i, depth := len(before)-len(joints[joint])-1, 0; i >= 0; i-- {
-		if before[i] == ')' {
+		switch before[i] {
+		case ')':
 			depth++
-		} else if before[i] == '(' {
+		case '(':
 			if depth--; depth == 0 {
 				first, _, _ := strings.Cut(before[i:], ",")
 				return lastWord(strings.TrimRight(strings.TrimSuffix(first, joints[joint]), ") "))
