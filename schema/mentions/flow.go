@@ -146,9 +146,16 @@ func quotesFile(line, stem string) bool {
 // any row is so when code that uses the table renders the template. Any other must be given its value by such code.
 func (x *search) rendered(names []string) bool {
 	const includes = 2
-	return saysNothing(names) && x.eachRenderer(x.path, func(f *file, line int) bool {
+	key := strings.Join(names, " ")
+	if answer, known := x.renders[key]; known {
+		return answer
+	} else if x.renders == nil {
+		x.renders = map[string]bool{}
+	}
+	x.renders[key] = saysNothing(names) && x.eachRenderer(x.path, func(f *file, line int) bool {
 		return x.usedIn(f.path, span{1, len(f.lines)}, nil) && x.holdsRows(f.path, line)
 	}) || x.passedTo(x.path, names, includes)
+	return x.renders[key]
 }
 
 // passedTo reports whether what renders or includes a template binds one of its variables to the table's rows.

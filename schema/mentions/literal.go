@@ -3,6 +3,7 @@ package mentions
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -11,6 +12,7 @@ import (
 
 // literal judges the hits in a string, which may be SQL, a name, a template or prose.
 func (x *search) literal(n *ir.Node) {
+	sql := sync.OnceValue(func() bool { return isSQL(n.Text) })
 	for _, h := range x.hits(n.Text) {
 		line := int(n.Line)
 		if further := line + strings.Count(n.Text[:h.start], "\n"); strings.Contains(x.textOf(span{further, further}), h.text) {
@@ -19,12 +21,12 @@ func (x *search) literal(n *ir.Node) {
 		var doubt *graph.Doubt
 		switch call := callOf(n); {
 		case x.role == entityName && h.text != n.Text && !strings.HasSuffix(n.Text, "."+h.text):
-		case call != nil && takesNoColumn(strings.ToLower(call.ShortName())) && !isSQL(n.Text) && n.Up.Kind != ir.Pair:
+		case call != nil && takesNoColumn(strings.ToLower(call.ShortName())) && !sql() && n.Up.Kind != ir.Pair:
 		case x.common && call != nil && n.Up == call && isFlash(call):
 		case x.common && strings.HasPrefix(n.Text[h.end:], `="`): // an attribute in markup
 		case x.role == columnName && strings.HasSuffix(n.Text[:h.start], ":") && x.lacksParameter(call, h.text):
 			doubt, _ = x.nearest(circle{text: n.Text})
-		case isSQL(n.Text):
+		case sql():
 			doubt = x.inSQL(n.Text, h, statementOf(n), append(x.circles(n), x.wholeFile()))
 		case isNames(n.Text) || h.text == n.Text:
 			doubt = x.named(n, h)

@@ -200,6 +200,8 @@ type search struct {
 	providers []*ir.Node
 	// weighed caches what the words of each circle say.
 	weighed map[string]evidence
+	// renders caches the results of rendered.
+	renders map[string]bool
 }
 
 func (s *sweeper) search(t *target, f *file) []Mention {
