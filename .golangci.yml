@@ -17,10 +17,6 @@ linters:
     - unconvert
     - unparam
   settings:
-    govet:
-      # make lint runs this check through go vet. Here it would open the path that Go's build cache recorded for a cgo file,
-      # which under -trimpath may be that of another checkout, since removed.
-      disable: [cgocall]
     revive:
       rules:
         - name: context-as-argument

@@ -79,9 +79,12 @@ replay: build
 vet: $(HEADER)
 	$(GO) vet ./...
 
-# The linter's cache holds absolute paths, and under -trimpath would serve them to any checkout of the same code.
+# The linter opens the absolute paths that its own cache holds, and those that Go's holds for cgo files. Under -trimpath both
+# would serve them to any checkout of the same code. So this checkout has its own lint cache, and compiles its cgo packages
+# with a flag that does nothing but differ from one folder to another.
+OWN_CGO = $(shell $(GO) list -f '{{if .CgoFiles}}-gcflags={{.ImportPath}}=-D=$(firstword $(shell pwd | cksum)){{end}}' ./...)
 lint: vet
-	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" $(GOLANGCI_LINT) run ./...
+	GOFLAGS="$(GOFLAGS) $(OWN_CGO)" GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" $(GOLANGCI_LINT) run $(or $(PACKAGES),./...)
 
 lint-version:
 	@echo $(LINT_VERSION)
