@@ -106,21 +106,29 @@ func (x *search) isFormField() bool {
 	})
 }
 
+// place is a line of a file.
+type place struct {
+	file *file
+	line int
+}
+
 // eachRenderer visits the lines of other files that name a template, as a view or an include does, until one is accepted.
-func (x *search) eachRenderer(template string, accept func(f *file, line int) bool) bool {
+func (s *sweeper) eachRenderer(template string, accept func(f *file, line int) bool) bool {
+	const bundled = 2000 // a longer line is a bundler's, and holds a whole module
 	stem, _, _ := strings.Cut(path.Base(template), ".")
-	for _, f := range x.files {
-		if f.path == template || stem == "" || !strings.Contains(f.source, stem) {
-			continue
-		}
-		number := 0
-		for line := range strings.Lines(f.source) {
-			if number++; quotesFile(line, stem) && accept(x.open(f), number) {
-				return true
+	places, known := s.quoted[stem]
+	if !known && stem != "" {
+		for _, f := range s.files {
+			number := 0
+			for line := range strings.Lines(f.source) {
+				if number++; len(line) < bundled && quotesFile(line, stem) {
+					places = append(places, place{f, number})
+				}
 			}
 		}
+		s.quoted[stem] = places
 	}
-	return false
+	return slices.ContainsFunc(places, func(p place) bool { return p.file.path != template && accept(s.open(p.file), p.line) })
 }
 
 // quotesFile reports whether a line has a string that ends in a file's name, with or without its extension,
@@ -162,7 +170,7 @@ func (x *search) rendered(names []string) bool {
 func (x *search) passedTo(template string, names []string, includes int) bool {
 	fault.Bound()
 	return x.eachRenderer(template, func(f *file, line int) bool {
-		if corpus.IsTemplate(f.path) || x.Index.Program().Header(f.path) == nil || strings.Contains(f.path, ".blade.") {
+		if x.isTemplate(f.path) {
 			return includes > 0 && x.isRowAt(f, line, boundTo(f.textOf(span{line, line}), names), includes-1)
 		}
 		g := x.Index.Graph()
@@ -183,6 +191,10 @@ func (x *search) passedTo(template string, names []string, includes int) bool {
 		}
 		return false
 	})
+}
+
+func (s *sweeper) isTemplate(name string) bool {
+	return corpus.IsTemplate(name) || s.Index.Program().Header(name) == nil || strings.Contains(name, ".blade.")
 }
 
 // isRowAt reports whether a variable at a line of another template may be a row of the table.

@@ -13,9 +13,12 @@ import (
 // literal judges the hits in a string, which may be SQL, a name, a template or prose.
 func (x *search) literal(n *ir.Node) {
 	sql := sync.OnceValue(func() bool { return isSQL(n.Text) })
+	names := sync.OnceValue(func() bool { return isNames(n.Text) })
+	further, counted := int(n.Line), 0
 	for _, h := range x.hits(n.Text) {
+		further, counted = further+strings.Count(n.Text[counted:h.start], "\n"), h.start
 		line := int(n.Line)
-		if further := line + strings.Count(n.Text[:h.start], "\n"); strings.Contains(x.textOf(span{further, further}), h.text) {
+		if strings.Contains(x.textOf(span{further, further}), h.text) {
 			line = further
 		}
 		var doubt *graph.Doubt
@@ -28,7 +31,7 @@ func (x *search) literal(n *ir.Node) {
 			doubt, _ = x.nearest(circle{text: n.Text})
 		case sql():
 			doubt = x.inSQL(n.Text, h, statementOf(n), append(x.circles(n), x.wholeFile()))
-		case isNames(n.Text) || h.text == n.Text:
+		case names() || h.text == n.Text:
 			doubt = x.named(n, h)
 		case x.isMember() && inBraces(n.Text[:h.start]):
 			doubt = x.inTemplate(n.Text[:h.start], h)

@@ -105,6 +105,8 @@ type sweeper struct {
 	files  []*file
 	byPath map[string]*file
 	owners map[string]*owner
+	// quoted caches, for the stem of a template's name, the lines that name it.
+	quoted map[string][]place
 }
 
 // file is a shipped file. All but its text is made when first needed.
@@ -126,7 +128,7 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 	if len(r.Losses) == 0 {
 		return nil
 	}
-	s := &sweeper{Request: r, habits: conventionsOf(r.Index.Program().Models), nouns: nounsOf(r.Before, r.After), byPath: map[string]*file{}, owners: map[string]*owner{}}
+	s := &sweeper{Request: r, habits: conventionsOf(r.Index.Program().Models), nouns: nounsOf(r.Before, r.After), byPath: map[string]*file{}, owners: map[string]*owner{}, quoted: map[string][]place{}}
 	for _, name := range r.Index.Paths() {
 		if MayMention(name) && !r.Skip(name) && r.Index.Ships(name) {
 			text := string(r.Index.Text(name))
