@@ -143,13 +143,16 @@ func emptied(v *value) *value {
 func (r *run) made(n *ir.Node, parts []*value) *value {
 	v := &value{kind: object, id: r.newID(), listed: n.Kind == ir.List}
 	var fields []*ir.Decl
+	unnamed := false // set for a library's error whose fields are given by position, any of which may be its status
 	if types := n.TypeArguments(); len(types) > 0 {
 		if class := r.r.Value(types[0]).Decl; class != nil && class.Kind == ir.Struct {
 			v.class, v.listed = class, false
 			fields = slices.DeleteFunc(slices.Clone(class.Members), func(d *ir.Decl) bool { return d.Kind != ir.Field })
-			if strings.HasPrefix(class.Name, "Err") || strings.HasSuffix(class.Name, "Error") {
+			if isErrorType(class.Name) {
 				v.status = cmp.Or(r.statusOfName(class.Name), failed)
 			}
+		} else if v.listed && class == nil && types[0].Kind == ir.Type && isErrorType(types[0].ShortName()) {
+			v.listed, v.open, unnamed = false, true, true
 		}
 	}
 	for i, item := range n.Items() {
@@ -168,11 +171,15 @@ func (r *run) made(n *ir.Node, parts []*value) *value {
 			key = fields[i].Name
 		}
 		v.entries, v.keyed = append(v.entries, entry{key, p}), v.keyed || p.isKey() && fold(key) != "or"
-		if v.from |= derived(p).from &^ (fromCaller | fromHeader); statusIn(p) != 0 && (isStatusKey(key) || v.listed && (i > 0 && len(parts) <= 3 || p.kind == present)) {
+		if v.from |= derived(p).from &^ (fromCaller | fromHeader); statusIn(p) != 0 && (isStatusKey(key) || unnamed && v.status == 0 || v.listed && (i > 0 && len(parts) <= 3 || p.kind == present)) {
 			v.status = statusIn(p)
 		}
 	}
 	return v
+}
+
+func isErrorType(name string) bool {
+	return strings.HasPrefix(name, "Err") || strings.HasSuffix(name, "Error")
 }
 
 func (r *run) cast(n *ir.Node, v *value) *value {
@@ -184,6 +191,8 @@ func (r *run) cast(n *ir.Node, v *value) *value {
 		return r.not(r.not(v))
 	case v.isAbsent() && name == "string" && r.words.looseNull:
 		return v.with(func(own *value) { own.kind, own.known = constant, eval.Str("") })
+	case v.bare && n.Kids[1].Kind == ir.TypeOp && n.Kids[1].Text == "*": // an assertion that fails
+		return null.tainted(v.from)
 	case v.boxed:
 		return v.with(func(own *value) { own.boxed = false })
 	default:

@@ -174,7 +174,7 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 		if _, checks := j.check(n); checks || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
 			return testsCaller | mayRefuse
 		}
-		if j.is(name, readsCaller) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
+		if j.is(name, readsCaller) || j.opensSession(n) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
 			sum |= testsCaller
 		}
 		if j.is(name, writes) && !j.is(name, quiet) && j.target(n) == nil && !j.is(j.packageOf(n), quiet) {
@@ -195,6 +195,11 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 		return sum | mayAnswer
 	}
 	return sum
+}
+
+// opensSession reports whether a call asks a library for the session of a request.
+func (j *Judge) opensSession(call *ir.Node) bool {
+	return slices.ContainsFunc(call.Args(), j.isRequest) && j.is(j.packageOf(call), namesSession)
 }
 
 // readsKey reports whether code is spelled as reading credentials from a part of a request.

@@ -71,6 +71,8 @@ type value struct {
 	unset, rejected, listed bool
 	// bit is set for a test of a setting whose result is spelled 1 or 0.
 	bit bool
+	// bare is set for an error that is made of a text, and so has no type that code can name.
+	bare bool
 	// status is the HTTP status that it stands for as a response or error, or 0.
 	status status
 	known  eval.Value
@@ -202,7 +204,7 @@ func alike(a, b *value) bool {
 	if a == b {
 		return true
 	}
-	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed || a.boxed != b.boxed ||
+	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed || a.boxed != b.boxed || a.bare != b.bare ||
 		a.kind == opaque && a.from != b.from || a.scope != b.scope || a.class != b.class || (a.inner == nil) != (b.inner == nil) {
 		return false
 	}
@@ -232,7 +234,7 @@ func either(a, b *value, from sources) *value {
 	case a.isAbsent() && b.isAbsent():
 		v.kind = nothing
 	}
-	if a.status == b.status {
+	if v.bare = a.bare && b.bare; a.status == b.status {
 		v.status = a.status
 	} else if a.status != 0 && b.status != 0 {
 		v.status = failed

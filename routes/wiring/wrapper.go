@@ -71,6 +71,8 @@ func (s *Scan) unwrap(v eval.Value, method string, budget *int) (all []Wrapped) 
 	if v.Kind == eval.Object && v.Decl != nil && method != "" {
 		if fn := s.M.Get(v, method); fn.Kind == eval.Func || fn.Kind == eval.Hosted {
 			v = fn
+		} else if inner := s.embeddedHandlers(v); len(inner) == 1 {
+			return s.unwrap(inner[0], method, budget)
 		}
 	}
 	layer, inner := s.peel(v)
@@ -84,6 +86,19 @@ func (s *Scan) unwrap(v eval.Value, method string, budget *int) (all []Wrapped) 
 		all[i].Layers = append([]*Layer{layer}, all[i].Layers...)
 	}
 	return all
+}
+
+// embeddedHandlers returns the handlers that an object holds in embedded fields, whose methods it takes on.
+func (s *Scan) embeddedHandlers(v eval.Value) (handlers []eval.Value) {
+	if !v.Decl.File.Lang.Traits().Embeds {
+		return nil
+	}
+	for _, super := range v.Decl.Supers {
+		if held, ok := v.Field(typeName(super.Type)); ok && s.isHandler(held, 1) {
+			handlers = append(handlers, held)
+		}
+	}
+	return handlers
 }
 
 // mergeWrapped joins the ways to one handler: the wrappers that they do not share become uncertain.
