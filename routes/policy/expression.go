@@ -225,6 +225,9 @@ func (r *run) unary(f *frame, n *ir.Node, w world) []world {
 			}
 			return w.one(unknown)
 		case "-", "+", "~", "^", "++", "--", "<-", "void", "delete", "go":
+			if number, ok := v.known.Int(); ok && n.Text == "-" && n.Kids[0].Kind == ir.Number {
+				return w.one(literal(eval.Int(-number), 0))
+			}
 			return w.one(derived(v))
 		default:
 			return w.one(v)

@@ -50,7 +50,14 @@ func isAdapted(v *ir.Variable, wrapper *ir.Decl) bool {
 // IsSuccessor reports whether a wrapper's variable is, by its name or type, the handler that it was made to wrap.
 func IsSuccessor(v *ir.Variable, wrapper *ir.Decl) bool {
 	return v.Owner.Kind.IsCallable() && !v.Owner.Within(wrapper) &&
-		(isSuccessorName(v.Name) || fold(typeOf(v)) == "handler" || fold(typeOf(v)) == "handlerfunc")
+		(isSuccessorName(v.Name) || (fold(typeOf(v)) == "handler" || fold(typeOf(v)) == "handlerfunc") && !isReceiver(v) && !isPointer(v))
+}
+
+// isPointer reports whether a parameter is declared as a pointer, which no interface or function type is.
+func isPointer(v *ir.Variable) bool {
+	return slices.ContainsFunc(v.Owner.Params, func(p ir.Param) bool {
+		return p.Name == v.Name && p.Type != nil && p.Type.Kind == ir.TypeOp && p.Type.Text == "*"
+	})
 }
 
 func isReceiver(v *ir.Variable) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -231,7 +232,7 @@ func sameCause(a, b *cause, exactly bool) bool {
 func (w *world) absorb(other *world, force bool) bool {
 	from := (w.cause.from | other.cause.from) &^ (fromFailure | fromCaller | fromHeader)
 	apart := func(a, b *value) bool { return !force && !alike(a, b) && (decisive(a) || decisive(b)) }
-	if apart(w.v, other.v) {
+	if apart(w.v, other.v) || !force && w.picksOther(other) {
 		return false
 	}
 	var changed []slot
@@ -266,6 +267,14 @@ func (w *world) absorb(other *world, force bool) bool {
 		w.sentFor = &both
 	}
 	return true
+}
+
+// picksOther reports whether two ways give different numbers because their last test of a setting came out differently.
+// They are kept apart, so that a test of the number is still known to be one of that setting.
+func (w *world) picksOther(other *world) bool {
+	a, b := w.choices, other.choices
+	return a != nil && b != nil && a.test == b.test && a.holds != b.holds &&
+		w.v.known.Kind == eval.Number && other.v.known.Kind == eval.Number && !alike(w.v, other.v)
 }
 
 // decisive is value.matters, for the entries of an object too.
