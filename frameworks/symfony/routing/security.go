@@ -129,7 +129,8 @@ func grantedLayer(at wiring.Site, name string, roles []string) *wiring.Layer {
 	return l
 }
 
-// granted returns the steps for the IsGranted and Security attributes of a controller and its method.
+// granted returns the steps for the IsGranted and Security attributes of a controller and its method,
+// and for a parameter converter that is not one of Symfony's own.
 func (a *symfonyApp) granted(h wiring.Handler, method string) (layers []*wiring.Layer) {
 	for _, d := range [...]*ir.Decl{h.Class, h.Fn.Decl} {
 		if d == nil {
@@ -155,6 +156,11 @@ func (a *symfonyApp) granted(h wiring.Handler, method string) (layers []*wiring.
 					continue
 				}
 				layers = append(layers, l)
+			}
+		}
+		for _, attr := range a.attributes(d, "ParamConverter") {
+			if name := attr.Arg(-1, "converter"); name.Kind == eval.String && name.Text != "doctrine.orm" && name.Text != "datetime" {
+				layers = append(layers, &wiring.Layer{Site: attr.at, Name: name.Text, Effect: policy.Unknown, Why: "the converter may check a token in the request"})
 			}
 		}
 	}
