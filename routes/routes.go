@@ -76,12 +76,14 @@ type Step struct {
 	Uncertain string `json:",omitempty"`
 	// Model is the file of the project's own model that gives its effect, if one does.
 	Model string `json:",omitempty"`
-	// Setting names the application's setting on which its effect depends, if it does.
-	Setting string `json:",omitempty"`
+	// Settings names the application's settings on which its effect depends.
+	Settings []string `json:",omitempty"`
 	// Vouched is its name, if routes.guards makes it a guard although its code is seen to refuse nobody.
 	Vouched string `json:",omitempty"`
 
 	code graph.ID
+	// stops is set when it passes, but turns some requests away for another reason.
+	stops bool
 }
 
 // Trace is a route with its steps, in running order.

@@ -81,7 +81,7 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 	fault.Bound()
 	step := Step{
 		Kind: Middleware, Name: l.Name, Path: cmp.Or(l.Path, r.Path), Line: cmp.Or(l.Line, r.Line),
-		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain, Model: l.Model,
+		Via: via, Requires: l.Requires, Why: l.Why, Uncertain: l.Uncertain, Model: l.Model, Settings: l.Settings,
 	}
 	effect, names, after := l.Effect, []string{l.Name, l.Means}, t.state
 	if l.Means != "" {
@@ -89,7 +89,7 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 	}
 	if fn := l.Code.Fn; fn.Kind == eval.Func {
 		j := t.judge.Step(l.Code, requestFor(r, l.Sees), t.state)
-		after, step.Setting = j.After, j.Setting
+		after, step.Settings, step.stops = j.After, j.Settings, j.Stops
 		effect, step.Why, step.At, step.code = j.Effect, j.Why, placeOf(fn.Decl), graph.IDOf(fn.Decl)
 		if names = append(names, fn.Decl.Symbol().Qualified); effect != policy.Passes {
 			step.Requires = distinct(slices.Concat(l.Requires, j.Requires()))
@@ -100,6 +100,9 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 		if described, file := t.scan.Described(fn.Decl); file != "" {
 			effect, step.Why, step.Model = described, "", file
 		}
+	}
+	if len(l.Either) > 0 {
+		effect = t.either(r, l, &step)
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return policy.Names(t.settings.Guards, name) }) {
 		if effect == policy.Passes && step.At != "" {
@@ -129,11 +132,11 @@ func (t *tracer) checks(r *wiring.Route) (steps []Step) {
 		at := wiring.At(f.At)
 		steps = append(steps, Step{
 			Kind: Check, Name: f.Name, Path: at.Path, Line: at.Line, At: placeOf(f.In),
-			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Setting: j.Setting, Model: t.modelOf(f),
+			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Settings: j.Settings, Model: t.modelOf(f),
 		})
 	}
 	if d := r.Handler.Fn.Decl; len(steps) == 0 && j.Effect != policy.Passes {
-		steps = append(steps, Step{Kind: Check, Name: "refusal in the handler", Path: d.File.Path, Line: int(d.Line), Effect: j.Effect.String(), Why: j.Why, Setting: j.Setting})
+		steps = append(steps, Step{Kind: Check, Name: "refusal in the handler", Path: d.File.Path, Line: int(d.Line), Effect: j.Effect.String(), Why: j.Why, Settings: j.Settings})
 	}
 	return steps
 }
@@ -150,9 +153,12 @@ func (t *tracer) modelOf(f policy.Finding) string {
 
 // conclude gives the verdict.
 func (t *Trace) conclude(r *wiring.Route) {
-	var guard, doubt string
+	var guard, doubt, late string
 	for _, s := range t.Steps {
 		switch t.Model = cmp.Or(t.Model, s.Model); {
+		case s.Kind == Check && s.Effect == passes:
+			late = s.Why
+			continue
 		case s.Kind == Handler || s.Effect == passes:
 			continue
 		case s.Effect == guards && s.Uncertain == "":
@@ -169,6 +175,8 @@ func (t *Trace) conclude(r *wiring.Route) {
 	switch {
 	case guard != "":
 		t.Verdict, t.Why = Guarded, guard
+	case doubt != "" && (r.Stray || r.Handler.Opaque):
+		t.Verdict, t.Why = Unknown, strings.Replace(doubt, "open if", "unknown if", 1)
 	case doubt != "":
 		t.Verdict, t.Why = Unknown, doubt
 	case r.Stray:
@@ -176,7 +184,7 @@ func (t *Trace) conclude(r *wiring.Route) {
 	case r.Handler.Opaque && !r.Handler.Missing:
 		t.Verdict, t.Why = Unknown, "the code of its handler is not known"
 	default:
-		t.Verdict, t.Why = Open, "nothing refuses a caller without credentials"
+		t.Verdict, t.Why = Open, cmp.Or(late, "nothing refuses a caller without credentials")
 	}
 }
 

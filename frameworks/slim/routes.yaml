@@ -27,7 +27,8 @@ rules:
   - {on: app constructed route, call: add addMiddleware, hook: slim.add, gives: self}
   - {on: *apps, call: setBasePath, hook: slim.base, gives: self}
   - {on: *apps, call: run handle, do: serve}
-  - {on: route, call: setName setArgument setArguments setInvocationStrategy setOutputBuffering, gives: self}
+  - {on: route, call: setName, hook: slim.name, gives: self}
+  - {on: route, call: setArgument setArguments setInvocationStrategy setOutputBuffering, gives: self}
 routes:
   marks: App RouteCollectorProxy Bridge
   harmless: >-

@@ -1,4 +1,4 @@
-// Package slim holds what data cannot say of Slim's routes: its forms of middleware, redirects and the base path.
+// Package slim holds what data cannot say of Slim's routes: its forms of middleware, names, redirects and the base path.
 //
 // It imports the engines in routes and internal. Middleware that it cannot follow is a step of unknown effect.
 package slim
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/callable"
 	"github.com/sworn-index/sworn/routes/modelled"
@@ -15,7 +16,10 @@ import (
 )
 
 // Hooks are those that routes.yaml names.
-var Hooks = model.Hooks{"slim.add": modelled.Hook(add), "slim.redirect": modelled.Hook(redirect), "slim.base": modelled.Hook(setBase)}
+var Hooks = model.Hooks{
+	"slim.add": modelled.Hook(add), "slim.redirect": modelled.Hook(redirect), "slim.base": modelled.Hook(setBase),
+	"slim.name": modelled.Hook(setName),
+}
 
 // add takes middleware that is an object, the name of a class with or without a method, or a function.
 func add(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
@@ -29,12 +33,41 @@ func add(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
 	case v.Kind == eval.String:
 		callable.ClassLayer(s.Scan, l, name, v, code, strings.TrimLeft(method, ":"), "process", "__invoke")
 	default:
-		l = s.LayerOf(v, code)
+		if l = s.LayerOf(v, code); l.Effect == policy.Unknown && v.From != nil && v.From.New {
+			if name := classSetting(v.From.Node); name != "" {
+				l.Why, l.Settings = "its class is named by the setting "+name, []string{name}
+			}
+		}
 	}
 	if fn := l.Code.Fn; fn.Kind == eval.Func && len(fn.Decl.Params) == 3 { // Slim 3 passes the response before the next
 		l.Code.Next = 3
 	}
 	on.Use(l)
+	return c.Receiver
+}
+
+// classSetting returns the constant that names the class of `new $class` after `$class = CONSTANT`, or "".
+func classSetting(made *ir.Node) (name string) {
+	made.Kids[0].Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Var && len(n.Variable().Writes()) == 1 {
+			if binder, _ := n.Variable().Writes()[0].Node.Binder(); binder != nil && binder.Kind == ir.Assign {
+				n = binder.Kids[1]
+			}
+		}
+		if eval.NamesConstant(n) {
+			name = n.ShortName()
+		}
+		return n.Kind == ir.Type
+	})
+	return name
+}
+
+func setName(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
+	if name := c.Arg(0, "name"); name.Kind == eval.String && name.Proven() && s.M.Certain() {
+		on.Name(name.Text)
+	} else {
+		on.Name("")
+	}
 	return c.Receiver
 }
 

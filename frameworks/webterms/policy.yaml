@@ -78,14 +78,22 @@ name: webterms
 language: php
 policy:
   globals: {_SERVER: headers, _COOKIE: headers, _SESSION: session, _GET: input, _POST: input, _REQUEST: input}
+  lasting: unlink rmdir file_put_contents
   loose_null: true
 ---
 name: webterms
 language: go
 policy:
+  lasting: os.Remove os.RemoveAll os.WriteFile
   loose_null: true
 ---
 name: webterms
 language: typescript
 policy:
+  lasting: "fs.unlink* fs.rm* fs.writeFile* fs.promises.unlink fs.promises.rm fs.promises.writeFile fs/promises.unlink fs/promises.rm fs/promises.writeFile"
   promises: "*.verifyAsync *.verifyIdToken jose.jwtVerify hono/jwt.verify"
+---
+name: webterms
+language: python
+policy:
+  lasting: "os.remove os.unlink shutil.rmtree sqlalchemy.*.commit flask_sqlalchemy.*.commit sqlite3.*.commit psycopg*.commit"

@@ -100,8 +100,23 @@ func number(text string) Value {
 	return Value{}
 }
 
-// name evaluates a name that no scope binds.
+// NamesConstant reports whether a node is the name of a constant that code may define as it runs.
+func NamesConstant(n *ir.Node) bool {
+	return n.Kind == ir.Name && langOf(n).DefinesConstants && !n.Is(ir.FunctionName|ir.ClassName)
+}
+
+// name evaluates a name that no scope binds. A constant that the source leaves open has the value that the user states.
 func (m *Machine) name(n *ir.Node) Value {
+	v := m.nameInSource(n)
+	if len(m.host.Settings) > 0 && NamesConstant(n) && (v.Kind == Extern || !v.Proven()) {
+		if stated, ok := m.Setting(ir.LastSegment(n.Text)); ok {
+			return stated
+		}
+	}
+	return v
+}
+
+func (m *Machine) nameInSource(n *ir.Node) Value {
 	lang := langOf(n)
 	if lang.Name != nil {
 		if v, ok := lang.Name(n); ok {
@@ -111,7 +126,7 @@ func (m *Machine) name(n *ir.Node) Value {
 	switch {
 	case lang.ModuleObject && (n.Text == "module" || n.Text == "exports") && !m.lazy:
 		return m.moduleObject(n.File(), n.Text)
-	case lang.DefinesConstants && !n.Is(ir.FunctionName|ir.ClassName):
+	case NamesConstant(n):
 		if v, ok := m.defined[ir.LastSegment(n.Text)]; ok && !m.lazy {
 			return v
 		}

@@ -34,6 +34,9 @@ type Host struct {
 	Describes func(d *ir.Decl) bool
 	// Lost is told of what was not followed.
 	Lost func(m *Machine, loss Loss)
+	// KeepsOperators makes a | b and a & b, where a is a class or comes from outside, an unknown value whose From is
+	// a call of that name with both operands.
+	KeepsOperators bool
 	// Settings holds the values that the user states for environment variables and configuration keys: strings, bools and int64s.
 	Settings map[string]any
 }

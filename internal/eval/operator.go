@@ -66,6 +66,10 @@ func (m *Machine) binary(op string, left, right *ir.Node) Value {
 	if op == "." || op == "+" && (isText(a) || isText(b)) && !lang.PlusUnitesMaps {
 		return m.concat(a, b)
 	}
+	if m.host.KeepsOperators && (op == "|" || op == "&") && !b.isCollection() &&
+		(a.Kind == Class || a.Kind == Extern || a.From != nil && (a.From.Name == "|" || a.From.Name == "&")) {
+		return Value{Likely: a.Likely || b.Likely, From: &Call{Node: left.Up, Name: op, Args: []Value{a, b}}}
+	}
 	return m.either(a, func(a Value) Value {
 		return m.either(b, func(b Value) Value { return m.combine(op, a, b, lang).doubted(a.Likely || b.Likely) })
 	})

@@ -56,7 +56,14 @@ func doubtsOf(t *routes.Trace) (doubts []Cause) {
 		why := s.Name + ": " + cmp.Or(s.Why, s.Uncertain, "its effect is not known")
 		if (s.Effect == "unknown" || s.Effect == "guards" && s.Uncertain != "") && !slices.ContainsFunc(doubts, func(c Cause) bool { return c.Why == why }) {
 			doubts = append(doubts, Cause{Why: why, Path: s.Path, Line: s.Line, Settle: settling(&s)})
+			if len(doubts) == 1 && len(s.Settings) > 0 { // later doubts matter only for the values that let the caller in
+				doubts[0].Why = t.Why
+				break
+			}
 		}
+	}
+	for i := 1; i < len(doubts); i++ { // an earlier step may have refused
+		doubts[i].Why = strings.Replace(doubts[i].Why, "open if", "unknown if", 1)
 	}
 	if len(doubts) == 0 {
 		return []Cause{{Why: t.Why, Path: t.Path, Line: t.Line}}
@@ -71,15 +78,18 @@ var settingRead = sync.OnceValue(func() *regexp.Regexp {
 
 // settling returns the lines of settings that would decide a step.
 func settling(s *routes.Step) []string {
-	setting := s.Setting
-	if found := settingRead().FindStringSubmatch(s.Uncertain); setting == "" && found != nil {
-		setting = found[1] + found[2]
+	var values []string
+	for _, setting := range s.Settings {
+		values = append(values, fmt.Sprintf("values.%q = VALUE", setting))
+	}
+	if found := settingRead().FindStringSubmatch(s.Uncertain); values == nil && found != nil {
+		values = []string{fmt.Sprintf("values.%q = VALUE", found[1]+found[2])}
 	}
 	name, _, _ := strings.Cut(s.Name, " (")
 	switch {
-	case setting != "":
-		return []string{fmt.Sprintf("values.%q = VALUE", setting)}
-	case s.Effect != "unknown" || name == "closure" || name == "..." || strings.ContainsAny(name, " …"):
+	case values != nil:
+		return []string{strings.Join(values, " and ")}
+	case s.Effect != "unknown" || name == "closure" || name == "..." || strings.ContainsAny(name, " …()$"):
 		return nil
 	case s.Kind == routes.Check:
 		return []string{fmt.Sprintf("checks = [%q]", name)}

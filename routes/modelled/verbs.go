@@ -60,6 +60,7 @@ func (s *Scan) apply(rule *model.Rule, on *Value, c *eval.Call) (result eval.Val
 		if verb.Alone {
 			on = s.Alone(on, cmp.Or(gives, on.Type), c)
 			s.route(on, verb, c, c.Pick(verb.Handler))
+			on.Name(policy.Unnamed)
 			return eval.Own(on)
 		}
 		s.route(on, verb, c, c.Pick(verb.Handler))

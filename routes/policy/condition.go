@@ -122,7 +122,11 @@ func (r *run) split(f *frame, n *ir.Node, v *value, w world) (yes, no []world) {
 		way := w
 		if from&^fromCaller == fromSetting {
 			test, negated := r.settingTest(n, v)
-			if made := w.choices.find(test); made == nil {
+			if stated, ok := r.Stated[test].(bool); ok && v.label == "" {
+				if stated != holds {
+					continue
+				}
+			} else if made := w.choices.find(test); made == nil {
 				way.choices = &choice{test, holds != negated, w.choices}
 			} else if made.holds != (holds != negated) {
 				continue
@@ -137,9 +141,15 @@ func (r *run) split(f *frame, n *ir.Node, v *value, w world) (yes, no []world) {
 }
 
 // settingTest words a test of a setting, and reports whether the condition is its opposite.
+// A test whose setting has no name goes by its text, after its function's name if it reads a local variable.
 func (r *run) settingTest(n *ir.Node, v *value) (test string, negated bool) {
 	if v.label != "" {
 		return v.label, v.rejected
+	}
+	if anyNode(n, func(n *ir.Node) bool {
+		return n.Kind == ir.This || n.Kind == ir.Var && n.Variable().Owner.Kind.IsCallable()
+	}) {
+		return Source(r.r, n) + " in " + n.In.Symbol().Name, false
 	}
 	return Source(r.r, n), false
 }

@@ -67,6 +67,7 @@ type described struct {
 	Authenticates model.Words `yaml:"authenticates" doc:"the whole names of the functions that make middleware of strategies"`
 	Promises      model.Words `yaml:"promises" doc:"the whole names of the functions whose result or failure counts only once it is awaited"`
 	Throws        model.Words `yaml:"throws" doc:"the whole names of the functions that end the request by throwing"`
+	Lasting       model.Words `yaml:"lasting" doc:"the whole names of the functions whose change stays, whatever the handler does next"`
 	NextFails     bool        `yaml:"next_fails" doc:"set when an argument to the next handler is an error"`
 	LooseNull     bool        `yaml:"loose_null" doc:"set when a missing header may read as an empty string, and a member of null is no failure"`
 }
@@ -148,8 +149,8 @@ type vocabulary struct {
 	patterns []rolePattern
 	globals  map[string]string
 
-	authenticates, promises, throws model.Words
-	nextFails, looseNull            bool
+	authenticates, promises, throws, lasting model.Words
+	nextFails, looseNull                     bool
 }
 
 // rolePattern gives a role to the names that fit it. One that is written with a ! before it takes the role away.
@@ -187,6 +188,7 @@ func (v *vocabulary) add(d *described) {
 		v.globals[name] = meaning
 	}
 	v.authenticates = append(v.authenticates, d.Authenticates...)
+	v.lasting = append(v.lasting, d.Lasting...)
 	v.promises, v.throws = append(v.promises, d.Promises...), append(v.throws, d.Throws...)
 	v.nextFails, v.looseNull = v.nextFails || d.NextFails, v.looseNull || d.LooseNull
 }

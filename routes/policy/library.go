@@ -264,7 +264,7 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 		return w.one(&value{kind: present, status: s, label: c.name, from: v.from &^ (fromRequest | fromCaller | fromHeader)})
 	case r.is(c.name, stores) && len(c.args) == 3 && c.args[0].kind == part:
 		return r.keep(stateBag, c.args[1], c.args[2], w).one(theRequest)
-	case len(c.args) > 0 && c.args[0].kind == part && r.is(c.name, namesRequest):
+	case len(c.args) > 0 && c.args[0].kind == part && (r.is(c.name, namesRequest) || of != nil && r.is(c.node.Kids[0].Kids[0].ShortName()+"."+c.name, namesRequest)):
 		return w.one(c.args[0])
 	case len(c.args) > 0 && c.args[0].from == fromRoute && r.is(c.name, namesRequest): // a URL that is parsed
 		return w.one(theRequest)

@@ -72,9 +72,12 @@ type Code struct {
 type Request struct {
 	// Method is "" for any. Path is as the step sees it, and FullPath has the prefixes that mounts have taken off.
 	Method, Path, FullPath string
-	// Endpoint is the name by which the framework knows the route, or "".
+	// Endpoint is the name by which the framework knows the route, Unnamed, or "" if that is not known.
 	Endpoint string
 }
+
+// Unnamed is the Endpoint of a route that is known to have no name.
+const Unnamed = "\x01"
 
 // State is what earlier steps have left in a request. The zero State is that of a request which has just come in.
 type State struct {
@@ -138,8 +141,11 @@ type Finding struct {
 // Judgement is what a piece of code does to one request.
 type Judgement struct {
 	Effect Effect
-	// Why explains an effect that is unknown, and Setting names the setting that decides it, if one does.
-	Why, Setting string
+	// Why explains an effect that is unknown, or a refusal that comes too late. Settings names those that decide the effect.
+	Why      string
+	Settings []string
+	// Stops is set when code that passes turns some requests away for another reason.
+	Stops bool
 	// After is the state in which the next step finds the request.
 	After    *State
 	Findings []Finding

@@ -91,7 +91,9 @@ func (r *run) routed(word string) *value {
 	case r.is(word, namesPathAndQuery):
 		text = r.request.Path
 	case r.is(word, namesEndpoint):
-		text = r.request.Endpoint
+		if text = r.request.Endpoint; text == Unnamed {
+			return null.tainted(fromRoute)
+		}
 	case word == "method":
 		text = r.request.Method
 	default:
@@ -173,6 +175,8 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 	switch {
 	case r.is(c.name, stores) && len(c.args) >= 2 && of.bag != headerBag:
 		return r.keep(of.bag, c.args[len(c.args)-2], c.args[len(c.args)-1], w).one(of)
+	case len(c.args) == 0 && of.bag == parameterBag && r.is("route."+word, namesEndpoint):
+		return w.one(r.routed("route." + word))
 	case len(c.args) == 0 && of.bag != wholeRequest && !r.is(word, namesUser|namesIdentity):
 		if of.bag >= inputBag && !r.is(word, namesInput) {
 			return w.one(derived(of))
@@ -200,6 +204,8 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 		in, isBag = headerBag, true
 	}
 	switch {
+	case isBag && key.kind == opaque && key.from&^(fromSetting|fromOutside) == 0 && r.holdsKeyName(c.node):
+		return w.one(r.entry(in, &value{label: c.node.Args()[0].ShortName()}, w))
 	case isBag && in == inputBag && key.known.Kind != eval.String:
 		return r.fill(f, c, &value{from: fromInput}, w).one(&value{from: fromInput})
 	case !isBag && r.is(word, namesPlain):
@@ -214,6 +220,12 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 		v = r.missingHeader(c, v)
 	}
 	return w.one(v)
+}
+
+// holdsKeyName reports whether a call's one argument is a field that holds the name of a credential, as this.apiKeyName does.
+func (r *run) holdsKeyName(call *ir.Node) bool {
+	args := call.Args()
+	return len(args) == 1 && args[0].Kind == ir.Member && strings.HasSuffix(fold(args[0].Text), "name") && r.is(args[0].Text, namesCredential)
 }
 
 // missingHeader tells null from undefined and from an empty text, where the call that reads a header or cookie shows which it gives.

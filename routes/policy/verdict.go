@@ -191,12 +191,14 @@ func (r *run) judgement(ends []ending) (j Judgement, onward []world) {
 		j.Why = r.lost
 	case slices.ContainsFunc(d.File.Damage, func(r ir.Region) bool { return r.From <= d.EndLine && d.StartLine <= r.To }):
 		j.Why = "its code has a syntax error"
+	case len(onward) == 0 && len(turned) == len(by[refused]) && r.workDone(turned) != nil:
+		j.Effect, j.Why = Passes, "it refuses only after "+Source(r.r, r.workDone(turned))+" has done its work"
 	case len(onward) == 0 && worked >= 0:
 		j.Why = "it refuses only after " + Source(r.r, by[refused][worked].worked) + ", which may do its work"
 	case len(onward) == 0 && (len(by[refused]) > 0 || len(turned) > 0 && r.code.Style != Handles):
 		j.Effect = Guards
 	case len(by[refused]) > 0:
-		j.Why, j.Setting = r.explain(onward, by[refused])
+		j.Why, j.Settings = r.explain(onward, by[refused])
 	case len(by[unexplained]) > 0:
 		j.Why = "it turns some requests away on a test that is not seen to concern the caller"
 	case doubted >= 0:
@@ -204,33 +206,15 @@ func (r *run) judgement(ends []ending) (j Judgement, onward []world) {
 	case len(onward) == 0 && (r.code.Style != Handles && !r.is(r.stepName(), namesPlain) || len(turned) > 0):
 		j.Why = "it is not seen to hand the request on"
 	default:
-		j.Effect, j.Findings = Passes, nil
+		j.Effect, j.Findings, j.Stops = Passes, nil, len(by[stopped])+len(by[perhaps]) > 0
 	}
 	return j, onward
 }
 
-// explain says why some ways get through and others are refused, and names the setting that decides, if one does.
-func (r *run) explain(onward, turned []world) (why, setting string) {
-	agree := func(worlds []world, test string, holds bool) bool {
-		return !slices.ContainsFunc(worlds, func(w world) bool { made := w.choices.find(test); return made == nil || made.holds != holds })
-	}
-	for _, side := range [...][]world{onward, turned} {
-		for c := side[0].choices; c != nil; c = c.previous {
-			lets := c.holds == (&side[0] == &onward[0])
-			needed, enough := agree(onward, c.test, lets), agree(turned, c.test, !lets)
-			if !needed && !enough || agree(turned, c.test, lets) || agree(onward, c.test, !lets) {
-				continue
-			}
-			verdicts := map[bool]string{lets: "unknown", !lets: "unknown"}
-			if needed {
-				verdicts[!lets] = "guarded"
-			}
-			if enough {
-				verdicts[lets] = "open"
-			}
-			name, _, _ := strings.Cut(c.test, " is ")
-			return "it depends on the setting " + c.test + ": " + verdicts[true] + " if true, " + verdicts[false] + " if false", name
-		}
+// explain says why some ways get through and others are refused, and names the settings that decide, if any do.
+func (r *run) explain(onward, turned []world) (why string, settings []string) {
+	if why, settings = deciding(onward, turned); why != "" {
+		return why, settings
 	}
 	var from sources
 	for _, w := range slices.Concat(onward, turned) {
@@ -238,13 +222,13 @@ func (r *run) explain(onward, turned []world) (why, setting string) {
 	}
 	switch b := turned[0].cause.blame; {
 	case b != nil && b.unsure:
-		return "it is not known what " + Source(r.r, b.at) + " comes to without credentials", ""
+		return "it is not known what " + Source(r.r, b.at) + " comes to without credentials", nil
 	case from&fromRoute != 0:
-		return "it exempts some requests by their path or method", ""
+		return "it exempts some requests by their path or method", nil
 	case from&fromSetting != 0:
-		return "whether it checks the caller depends on a setting", ""
+		return "whether it checks the caller depends on a setting", nil
 	default:
-		return "it checks the caller only on some of its paths", ""
+		return "it checks the caller only on some of its paths", nil
 	}
 }
 

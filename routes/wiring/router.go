@@ -114,6 +114,10 @@ type Layer struct {
 	Call *eval.Call
 	// Members run in its place, if it names a group.
 	Members []*Layer
+	// Either holds lists of layers, if it lets on a request that gets through any one of the lists.
+	Either [][]*Layer
+	// Settings names the application's settings that say what it is, if it is not known for want of them.
+	Settings []string
 	// Unlisted keeps it out of a route's list of middleware, as befits what is global or is not written as middleware.
 	Unlisted bool
 	// Uncertain says why it may not run, if it may not.
@@ -135,6 +139,15 @@ func (s *Scan) NewRouter(at Site, order Order) *Router {
 
 // Routing implements Routing.
 func (r *Router) Routing() *Router { return r }
+
+// Name gives the routes that it holds itself the name by which the framework knows them.
+func (r *Router) Name(name string) {
+	for _, e := range r.entries {
+		if e.endpoint != nil {
+			e.endpoint.Handler.Endpoint = name
+		}
+	}
+}
 
 // Use adds middleware.
 func (r *Router) Use(layers ...*Layer) { r.layers = append(r.layers, r.scan.Here(layers...)...) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/decorated"
@@ -190,6 +191,7 @@ func (x *djangoScan) classPermissions(class *ir.Decl, verb, action string, optio
 }
 
 func (x *djangoScan) permissions(classes eval.Value, method string, at wiring.Site) []*wiring.Layer {
+	fault.Bound()
 	outside := func(full string) *wiring.Layer {
 		l := x.Outside(at, ir.LastSegment(full), full)
 		if strings.HasSuffix(full, "ReadOnly") && l.Effect == policy.Guards && (method == "" || wiring.Word("GET HEAD OPTIONS ANY", method)) {
@@ -199,6 +201,8 @@ func (x *djangoScan) permissions(classes eval.Value, method string, at wiring.Si
 	}
 	return wiring.EachLayer(classes, func(v eval.Value) (layers []*wiring.Layer) {
 		switch v = x.imported(v); {
+		case composition(v) != nil:
+			return x.composed(composition(v), method, at)
 		case v.Kind == eval.Class:
 			v = x.M.Instance(v.Decl)
 		case v.Kind == eval.Object && v.Decl != nil:
@@ -217,4 +221,26 @@ func (x *djangoScan) permissions(classes eval.Value, method string, at wiring.Si
 		}
 		return append(layers, wiring.Uncertain(x.Judged(at, v, "has_object_permission", policy.Code{Style: policy.Decides}), "it runs only when the view fetches an object")...)
 	})
+}
+
+// composition returns the operation that makes a permission of two others, as in A | B or (A & B)(), or nil.
+func composition(v eval.Value) *eval.Call {
+	c := v.From
+	if c != nil && c.Callee.Kind == eval.Unknown && c.Callee.From != nil {
+		c = c.Callee.From
+	}
+	if v.Kind != eval.Unknown || c == nil || c.Name != "|" && c.Name != "&" {
+		return nil
+	}
+	return c
+}
+
+// composed returns the layers of A & B, which are those of both, or the one layer of A | B.
+func (x *djangoScan) composed(c *eval.Call, method string, at wiring.Site) []*wiring.Layer {
+	fault.Bound()
+	a, b := x.permissions(x.M.List(c.Args[0]), method, at), x.permissions(x.M.List(c.Args[1]), method, at)
+	if c.Name == "&" {
+		return slices.Concat(a, b)
+	}
+	return []*wiring.Layer{{Site: at, Name: x.Source(c.Node), Either: [][]*wiring.Layer{a, b}}}
 }

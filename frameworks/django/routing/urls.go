@@ -59,8 +59,9 @@ func findDjangoRoutes(s *wiring.Scan, marked []string) {
 	x := &djangoScan{Views: decorated.NewViews(s), marked: marked, included: map[*ir.Decl]bool{}}
 	s.Precedence = wiring.InOrder
 	x.InterpretViews(eval.Host{
-		Wants: func(name string) bool { return makesDjangoPattern(name) || makesDRFRouter(name) },
-		Call:  x.call, Method: x.routerMethod, Get: x.get,
+		KeepsOperators: true,
+		Wants:          func(name string) bool { return makesDjangoPattern(name) || makesDRFRouter(name) },
+		Call:           x.call, Method: x.routerMethod, Get: x.get,
 	})
 	var confs []*ir.File
 	for _, name := range marked {
