@@ -33,10 +33,9 @@ func add(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
 	case v.Kind == eval.String:
 		callable.ClassLayer(s.Scan, l, name, v, code, strings.TrimLeft(method, ":"), "process", "__invoke")
 	default:
-		if l = s.LayerOf(v, code); l.Effect == policy.Unknown && v.From != nil && v.From.New {
-			if name := classSetting(v.From.Node); name != "" {
-				l.Why, l.Settings = "its class is named by the setting "+name, []string{name}
-			}
+		l = s.LayerOf(v, code)
+		if setting := classSetting(v.Node); setting != "" && l.Effect == policy.Unknown {
+			l.Why, l.Settings = "its class is named by the setting "+setting, []string{setting}
 		}
 	}
 	if fn := l.Code.Fn; fn.Kind == eval.Func && len(fn.Decl.Params) == 3 { // Slim 3 passes the response before the next
@@ -47,19 +46,22 @@ func add(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
 }
 
 // classSetting returns the constant that names the class of `new $class` after `$class = CONSTANT`, or "".
-func classSetting(made *ir.Node) (name string) {
-	made.Kids[0].Walk(func(n *ir.Node) bool {
-		if n.Kind == ir.Var && len(n.Variable().Writes()) == 1 {
-			if binder, _ := n.Variable().Writes()[0].Node.Binder(); binder != nil && binder.Kind == ir.Assign {
-				n = binder.Kids[1]
+func classSetting(made *ir.Node) string {
+	if made == nil || made.Kind != ir.New {
+		return ""
+	}
+	class := made.Kids[0]
+	if class.Kind == ir.Var {
+		for _, write := range class.Variable().Writes() {
+			if binder, _ := write.Node.Binder(); binder != nil && binder.Kind == ir.Assign && binder.Pos < made.Pos {
+				class = binder.Kids[1]
 			}
 		}
-		if eval.NamesConstant(n) {
-			name = n.ShortName()
-		}
-		return n.Kind == ir.Type
-	})
-	return name
+	}
+	if !eval.NamesConstant(class) {
+		return ""
+	}
+	return class.ShortName()
 }
 
 func setName(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {

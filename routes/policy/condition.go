@@ -120,7 +120,7 @@ func (r *run) split(f *frame, n *ir.Node, v *value, w world) (yes, no []world) {
 	}
 	for _, holds := range [...]bool{true, false} {
 		way := w
-		if from&^fromCaller == fromSetting {
+		if from&^fromCaller == fromSetting || eval.NamesConstant(n) && !v.ofCaller() {
 			test, negated := r.settingTest(n, v)
 			if stated, ok := r.Stated[test].(bool); ok && v.label == "" {
 				if stated != holds {
