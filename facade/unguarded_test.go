@@ -86,7 +86,7 @@ func TestHandlersThatAreNotFollowedAreResiduals(t *testing.T) {
 		flask   = "-- app.py --\nfrom flask import Flask\napp = Flask(__name__)\n@app.get('/a')\ndef a(): return ''\n"
 		fastAPI = "-- app.py --\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get('/a')\ndef a(): return ''\n"
 		nest    = "-- main.ts --\nimport { Controller, Get, Module } from '@nestjs/common';\nimport { NestFactory } from '@nestjs/core';\n" +
-			"function Crud() { class Base { @Get() all() {} } return Base; }\n@Controller('a') class A extends Crud() {}\n" +
+			"function Crud() { class Base { @Get() all() {} } decorate(Base); return Base; }\n@Controller('a') class A extends Crud() {}\n" +
 			"@Module({ controllers: [A] }) class M {}\nasync function main() { const app = await NestFactory.create(M);\n"
 	)
 	for _, c := range [][2]string{

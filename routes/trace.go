@@ -40,6 +40,7 @@ func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
 		return harmless[name]
 	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
+	judge.Intercepts = scan.Intercepts
 	return &tracer{scan: scan, judge: judge, settings: settings, fresh: &policy.State{}}
 }
 

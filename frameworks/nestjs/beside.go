@@ -11,7 +11,7 @@ import (
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
-// Routes that no method of a controller declares: those of the HTTP adapter, and of a base class that a function makes.
+// Routes that no method of a controller declares: those of the HTTP adapter.
 
 // serveDirectly adds a handler that is given to the application or its adapter with a path, and reports whether the call gives one.
 // No guard and no global prefix applies to it, only the middleware that app.use has added by then.
@@ -51,30 +51,4 @@ func noteAdapterRoutes(s *wiring.Scan, marked []string) {
 			s.Gap(wiring.At(n), "a route is added to the HTTP adapter")
 		}
 	}
-}
-
-// mixedIn notes a base of a controller that a function makes, as in "extends Crud(Order)", if it may bring routes.
-// It returns a layer for the guards that such a base may bring.
-func (a *nestApp) mixedIn(class *ir.Decl) (layers []*wiring.Layer) {
-	for _, ancestor := range a.Ancestors(class) {
-		for i := 0; ancestor.Decl != nil && i < len(ancestor.Decl.Supers); i++ {
-			super := ancestor.Decl.Supers[i]
-			name := super.Type
-			if name.Kind == ir.Type {
-				name = name.Kids[0]
-			}
-			if base := a.Value(name); super.Relation != ir.Extends || !name.IsCall() && (base.Decl != nil && base.Decl.Kind == ir.Class || base.Name != "" && !strings.Contains(base.Name, "(")) {
-				continue
-			}
-			a.Gap(wiring.At(name), "a controller's base class is made by a function, and may bring routes")
-			var maker *ir.Decl
-			if name.IsCall() {
-				maker = wiring.CalledBy(a.Scan, name)
-			}
-			if maker == nil || wiring.Mentions(a.Text(maker.File.Path), "Guard", "Auth") {
-				layers = append(layers, &wiring.Layer{Site: wiring.At(name), Name: a.Source(name), Why: "the guards of this base class are not known", Unlisted: true})
-			}
-		}
-	}
-	return layers
 }

@@ -86,10 +86,9 @@ func (n *nestDecorators) named(d *ir.Decl, name string) []*eval.Call {
 
 // lineage returns the decorators of a class and then of its ancestors.
 func (n *nestDecorators) lineage(class *ir.Decl) (all []*eval.Call) {
-	for _, ancestor := range n.Ancestors(class) {
-		if ancestor.Decl != nil && ancestor.Decl.Kind == ir.Class {
-			all = append(all, n.of(ancestor.Decl)...)
-		}
+	classes, _ := n.bases(class)
+	for _, base := range classes {
+		all = append(all, n.of(base)...)
 	}
 	return all
 }

@@ -183,7 +183,7 @@ func (a *nestApp) register(class, module *ir.Decl, doubt *graph.Doubt) {
 	if base.Node != nil {
 		prefix = prefix.Then(wiring.TokenPaths(base), false)
 	}
-	for _, method := range wiring.MethodsOf(a.Scan, class) {
+	for _, method := range a.methods(class) {
 		for _, d := range a.of(method) {
 			if wiring.IsVerb(d.Name) || d.Name == "All" || d.Name == "Sse" {
 				for _, e := range a.add(class, method, d, prefix, a.versions(method, version), doubt) {

@@ -146,6 +146,14 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 	if worlds, ok := r.handingOn(f, c, callee, w); ok {
 		return worlds
 	}
+	if v := r.asked(c.node, c.receiver); v != nil {
+		return w.one(v)
+	}
+	if in := r.intercepted(c.node); in.Effect == Guards {
+		return r.refuse(f, c.node, c.name+" > "+in.Name, in.Requires, w)
+	} else if in.Effect == Unknown {
+		w = w.doubting("it calls " + c.name + ", which " + in.Name + " may guard")
+	}
 	if check, ok := r.check(c.node); ok {
 		return r.checking(f, c, check, w)
 	}

@@ -240,6 +240,9 @@ func (r *run) instanceOf(f *frame, n *ir.Node, w world) []world {
 	if len(n.Kids) > 2 {
 		w = r.assign(f, n.Kids[2], v, w)
 	}
+	if answer := r.asked(n, nil); answer != nil {
+		return w.one(answer)
+	}
 	switch takes, sure := r.takes(n.Kids[1], v); {
 	case v.kind == anonymous:
 		return w.one(boolean(anyNode(n.Kids[1], func(n *ir.Node) bool { return strings.Contains(n.Text, "Anonymous") }), v))

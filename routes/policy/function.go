@@ -16,7 +16,7 @@ func (r *run) own(f *frame, c *call, callee *value, w world) []world {
 	fault.Bound()
 	d := callee.known.Decl
 	weight := r.weight(d, deepestReach)
-	if why := r.wrapped(d); why != "" {
+	if why := r.wrapped(d, r.intercepted(c.node).Name); why != "" {
 		w = w.doubting(why)
 	}
 	if f.depth < deepestCall && !f.runs(d) && (callee.scope != nil || r.isWorthEntering(f, c, d, weight, w)) {

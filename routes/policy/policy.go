@@ -66,6 +66,8 @@ type Code struct {
 	CallerAt int
 	// Metadata answers a guard that asks what decorates the route, if set.
 	Metadata Metadata
+	// Asked answers a step that asks about the route's handler in another way, if set.
+	Asked Asked
 }
 
 // Request is the route that is asked for. Paths have a hole for each parameter.
@@ -169,6 +171,8 @@ type Judge struct {
 	// IsTest, if set, tells the files whose code does not run in the application.
 	IsTest   func(path string) bool
 	Deciders Deciders
+	// Intercepts, if set, tells the calls that the framework checks before they run.
+	Intercepts Intercepts
 
 	m      *eval.Machine
 	r      *resolve.Resolver

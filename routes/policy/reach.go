@@ -67,9 +67,12 @@ func (r *run) mayTest(c *call) bool {
 	})
 }
 
-// wrapped says why a function's decorator or annotation may refuse the caller, or returns "".
-func (r *run) wrapped(d *ir.Decl) string {
+// wrapped says why a function's decorator or annotation may refuse the caller, or returns "". The one named settled is left out.
+func (r *run) wrapped(d *ir.Decl, settled string) string {
 	for _, n := range d.Annotations {
+		if settled != "" && n.ShortName() == settled {
+			continue
+		}
 		decorator := n
 		if n.IsCall() {
 			decorator = n.Kids[0]
@@ -171,7 +174,7 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 			sum |= mayFail
 		}
 	case ir.Call, ir.New:
-		if _, checks := j.check(n); checks || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
+		if _, checks := j.check(n); checks || j.intercepted(n).Effect != Passes || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
 			return testsCaller | mayRefuse
 		}
 		if j.is(name, readsCaller) || j.opensSession(n) || j.readsKey(bare(name), n.Kids[0], n.Args()) {

@@ -71,6 +71,8 @@ type Scan struct {
 	Precedence Precedence
 	// Deciders, if set, finds the project's policies that are asked about a caller without credentials.
 	Deciders policy.Deciders
+	// Intercepts, if set, tells the calls that the framework checks before they run.
+	Intercepts policy.Intercepts
 
 	routers []*Router
 	gaps    []Gap

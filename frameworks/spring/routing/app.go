@@ -33,10 +33,14 @@ var Routes = &wiring.Framework{
 // springApp is one application: the code under a folder with a main class, and that of the libraries beside it.
 type springApp struct {
 	*wiring.Scan
-	base       string
-	classes    []*ir.Decl
-	properties map[string]springProperty
-	security   springSecurity
+	base string
+	// foreign holds the folders of the modules that are no part of it.
+	foreign []string
+	// imports is set when its settings name further sources of settings, and weaves when method security needs no proxy.
+	imports, weaves bool
+	classes         []*ir.Decl
+	properties      map[string]springProperty
+	security        springSecurity
 	// prefixed is set when configurePathMatch may put something before a controller's paths.
 	prefixed *graph.Doubt
 }
@@ -45,12 +49,16 @@ type springApp struct {
 type springProperty struct {
 	value          string
 	varies, stated bool
+	// sequence is set for a YAML list, whose items the value has with commas between.
+	sequence bool
 }
 
 // springMapping is one method and path of a controller's method.
 type springMapping struct {
 	wiring.Endpoint
 	method, pattern string
+	// numbered is the pattern with a 0 for each parameter that must be a number.
+	numbered string
 }
 
 func findSpringRoutes(s *wiring.Scan, marked []string) {
@@ -64,10 +72,15 @@ func findSpringRoutes(s *wiring.Scan, marked []string) {
 	if len(bases) == 0 {
 		owners = []string{javaModule(marked[0])}
 	}
+	var apps []*springApp
 	for _, base := range owners {
 		a := &springApp{Scan: s, base: base, properties: map[string]springProperty{}}
+		if len(bases) > 1 {
+			a.foreign = append(foreignModules(s, base), slices.DeleteFunc(slices.Clone(bases), func(other string) bool { return other == base })...)
+		}
+		apps = append(apps, a)
 		for _, file := range marked {
-			if own := javaModule(file); own == base || !slices.Contains(bases, own) {
+			if a.holds(file) {
 				s.DependOn(s.File(file))
 				a.classes = append(a.classes, slices.DeleteFunc(slices.Clone(s.File(file).Decls), func(d *ir.Decl) bool { return d.Kind != ir.Class })...)
 			}
@@ -80,6 +93,7 @@ func findSpringRoutes(s *wiring.Scan, marked []string) {
 		a.readConfiguration()
 		a.register(len(owners) > 1)
 	}
+	s.Intercepts = proxies(apps)
 }
 
 // javaModule returns the folder that holds a file's src.
@@ -93,6 +107,7 @@ func javaModule(file string) string {
 func (a *springApp) readProperties() {
 	for _, file := range a.Under(path.Join(a.base, "src/main/resources")) {
 		name, dir := wiring.Stem(file), path.Base(path.Dir(file))
+		a.imports = a.imports || name == "bootstrap"
 		if name != "application" && !strings.HasPrefix(name, "application-") || dir != "resources" && dir != "config" {
 			continue
 		}
@@ -107,8 +122,10 @@ func (a *springApp) readProperties() {
 			}
 			continue
 		}
-		for line := range strings.Lines(string(a.Text(file))) {
-			if at := strings.IndexAny(line, "=:"); at > 0 {
+		for line := range strings.Lines(strings.NewReplacer("\\\r\n", "", "\\\n", "").Replace(string(a.Text(file)))) {
+			if line = strings.TrimSpace(line); line == "#---" { // another document starts
+				profile = true
+			} else if at := strings.IndexAny(line, "=:"); at > 0 {
 				a.define(line[:at], line[at+1:], profile)
 			}
 		}
@@ -119,6 +136,22 @@ func (a *springApp) readTree(prefix string, n *yaml.Node, profile bool) {
 	fault.Bound()
 	if n.Kind == yaml.ScalarNode {
 		a.define(strings.TrimPrefix(prefix, "."), n.Value, profile)
+	}
+	if n.Kind == yaml.SequenceNode {
+		var items []string
+		for _, item := range n.Content {
+			if items = append(items, item.Value); item.Kind != yaml.ScalarNode || strings.Contains(item.Value, ",") {
+				items = append(items, "${}") // not known
+			}
+		}
+		key := propertyKey(strings.TrimPrefix(prefix, "."))
+		a.define(key, strings.Join(items, ","), profile)
+		own := a.properties[key]
+		own.sequence = true
+		a.properties[key] = own
+	}
+	if n.Kind == yaml.AliasNode {
+		a.define(strings.TrimPrefix(prefix, "."), "${}", profile)
 	}
 	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
 		a.readTree(prefix+"."+n.Content[i].Value, n.Content[i+1], profile)
@@ -131,6 +164,10 @@ func propertyKey(key string) string {
 
 func (a *springApp) define(key, value string, profile bool) {
 	key, value = propertyKey(key), strings.TrimSpace(value)
+	if list, _, indexed := strings.Cut(key, "["); indexed { // a list that is given item by item is not read
+		key, value = list, "${}"
+	}
+	a.imports = a.imports || key == "spring.config.import"
 	have, defined := a.properties[key]
 	own := springProperty{value: value, varies: have.varies || defined && have.value != value || !defined && profile}
 	if defined && profile {
@@ -209,6 +246,8 @@ func (a *springApp) annotated(d *ir.Decl, names string, depth int) *eval.Call {
 			if wiring.Word(names, n.ShortName()) {
 				return wiring.Written(a.Scan, n)
 			}
+		} else if wiring.Word(names, own.Qualified) {
+			return wiring.Written(a.Scan, n)
 		} else if depth < 3 {
 			a.DependOn(own.File)
 			if c := a.annotated(own, names, depth+1); c != nil {
@@ -308,7 +347,7 @@ func (a *springApp) mappings(class *ir.Decl) (all []springMapping) {
 				all = append(all, springMapping{wiring.Endpoint{
 					Site: wiring.At(c.Node), Methods: []string{verb}, Path: wiring.Literal(text), Doubt: doubt.Weaker(full.Doubt),
 					Handler: wiring.Handler{Name: method.Qualified, Fn: eval.Function(method), Class: class},
-				}, verb, wiring.Clean(text)})
+				}, verb, wiring.Clean(text), a.numbered(wiring.Clean(text), method)})
 			}
 		}
 	}
@@ -333,6 +372,7 @@ func (a *springApp) register(several bool) {
 	for _, class := range a.classes {
 		all = append(all, a.mappings(class)...)
 	}
+	all = append(all, a.repositories()...)
 	a.security.exact = map[[2]string]bool{}
 	for _, m := range all {
 		a.security.exact[[2]string{m.method, m.pattern}] = true
@@ -340,7 +380,9 @@ func (a *springApp) register(several bool) {
 	router := a.NewRouter(wiring.Site{Path: a.base}, wiring.All)
 	router.Served, router.Prefix = true, a.contextPath()
 	for _, m := range all {
-		m.Layers = slices.Concat(a.security.layers(m.method, m.pattern), a.methodSecurity(m.Handler))
+		if m.Layers = append(a.security.layers(&m), m.Layers...); m.Handler.Fn.Kind == eval.Func {
+			m.Layers = append(m.Layers, a.methodSecurity(m.Handler)...)
+		}
 		if several && javaModule(m.Handler.Class.File.Path) != a.base {
 			m.Doubt = cmp.Or(m.Doubt, graph.Plausible.Because("it is not known which application scans its controller"))
 		}

@@ -24,6 +24,8 @@ type filterChain struct {
 	uncertain string
 	// denies is set when a request that no rule matches may be refused.
 	denies bool
+	// added holds the classes of the filters that it is sure to add.
+	added []*ir.Decl
 
 	// pending is the matcher that awaits its rule, and pages the login's own paths, which permitAll opens.
 	pending      *ir.Node
@@ -60,14 +62,26 @@ func (c *filterChain) read(fn *ir.Decl, depth int, conditional bool) {
 			c.pending = n
 		case wiring.Word("loginPage loginProcessingUrl failureUrl logoutUrl logoutSuccessUrl", name):
 			c.pages = append(c.pages, c.matched(n)...)
+		case wiring.Word("addFilter addFilterBefore addFilterAfter addFilterAt", name) && len(n.Args()) > 0 && !perhaps:
+			if made := origin(n.Args()[0]); made.Kind == ir.New || c.isExact(c.Value(made).Decl) {
+				c.added = append(c.added, c.Value(made).Decl)
+			}
 		case name == "formLogin":
 			c.pages = append(c.pages, wiring.Scope{Path: wiring.Literal("/login")})
 		case name == "permitAll" && c.pending == nil:
 			c.rules = slices.Insert(c.rules, 0, springRule{layer: wiring.Layer{Site: wiring.At(n), Name: name, Effect: policy.Passes, Unlisted: true}, scopes: c.pages})
 		case c.pending != nil && !isArgument(n) && (strings.HasPrefix(name, "has") || wiring.Word("permitAll denyAll authenticated fullyAuthenticated anonymous rememberMe access not", name)):
+			if loop := loopOver(c.pending); loop != nil {
+				perhaps = conditional || wiring.IsConditional(loop) || followsReturn(fn, n)
+			}
 			c.decide(n, perhaps)
 		}
 	}
+}
+
+// isExact reports whether a value that is declared with a class, which may be nil, is of no subclass.
+func (a *springApp) isExact(class *ir.Decl) bool {
+	return class != nil && class.Kind == ir.Class && len(a.sourcesWith("extends "+class.Name)) == 0
 }
 
 // followsReturn reports whether a function may have returned before a node.
@@ -118,7 +132,13 @@ func (c *filterChain) decide(n *ir.Node, perhaps bool) {
 	if perhaps {
 		l.Uncertain = "it is added only under a condition"
 	}
-	c.rules = append(c.rules, springRule{layer: l, scopes: c.matched(matcher)})
+	rule := springRule{layer: l, scopes: c.matched(matcher)}
+	for _, arg := range matcher.Args() {
+		if list, _ := c.bound(arg, 0); list.open {
+			rule.setting = list.setting
+		}
+	}
+	c.rules = append(c.rules, rule)
 }
 
 // matched returns the requests that a call's arguments pick: a method, paths, and matchers that are made of those.
@@ -131,11 +151,23 @@ func (a *springApp) matched(call *ir.Node) (scopes []wiring.Scope) {
 		case arg.IsCall() && wiring.Word("antMatcher pattern matcher pathPattern pathMatchers AntPathRequestMatcher PathPatternParserServerWebExchangeMatcher OrRequestMatcher OrServerWebExchangeMatcher", name):
 			scopes = append(scopes, a.matched(arg)...)
 		case arg.IsCall() && (strings.HasPrefix(a.Source(arg), "PathRequest.") || strings.HasPrefix(a.Source(arg), "EndpointRequest.")):
-			scopes = append(scopes, wiring.Scope{Methods: []string{"none"}}) // static files and the actuator, which no controller serves
+			scopes = append(scopes, noRequest) // static files and the actuator, which no controller serves
 		case strings.HasPrefix(call.ShortName(), "regex"):
 			scopes = append(scopes, unknown)
 		default:
-			wiring.Each(a.M.Value(arg), func(v eval.Value) {
+			if list, ok := a.bound(arg, 0); ok {
+				scopes = append(append(scopes, list.scopes()...), noRequest)
+				continue
+			}
+			if marked, ok := a.gathered(arg); ok {
+				scopes = append(append(scopes, marked...), noRequest)
+				continue
+			}
+			value := a.M.Value(arg)
+			if value.Kind == eval.List { // it may be empty
+				scopes = append(scopes, noRequest)
+			}
+			wiring.Each(value, func(v eval.Value) {
 				if verb := constantName(v); wiring.IsVerb(verb) && verb == strings.ToUpper(verb) && !strings.Contains(v.Text, "/") || i > 0 && wiring.IsVerb(v.Text) {
 					methods = append(methods, strings.ToUpper(verb))
 				} else {
@@ -148,7 +180,9 @@ func (a *springApp) matched(call *ir.Node) (scopes []wiring.Scope) {
 		scopes = slices.Clone(everyRequest)
 	}
 	for i := 0; i < len(scopes) && len(methods) > 0; i++ {
-		scopes[i].Methods = methods
+		if !slices.Equal(scopes[i].Methods, noRequest.Methods) {
+			scopes[i].Methods = methods
+		}
 	}
 	return scopes
 }
@@ -171,16 +205,19 @@ func antScope(text string) string {
 }
 
 // layers returns the first rule that matches a route, after any that match only some of its requests.
-func (c *filterChain) layers(method, pattern string) (layers []*wiring.Layer) {
+func (c *filterChain) layers(m *springMapping) (layers []*wiring.Layer) {
 	uncertain := ""
 	for _, rule := range c.rules {
-		for _, l := range wiring.Narrowed(rule.layer, c.security.reach(rule.scopes, method, pattern)) {
+		for _, l := range wiring.Narrowed(rule.layer, c.security.reach(rule.scopes, m)) {
 			final := l.Uncertain == ""
 			if l.Uncertain, layers = cmp.Or(l.Uncertain, uncertain), append(layers, l); final {
 				return layers
 			}
 			if l.Effect != policy.Guards {
 				uncertain = "an earlier rule may let some of the route's requests through"
+				if rule.setting != "" {
+					uncertain = "an earlier rule lets through the paths in the setting " + rule.setting + ", which are not known"
+				}
 			}
 		}
 	}

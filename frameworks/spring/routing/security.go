@@ -3,7 +3,6 @@ package routing
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -32,6 +31,12 @@ type springSecurity struct {
 type springRule struct {
 	layer            wiring.Layer
 	scopes, excluded []wiring.Scope
+	// adapt, if set, completes the step for a handler.
+	adapt func(*wiring.Layer, wiring.Handler)
+	// filter is the class of a servlet filter that is sure to run only where a chain adds it.
+	filter *ir.Decl
+	// setting names the list of paths that is not known, if there is one.
+	setting string
 }
 
 var everyRequest = []wiring.Scope{{Below: true}}
@@ -47,12 +52,9 @@ func (a *springApp) readConfiguration() {
 		}
 	}
 	slices.SortStableFunc(a.security.chains, func(x, y *filterChain) int { return cmp.Compare(x.order, y.order) })
-	for name := range strings.FieldsSeq("pom.xml build.gradle build.gradle.kts") {
-		file := path.Join(a.base, name)
-		if len(a.security.chains) == 0 && a.Has(file) && wiring.Mentions(a.Text(file), "starter-security", "starter-oauth2") {
-			l := wiring.Layer{Site: wiring.Site{Path: file, Line: 1}, Name: "default security", Unlisted: true, Why: "Spring Security is a dependency, and no filter chain is seen"}
-			a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
-		}
+	if file := a.buildFileWith("starter-security", "starter-oauth2"); file != "" && len(a.security.chains) == 0 {
+		l := wiring.Layer{Site: wiring.Site{Path: file, Line: 1}, Name: "default security", Unlisted: true, Why: "Spring Security is a dependency, and no filter chain is seen"}
+		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
 	}
 }
 
@@ -78,20 +80,27 @@ func (a *springApp) readCallback(d *ir.Decl) {
 		a.security.chains = append(a.security.chains, chain)
 	case result == "WebSecurityCustomizer" || given == "WebSecurity":
 		for _, n := range wiring.CallsWithin(d) {
-			if isRequestMatcher(n.ShortName()) {
-				a.security.ignored = append(a.security.ignored, a.matched(n)...)
+			if !isRequestMatcher(n.ShortName()) {
+				continue
+			}
+			for _, scope := range a.matched(n) {
+				if wiring.IsConditional(cmp.Or(loopOver(n), n)) {
+					scope.Path.Doubt = graph.Likely.Because("it is ignored only under a condition")
+				}
+				a.security.ignored = append(a.security.ignored, scope)
 			}
 		}
 	case d.Name == "addInterceptors":
 		a.readInterceptors(d)
-	case wiring.Word("doFilter doFilterInternal", d.Name) && len(d.Params) == 3:
+	case wiring.Word("doFilter doFilterInternal", d.Name) && len(d.Params) == 3 && !a.isNeverMade(d.Parent):
 		l := wiring.Layer{Site: at, Name: d.Parent.Name, Unlisted: true, Code: policy.Code{Fn: eval.Function(d), Style: policy.Chains, Next: 3}}
-		if !a.isBean(d.Parent) {
-			l.Uncertain = "it is no bean, and may be registered for some requests"
-		} else if len(a.Members(d.Parent, "shouldNotFilter")) > 0 || a.conditionalBean(d) != nil || wiring.Mentions(a.Text(d.File.Path), "@WebFilter") {
+		var filter *ir.Decl
+		if wiring.MethodNamed(a.Scan, d.Parent, "shouldNotFilter").Kind == eval.Func || a.conditionalBean(d) != nil || wiring.Mentions(a.Text(d.File.Path), "@WebFilter") {
 			l.Uncertain = "it may leave some requests alone"
+		} else if !a.isBean(d.Parent) {
+			l.Uncertain, filter = "it is no bean, and may be registered for some requests", d.Parent
 		}
-		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest})
+		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest, filter: filter})
 	case d.Name == "configurePathMatch" && slices.ContainsFunc(wiring.CallsWithin(d), func(n *ir.Node) bool { return n.ShortName() == "addPathPrefix" }):
 		a.prefixed = graph.Possible.Because("configurePathMatch may add a prefix to its path")
 	case bean && result == "RouterFunction":
@@ -108,6 +117,7 @@ func (a *springApp) readEnabled(class *ir.Decl) {
 	if c == nil || a.conditionalBean(class) != nil {
 		return
 	}
+	_, a.weaves = c.Lookup(-1, "mode")
 	if v, given := c.Lookup(-1, "prePostEnabled"); v.Text == "true" || !given && c.Name != "EnableGlobalMethodSecurity" {
 		a.security.enabled += " PreAuthorize PostAuthorize"
 	}
@@ -129,10 +139,12 @@ func (a *springApp) readInterceptors(d *ir.Decl) {
 			rule.layer.Name, rule.layer.Effect, rule.layer.Why = class.Decl.Name, policy.Passes, ""
 			if fn := wiring.MethodNamed(a.Scan, class.Decl, "preHandle"); fn.Kind == eval.Func {
 				rule.layer.Code = policy.Code{Fn: fn, Style: policy.Decides}
+				rule.adapt = func(l *wiring.Layer, h wiring.Handler) { l.Code.Asked = a.asked(h) }
 			}
 		} else if strings.HasPrefix(class.Name, "org.springframework.") && !strings.HasSuffix(class.Name, ".HandlerInterceptor") {
 			rule.layer.Effect, rule.layer.Why = policy.Passes, ""
 		}
+		a.readSSO(&rule, origin(n.Args()[0]))
 		if wiring.IsConditional(n) || a.conditionalBean(d) != nil || n.Up.Kind == ir.Assign {
 			rule.layer.Uncertain = "it is not known for which requests it runs"
 		}
@@ -143,58 +155,59 @@ func (a *springApp) readInterceptors(d *ir.Decl) {
 				rule.excluded = append(rule.excluded, a.matched(next)...)
 			}
 		}
-		if len(rule.scopes) == 0 {
+		if !slices.ContainsFunc(rule.scopes, func(s wiring.Scope) bool { return len(s.Methods) == 0 }) { // an empty list of paths narrows nothing
 			rule.scopes = everyRequest
 		}
 		a.security.interceptors = append(a.security.interceptors, rule)
 	}
 }
 
-// reach is wiring.Widest, but for the literal paths that another mapping takes away from a route with parameters.
-func (s *springSecurity) reach(scopes []wiring.Scope, method, pattern string) (reach wiring.Reach) {
-	for _, scope := range scopes {
-		if len(scope.Path.Options) == 1 && !scope.Below {
-			if text := wiring.Clean(scope.Path.Options[0]); text != pattern && !strings.ContainsAny(text, "{*") && s.exact[[2]string{method, text}] {
-				continue
-			}
-		}
-		reach = max(reach, scope.Reaches(method, pattern))
-	}
-	return reach
-}
-
 // layers returns the steps that the configuration puts before a route.
-func (s *springSecurity) layers(method, pattern string) (layers []*wiring.Layer) {
-	uncertain, ignored := "", s.reach(s.ignored, method, pattern)
+func (s *springSecurity) layers(m *springMapping) (layers []*wiring.Layer) {
+	uncertain, ignored := "", s.reach(s.ignored, m)
 	if ignored == wiring.SomeRequests {
 		uncertain = "security ignores some of the route's requests"
 	}
+	var added []*ir.Decl
 	for i, chain := range s.chains {
 		reach := wiring.EveryRequest
 		if len(chain.scopes) > 0 {
-			reach = s.reach(chain.scopes, method, pattern)
+			reach = s.reach(chain.scopes, m)
 		}
 		if reach == wiring.NoRequest || ignored == wiring.EveryRequest {
 			continue
 		}
 		unordered := slices.ContainsFunc(s.chains[i+1:], func(later *filterChain) bool {
-			return (later.order == chain.order || !chain.ordered || !later.ordered && later.order == 0) && s.reach(later.scopes, method, pattern) != wiring.NoRequest
+			return (later.order == chain.order || !chain.ordered || !later.ordered && later.order == 0) && s.reach(later.scopes, m) != wiring.NoRequest
 		})
-		own, settled := chain.layers(method, pattern), reach == wiring.EveryRequest && chain.uncertain == "" && !unordered
+		own, settled := chain.layers(m), reach == wiring.EveryRequest && chain.uncertain == "" && !unordered
 		for _, l := range own {
 			if l.Uncertain = cmp.Or(l.Uncertain, uncertain, chain.uncertain); !settled {
 				l.Uncertain = cmp.Or(l.Uncertain, "its filter chain may not take the request")
 			}
 		}
 		if layers = append(layers, own...); settled {
+			if uncertain == "" {
+				added = chain.added
+			}
 			break
 		}
 		if len(own) == 0 || slices.ContainsFunc(own, func(l *wiring.Layer) bool { return l.Effect != policy.Guards }) {
 			uncertain = "another filter chain may let the request through"
 		}
 	}
-	for _, rule := range slices.Concat(s.filters, s.interceptors) {
-		layers = append(layers, wiring.Narrowed(rule.layer, min(s.reach(rule.scopes, method, pattern), wiring.EveryRequest-s.reach(rule.excluded, method, pattern)))...)
+	rules := s.filters
+	if m.Handler.Fn.Kind == eval.Func { // a repository's routes have a handler mapping of their own, without these interceptors
+		rules = slices.Concat(rules, s.interceptors)
+	}
+	for _, rule := range rules {
+		if rule.adapt != nil {
+			rule.adapt(&rule.layer, m.Handler)
+		}
+		if rule.filter != nil && slices.Contains(added, rule.filter) {
+			rule.layer.Uncertain = ""
+		}
+		layers = append(layers, wiring.Narrowed(rule.layer, min(s.reach(rule.scopes, m), wiring.EveryRequest-s.reach(rule.excluded, m)))...)
 	}
 	return layers
 }
