@@ -120,9 +120,9 @@ func (r *run) split(f *frame, n *ir.Node, v *value, w world) (yes, no []world) {
 	}
 	for _, holds := range [...]bool{true, false} {
 		way := w
-		if from&^fromCaller == fromSetting || eval.NamesConstant(n) && !v.ofCaller() {
+		if from&^fromCaller == fromSetting || !v.ofCaller() && r.testsConstant(n) {
 			test, negated := r.settingTest(n, v)
-			if stated, ok := r.Stated[test].(bool); ok && v.label == "" {
+			if stated, ok := r.Stated[test].(bool); ok && v.label == "" && !r.testsConstant(n) {
 				if stated != holds {
 					continue
 				}
@@ -143,6 +143,9 @@ func (r *run) split(f *frame, n *ir.Node, v *value, w world) (yes, no []world) {
 // settingTest words a test of a setting, and reports whether the condition is its opposite.
 // A test whose setting has no name goes by its text, after its function's name if it reads a local variable.
 func (r *run) settingTest(n *ir.Node, v *value) (test string, negated bool) {
+	if r.testsConstant(n) {
+		return constantTest(n)
+	}
 	if v.label != "" {
 		return v.label, v.rejected
 	}

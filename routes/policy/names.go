@@ -104,9 +104,6 @@ func (r *run) lookUp(n *ir.Node) *value {
 	if v := r.initial(n, held); v != nil {
 		return v
 	}
-	if eval.NamesConstant(n) {
-		return r.defined(n, held)
-	}
 	return r.lift(held, name)
 }
 
@@ -115,21 +112,6 @@ func (r *run) isTextCase(n *ir.Node) bool {
 	v := r.r.Value(n)
 	return v.Via.Decl != nil && v.Via.Decl.Kind == ir.Field && v.Decl != nil && v.Decl == v.Via.Decl.Parent &&
 		r.r.InheritsName(v.Decl, func(name string) bool { return ir.LastSegment(name) == "str" || ir.LastSegment(name) == "StrEnum" })
-}
-
-// defined returns the value of a constant that code defines as it runs. One that the corpus does not declare comes
-// from the deployment's configuration, unless it is named for a status or for the caller.
-func (r *run) defined(n *ir.Node, held eval.Value) *value {
-	name := n.ShortName()
-	v := r.lift(held, name)
-	if v.kind == opaque && v.from == 0 && v.status == 0 && !r.is(name, namesIdentity|namesUser|asksAbsence) && r.isUndeclared(n) {
-		return r.setting(unknown, name)
-	}
-	return v
-}
-
-func (r *run) isUndeclared(n *ir.Node) bool {
-	return r.r.Value(n).Via.Decl == nil && len(r.r.Find(n.File().Lang, n.ShortName())) == 0
 }
 
 // initial evaluates the one expression that gives a global its value, where that is a setting, an error or a pattern.

@@ -2,7 +2,11 @@ package policy
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
 )
 
 // deciding finds the tests of settings that tell the ways which get through from those which are refused.
@@ -44,4 +48,25 @@ func deciding(onward, turned []world) (why string, settings []string) {
 func settingIn(test string) string {
 	name, _, _ := strings.Cut(strings.TrimSuffix(test, " is unset"), ` is "`)
 	return name
+}
+
+// testsConstant reports whether a condition is a constant that code defines as it runs, or compares one with a text or a boolean.
+// A doubt names such a constant as a setting. It is not taken for one otherwise, since it may be defined for each request.
+func (r *run) testsConstant(n *ir.Node) bool {
+	if n.Kind == ir.Binary && slices.Contains([]string{"==", "===", "!=", "!=="}, n.Text) && (n.Kids[1].Kind == ir.String || n.Kids[1].Kind == ir.Bool && len(n.Text) == 2) {
+		n = n.Kids[0]
+	}
+	return eval.NamesConstant(n) && !r.is(n.ShortName(), namesIdentity)
+}
+
+// constantTest words such a condition, and reports whether the condition is its opposite.
+func constantTest(n *ir.Node) (test string, negated bool) {
+	if n.Kind != ir.Binary {
+		return n.ShortName(), false
+	}
+	test, negated = n.Kids[0].ShortName(), n.Text[0] == '!'
+	if n.Kids[1].Kind == ir.String {
+		return test + " is " + strconv.Quote(n.Kids[1].Text), negated
+	}
+	return test, negated == (n.Kids[1].Text == "true")
 }
