@@ -125,7 +125,8 @@ func (r *run) skipsWork(w world) bool {
 func (r *run) turnedAway(w world, s status, because cause) ending {
 	w.cause = because
 	handles := r.code.Style == Handles
-	if !handles && r.is(r.stepName(), namesPlain) { // a check against forgery, or a throttle
+	forCredentials := because.blame != nil && !because.blame.weak && !because.blame.unsure && !because.forked
+	if !handles && !forCredentials && s != unauthorized && s != toLogin && r.is(r.stepName(), namesPlain) { // a check against forgery, or a throttle
 		return ending{w, stopped}
 	}
 	if b := because.blame; b != nil && (!b.weak || s.turnsAway()) {
