@@ -6,3 +6,4 @@ policy:
   endpoint: endpoint
   aborts: abort
   insists: decode loads
+  quiet: jsonify
