@@ -269,12 +269,12 @@ func (w *world) absorb(other *world, force bool) bool {
 	return true
 }
 
-// picksOther reports whether two ways give different numbers because their last test of a setting came out differently.
-// They are kept apart, so that a test of the number is still known to be one of that setting.
+// picksOther reports whether two ways give different numbers or truth values because their last test of a setting came out differently.
+// They are kept apart, so that a test of the result is still known to be one of that setting.
 func (w *world) picksOther(other *world) bool {
 	a, b := w.choices, other.choices
 	return a != nil && b != nil && a.test == b.test && a.holds != b.holds &&
-		w.v.known.Kind == eval.Number && other.v.known.Kind == eval.Number && !alike(w.v, other.v)
+		(w.v.known.Kind == eval.Number || w.v.known.Kind == eval.Bool) && other.v.known.Kind == w.v.known.Kind && !alike(w.v, other.v)
 }
 
 // decisive is value.matters, for the entries of an object too.
