@@ -8,12 +8,12 @@ types:
     made_by: New NewWithConfig
     declared: Echo
     inert: &inert Shutdown Close Routes Router Reverse URL URI RouteNotFound NewContext AcquireContext ReleaseContext DefaultHTTPErrorHandler
-    with: {paths: colons, glued: true, picks: last, covers: all, exempts: Skipper ContinueOnIgnoredError}
+    with: {paths: colons, glued: true, picks: last, covers: all, exempts: Skipper ContinueOnIgnoredError, skips: Skipper}
   group:
     is: router
     declared: Group
     inert: *inert
-    with: {paths: colons, glued: true, picks: last, exempts: Skipper ContinueOnIgnoredError}
+    with: {paths: colons, glued: true, picks: last, exempts: Skipper ContinueOnIgnoredError, skips: Skipper}
 rules:
   - {on: app group, call: GET POST PUT PATCH DELETE HEAD OPTIONS CONNECT TRACE, do: route, with: {method: name, path: 0, handler: 1, middleware: 2..}}
   - {on: app group, call: Any, do: route, with: {path: 0, handler: 1, middleware: 2..}}

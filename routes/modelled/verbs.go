@@ -291,30 +291,9 @@ func (s *Scan) layers(on *Value, c *eval.Call, middleware ...eval.Value) (layers
 		})
 	}
 	for _, l := range layers {
-		if l.Effect == policy.Guards && l.Call != nil && (exempts(on.kind, l.Call.Arg(0, "")) || exemptsLater(on.kind, l.Call.Node)) {
-			l.Effect, l.Why = policy.Unknown, "it exempts some requests"
+		if l.Effect == policy.Guards && l.Call != nil {
+			s.relax(on.kind, l)
 		}
 	}
 	return layers
-}
-
-// exemptsLater reports whether a guard is made with a variable, on which the same function sets an option that lets some requests through.
-func exemptsLater(kind *Router, call *ir.Node) (found bool) {
-	if call == nil || !call.IsCall() || len(call.Args()) == 0 || call.Args()[0].Kind != ir.Var || call.In == nil || call.In.Body == nil {
-		return false
-	}
-	call.In.Body.Walk(func(n *ir.Node) bool {
-		found = found || n.Kind == ir.Assign && n.Kids[0].Kind == ir.Member && kind.Exempts.Has(n.Kids[0].Text) && n.Kids[0].Kids[0].Text == call.Args()[0].Text
-		return !found
-	})
-	return found
-}
-
-// exempts reports whether the options of a guard let some requests through.
-func exempts(kind *Router, options eval.Value) bool {
-	entries := options.Entries()
-	if made := options.From; options.Kind != eval.Func && made != nil && made.New {
-		entries = made.Named
-	}
-	return slices.ContainsFunc(entries, func(e eval.Entry) bool { return kind.Exempts.Has(e.Key.Text) })
 }

@@ -68,6 +68,7 @@ type described struct {
 	Promises      model.Words `yaml:"promises" doc:"the whole names of the functions whose result or failure counts only once it is awaited"`
 	Throws        model.Words `yaml:"throws" doc:"the whole names of the functions that end the request by throwing"`
 	Lasting       model.Words `yaml:"lasting" doc:"the whole names of the functions whose change stays, whatever the handler does next"`
+	Leftovers     model.Words `yaml:"leftovers" doc:"the whole names of the functions that give what middleware has found of the caller, and last its error"`
 	NextFails     bool        `yaml:"next_fails" doc:"set when an argument to the next handler is an error"`
 	LooseNull     bool        `yaml:"loose_null" doc:"set when a missing header may read as an empty string, and a member of null is no failure"`
 }
@@ -150,6 +151,7 @@ type vocabulary struct {
 	globals  map[string]string
 
 	authenticates, promises, throws, lasting model.Words
+	leftovers                                model.Words
 	nextFails, looseNull                     bool
 }
 
@@ -189,6 +191,7 @@ func (v *vocabulary) add(d *described) {
 	}
 	v.authenticates = append(v.authenticates, d.Authenticates...)
 	v.lasting = append(v.lasting, d.Lasting...)
+	v.leftovers = append(v.leftovers, d.Leftovers...)
 	v.promises, v.throws = append(v.promises, d.Promises...), append(v.throws, d.Throws...)
 	v.nextFails, v.looseNull = v.nextFails || d.NextFails, v.looseNull || d.LooseNull
 }

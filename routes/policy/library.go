@@ -277,6 +277,8 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 		}
 		environment := r.is(c.name, namesEnvironment) || of != nil && of.unset && of.label == ""
 		return w.one(r.setting(&value{unset: environment && (len(c.args) == 1 || len(c.args) > 1 && (c.args[1].isNull() || c.args[1].known.Kind == eval.String && c.args[1].known.Text == ""))}, name))
+	case hasRequest && r.words.leftovers.Has(r.callee(c.node).Extern):
+		return w.one(leftover(c))
 	case r.is(c.name, readsCaller) && (len(c.args) == 0 && (of == nil || of.from == 0) || hasRequest):
 		return r.callbacks(f, c, nobody, w)
 	case hasRequest && r.is(c.name, namesSession), hasRequest && of != nil && r.is(r.packageOf(c.node), namesSession):
@@ -286,7 +288,7 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 	case v.keyed || of != nil && of.isAbsent() || len(c.args) > 0 && c.args[0].isAbsent() && r.is(c.name, keeps|finds|insists):
 		return r.lookingUp(f, c, v, w)
 	case r.traits.ErrorsAreValues && slices.Contains([]string{"fmt.Errorf", "errors.New"}, r.callee(c.node).Extern):
-		v.kind, v.status = present, failed
+		v.kind, v.status, v.bare = present, failed, true
 		for _, arg := range c.args {
 			v.status = max(v.status, arg.status)
 		}
@@ -315,6 +317,17 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 		w = r.doing(c, w)
 	}
 	return r.callbacks(f, c, v, r.fill(f, c, v, r.mayFail(c, w)))
+}
+
+// leftover returns the results of a call that reads what a library's middleware has found of the caller.
+// That is nothing. The last result is that middleware's error, which is set only if it has run.
+func leftover(c *call) *value {
+	v := &value{from: fromCaller}
+	if up := c.node.Up; up.Kind == ir.Assign && up.Kids[0].Kind == ir.List {
+		entries := slices.Repeat([]entry{{"", nobody}}, len(up.Kids[0].Items())-1)
+		return &value{kind: object, listed: true, entries: append(entries, entry{"", v})}
+	}
+	return v
 }
 
 func (j *Judge) packageOf(call *ir.Node) string {

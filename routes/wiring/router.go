@@ -112,6 +112,8 @@ type Layer struct {
 	Model string
 	// Call is the call of outside code that made it, if one did.
 	Call *eval.Call
+	// Skips, if set, is the function by which a guard outside the corpus is told to let a request through.
+	Skips eval.Value
 	// Members run in its place, if it names a group.
 	Members []*Layer
 	// Either holds lists of layers, if it lets on a request that gets through any one of the lists.
