@@ -105,6 +105,11 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 	if len(l.Either) > 0 {
 		effect = t.either(r, l, &step)
 	}
+	if l.Skips.Kind == eval.Func {
+		if effect = t.judge.Skipped(l.Skips, requestFor(r, l.Sees), t.state); effect != policy.Unknown {
+			step.Why = ""
+		}
+	}
 	if slices.ContainsFunc(names, func(name string) bool { return policy.Names(t.settings.Guards, name) }) {
 		if effect == policy.Passes && step.At != "" {
 			step.Vouched = l.Name

@@ -289,6 +289,15 @@ func (r *run) judge(before *State) Judgement {
 	if fn.Kind != eval.Func || fn.Decl.Body == nil {
 		return Judgement{Why: "its code is not known", After: before}
 	}
+	worlds := r.follow(before)
+	verdict, onward := r.judgement(r.finish(r.root, worlds))
+	verdict.After = r.after(before, onward)
+	return verdict
+}
+
+// follow runs the code on each way that earlier steps have left.
+func (r *run) follow(before *State) []world {
+	fn := r.code.Fn
 	r.written, r.listing = before.written, before.past
 	r.root = &frame{id: r.newID(), decl: fn.Decl, fn: fn, this: r.lift(fn.Receiver(), "")}
 	if class := fn.Decl.Class(); r.code.OnRequest {
@@ -300,9 +309,7 @@ func (r *run) judge(before *State) Judgement {
 	for _, w := range before.ways() {
 		worlds = append(worlds, r.body(r.root, r.start(w))...)
 	}
-	verdict, onward := r.judgement(r.finish(r.root, worlds))
-	verdict.After = r.after(before, onward)
-	return verdict
+	return worlds
 }
 
 // start binds the parameters of the function that the framework calls.

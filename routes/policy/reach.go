@@ -177,7 +177,7 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 		if _, checks := j.check(n); checks || j.intercepted(n).Effect != Passes || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
 			return testsCaller | mayRefuse
 		}
-		if j.is(name, readsCaller) || j.opensSession(n) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
+		if j.is(name, readsCaller) || j.opensSession(n) || j.words.leftovers.Has(j.callee(n).Extern) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
 			sum |= testsCaller
 		}
 		if j.is(name, writes) && !j.is(name, quiet) && j.target(n) == nil && !j.is(j.packageOf(n), quiet) {
