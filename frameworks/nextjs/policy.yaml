@@ -2,6 +2,10 @@ name: nextjs
 language: typescript
 policy:
   globals: {auth: nobody, cookies: headers, headers: headers}
+  # Clerk's auth() is an object even for a caller who is not signed in.
+  empty:
+    container: "@clerk*.auth @clerk*.getAuth"
+    gives_null: auth getServerSession getToken currentUser userId sessionId
   continues: next rewrite
   throws: next/navigation.redirect next/navigation.permanentRedirect next/navigation.notFound next/navigation.unauthorized next/navigation.forbidden
   promises: next-auth*.getServerSession next-auth/jwt.getToken

@@ -72,12 +72,24 @@ policy:
     statusconflict statusgone *entitytoolarge* *unsupportedmediatype* *notimplemented* *notacceptable* *badgateway*
   redirects: "*redirect redirect* *redirectresponse sendredirect toroute statusfound statusseeother !redirecturi !redirecturl !redirectto"
   logins: "*login* *signin*"
+  empty:
+    pieces: split splitn explode
+    gives_false: has* is* can* exists* contains* includes
+    gives_zero: len length count size strlen
+    gives_text: trim* strip lstrip rstrip tolower* toupper* lower upper strtolower
   catches_all: exception throwable error baseexception runtimeexception httpexception
 ---
 name: webterms
 language: php
 policy:
   globals: {_SERVER: headers, _COOKIE: headers, _SESSION: session, _GET: input, _POST: input, _REQUEST: input}
+  empty:
+    container: wp_get_current_user getQuery
+    no_items: findBy getResult fetchAll* request.getHeader
+    gives_null: getUser getToken findOne* getOneOrNullResult headers.get cookies.get query.get session.get request.getAttribute
+    gives_false: fetch fetchColumn fetchAssociative fetchOne get_user_by password_verify
+    gives_zero: get_current_user_id
+    gives_text: request.getHeaderLine
   lasting: unlink rmdir file_put_contents
   loose_null: true
 ---
@@ -92,8 +104,24 @@ language: typescript
 policy:
   lasting: "fs.unlink* fs.rm* fs.writeFile* fs.promises.unlink fs.promises.rm fs.promises.writeFile fs/promises.unlink fs/promises.rm fs/promises.writeFile"
   promises: "*.verifyAsync *.verifyIdToken jose.jwtVerify hono/jwt.verify"
+  empty:
+    container: find filter where*
+    gives_null: findOne findOneBy findById findByPk findUnique findFirst getOne headers.get searchParams.get formData.get
+    gives_undefined: "request.get request.header request.query cookies.get *Map.get first"
 ---
 name: webterms
 language: python
 policy:
   lasting: "os.remove os.unlink shutil.rmtree sqlalchemy.*.commit flask_sqlalchemy.*.commit sqlite3.*.commit psycopg*.commit"
+  # A query of SQLAlchemy is always true. One of Django is false when it finds nothing.
+  empty:
+    container: filter filter_by where
+    no_items: objects.filter all fetchall
+    gives_null: user id pk first last one_or_none scalar scalar_one_or_none fetchone find_one authenticate get*
+---
+name: webterms
+language: java
+policy:
+  empty:
+    container: Optional List Set Collection Page Stream findById findAll*
+    gives_null: user getUserPrincipal getRemoteUser request.getHeader request.getParameter selectOne

@@ -75,7 +75,7 @@ func (r *run) checking(f *frame, c *call, check Check, w world) []world {
 		if check.Negated {
 			answer = r.not(answer)
 		} else if holds, known := answer.truth(); known && !holds && check.Ability == 0 { // it may give the user, and not true or false
-			answer = emptied(answer)
+			answer = emptied(answer).shaped(r.formOfCall(c))
 		}
 		if check.Asks {
 			return w.one(answer)
@@ -118,7 +118,7 @@ func (r *run) decided(f *frame, c *call, check Check, ability string, w world) [
 func (r *run) argument(code Code, i int) *value {
 	switch {
 	case i == code.CallerAt:
-		return nobody
+		return r.noUser()
 	case i < len(code.Args):
 		return r.lift(code.Args[i], "")
 	default:

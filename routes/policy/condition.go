@@ -303,14 +303,10 @@ func (r *run) equal(a, b *value, op string) *value {
 	case a.isAbsent() && a.undefined && a.secret && b.kind == opaque && b.from == fromRequest: // a key that the request's context may lack too
 	case a.isAbsent() && (!otherKnown || other):
 		return result(false)
-	case a.isAbsent() && b.isNull() && op == "===" && r.traits.Promises && a.undefined:
-		return result(b.undefined)
-	case a.isAbsent() && a.isNull() && a.exact && op == "===":
-		return result(b.isNull() && !b.undefined)
-	case a.isAbsent() && a.isNull():
-		return result(b.isNull() || r.words.looseNull)
-	case a.kind == nothing:
-		return result(true)
+	case a.isAbsent() && a.isNull(), a.kind == nothing:
+		if same, known := r.sameEmpty(a, b, op); known {
+			return result(same)
+		}
 	case a.kind == anonymous:
 		return result(false)
 	case a.kind == constant && b.kind == constant:
@@ -327,6 +323,9 @@ func (r *run) equal(a, b *value, op string) *value {
 		}
 	case a.from&fromInput != 0 && (b.from&fromSetting != 0 || b.kind == constant && other && b.known.Kind == eval.String):
 		undecided.from |= fromOutside // it may be a key under a name that is not known for one
+		if b.from&fromSetting != 0 && r.is(b.label, namesCredential) {
+			undecided.from |= fromToken
+		}
 	}
 	if a.ofCaller() && !a.secret {
 		undecided.asks = union(undecided.asks, b.names())

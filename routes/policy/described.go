@@ -50,6 +50,8 @@ type described struct {
 	Settings    model.Words `yaml:"settings" doc:"the names of what holds or reads the configuration"`
 	Environ     model.Words `yaml:"environment" doc:"those that read variables which may be unset"`
 
+	Empty empties `yaml:"empty" doc:"what functions and members give when they find nothing. A word is a name, name() for a call without arguments, receiver.name, or a whole name"`
+
 	Aborts       model.Words `yaml:"aborts" doc:"the functions that end the request"`
 	AbortsIf     model.Words `yaml:"aborts_if" doc:"those that end it if their first argument holds"`
 	AbortsUnless model.Words `yaml:"aborts_unless" doc:"those that end it unless their first argument holds"`
@@ -149,6 +151,7 @@ type vocabulary struct {
 	exact    map[string]role
 	patterns []rolePattern
 	globals  map[string]string
+	forms    []formWord
 
 	authenticates, promises, throws, lasting model.Words
 	leftovers                                model.Words
@@ -189,6 +192,7 @@ func (v *vocabulary) add(d *described) {
 	for name, meaning := range d.Globals {
 		v.globals[name] = meaning
 	}
+	v.forms = append(v.forms, d.Empty.words()...)
 	v.authenticates = append(v.authenticates, d.Authenticates...)
 	v.lasting = append(v.lasting, d.Lasting...)
 	v.leftovers = append(v.leftovers, d.Leftovers...)

@@ -23,7 +23,7 @@ func (r *run) eval(f *frame, n *ir.Node, w world) []world {
 	case ir.String, ir.Number, ir.Bool:
 		return w.one(r.static(n))
 	case ir.Null:
-		return w.one(null.with(func(own *value) { own.undefined = r.traits.Promises && Source(r.r, n) != "null" }))
+		return w.one(null.with(func(own *value) { own.undefined, own.exact = r.traits.Promises && Source(r.r, n) != "null", true }))
 	case ir.Name:
 		return w.one(r.global(n))
 	case ir.Var:
@@ -213,7 +213,7 @@ func (r *run) unary(f *frame, n *ir.Node, w world) []world {
 		case "await":
 			return r.await(w)
 		case "typeof":
-			if v.isAbsent() && (v.undefined || v.kind == nothing) {
+			if v.isAbsent() && (v.undefined || v.kind == nothing && v.form != nullForm && !v.mayBeTrue()) {
 				return w.one(literal(eval.Str("undefined"), v.from).with(func(own *value) { own.secret = true }))
 			} else if v.isAbsent() {
 				return w.one(literal(eval.Str("object"), v.from).with(func(own *value) { own.secret = true }))
@@ -346,7 +346,7 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 		if r.traits.ErrorsAreValues && name == "Error" {
 			return failure(failed, of)
 		}
-		return emptied(of)
+		return r.emptyMember(of, name)
 	case of.isNull():
 		return of
 	case of.from == fromSetting && of.kind == opaque:
@@ -361,6 +361,8 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 	}
 	v := derived(of)
 	switch {
+	case of.isInput() && r.isToken(name):
+		v.from |= fromToken
 	case of.ofCaller() && r.is(name, asksAbsence):
 		return boolean(true, of)
 	case of.status != 0 && isStatusKey(name):
@@ -405,11 +407,15 @@ func (r *run) index(of, key *value, w world) *value {
 	text, named := key.text()
 	switch {
 	case of.kind == part:
-		return r.entry(of.bag, key, w)
+		v := r.entry(of.bag, key, w)
+		if v.isNull() && v.ofCaller() && !v.exact {
+			v = v.with(func(own *value) { own.undefined = r.traits.Promises })
+		}
+		return v
 	case of.isAbsent():
-		return emptied(of)
+		return r.beyondNull(emptied(of))
 	case key.isKey() || key.isAbsent():
-		return emptied(key)
+		return r.beyondNull(emptied(key))
 	case of.isInput() && named:
 		return r.entry(inputBag, key, w)
 	case named && of.from == fromSetting && of.kind == opaque:

@@ -100,9 +100,12 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 	}
 	switch word {
 	case "boolean", "bool", "hastext", "haslength", "isnotblank", "isnotempty", "ispresent", "filled":
+		if word != "boolean" && word != "bool" {
+			a = a.contents()
+		}
 		return w.one(r.not(r.not(a)))
 	case "isempty", "isblank", "blank", "isnullorempty":
-		return w.one(r.not(a))
+		return w.one(r.not(a.contents()))
 	case "isnull", "isnil", "isundefined":
 		return w.one(r.equal(a, null, "??"))
 	case "nonnull":
@@ -110,6 +113,8 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 	case "len", "count", "size":
 		if items, whole := r.items(a); whole && len(operands) == 1 {
 			return w.one(literal(eval.Int(len(items)), a.from))
+		} else if a.form == onePiece {
+			return w.one(literal(eval.Int(1), a.from))
 		}
 	case "equals", "equalsignorecase", "equalfold", "hashequals", "comparedigest", "timingsafeequal", "equal":
 		if two {
@@ -140,7 +145,9 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 			return r.awaitAll(a, w)
 		}
 	case "set", "frozenset", "tuple", "list", "aslist", "of", "freeze", "stream", "resolve", "ofnullable", "handlerfunc":
-		if len(operands) == 1 && (a.listed || a.known.Kind == eval.List || word == "resolve" || word == "ofnullable" || word == "handlerfunc" || word == "freeze") {
+		if word == "ofnullable" && a.isAbsent() {
+			return w.one(emptied(a).shaped(container, true))
+		} else if len(operands) == 1 && (a.listed || a.known.Kind == eval.List || word == "resolve" || word == "ofnullable" || word == "handlerfunc" || word == "freeze") {
 			return w.one(a)
 		} else if word == "of" || word == "aslist" {
 			list := &value{kind: object, id: r.newID(), listed: true}
@@ -280,7 +287,7 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 	case hasRequest && r.words.leftovers.Has(r.callee(c.node).Extern):
 		return w.one(leftover(c))
 	case r.is(c.name, readsCaller) && (len(c.args) == 0 && (of == nil || of.from == 0) || hasRequest):
-		return r.callbacks(f, c, nobody, w)
+		return r.callbacks(f, c, r.emptyResult(c, nobody), w)
 	case hasRequest && r.is(c.name, namesSession), hasRequest && of != nil && r.is(r.packageOf(c.node), namesSession):
 		return w.one(&value{kind: part, bag: sessionBag})
 	case slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == successor }):
@@ -293,6 +300,9 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 			v.status = max(v.status, arg.status)
 		}
 		return w.one(v)
+	}
+	if v.from&fromToken != 0 && r.is(c.name, insists) {
+		w = w.doubting(checksToken)
 	}
 	if r.isSuspect(c, hasRequest) {
 		if v.from |= fromCaller; c.isStatement() || !r.traits.ErrorsAreValues && r.is(c.name, insists) {
@@ -366,6 +376,8 @@ func (r *run) lookingUp(f *frame, c *call, v *value, w world) []world {
 			found.asks = union(found.asks, operand.names())
 		}
 	}
+	found.from |= v.from & fromToken
+	found = r.emptyResult(c, found)
 	hasCallback := slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == function })
 	switch {
 	case r.is(c.name, asksAbsence):

@@ -41,7 +41,10 @@ func (r *run) partOf(of *value, name string, called bool, w world) *value {
 		if user := w.store.get(slot{owner: ofState, key: "user"}); user != nil && !user.isAbsent() {
 			return derived(user).tainted(fromCaller)
 		}
-		return r.member(nobody, name, nil, w)
+		if r.is(name, asksAbsence) {
+			return boolean(true, nobody)
+		}
+		return nobody.shaped(r.formNamed(name))
 	case r.is(word, namesUser):
 		return r.missing(fromCaller, r.is(word, namesCredential)).with(func(own *value) { own.undefined = r.traits.Promises })
 	case r.is(word, namesRequest):
@@ -145,6 +148,8 @@ func (r *run) entry(in bag, key *value, w world) *value {
 	switch {
 	case is(namesPlain):
 		return &value{from: fromPlain}
+	case in == parameterBag && r.isToken(name):
+		return &value{from: fromInput | fromToken}
 	case in == parameterBag:
 		return &value{from: fromInput}
 	case in == inputBag:
@@ -152,7 +157,7 @@ func (r *run) entry(in bag, key *value, w world) *value {
 		case !is(namesCredential) || strings.HasSuffix(fold(name), "id"):
 			return &value{from: fromInput, bag: inputBag}
 		case r.code.Style == Handles: // it may be a token that the handler is asked to store
-			return r.missing(fromHeader, true)
+			return r.missing(fromHeader|fromToken, true)
 		default:
 			return r.missing(fromCaller, true)
 		}
@@ -216,8 +221,8 @@ func (r *run) reading(f *frame, c *call, w world) []world {
 	v := r.entry(in, key, w)
 	if len(c.args) > 1 && v.isAbsent() && !r.traits.ErrorsAreValues {
 		v = c.args[1].tainted(v.from).with(func(own *value) { own.secret = v.secret })
-	} else if in == headerBag && v.isAbsent() && v.isNull() {
-		v = r.missingHeader(c, v)
+	} else if v.isAbsent() && v.isNull() && !v.exact {
+		v = r.missingEntry(c, v)
 	}
 	return w.one(v)
 }
@@ -228,16 +233,9 @@ func (r *run) holdsKeyName(call *ir.Node) bool {
 	return len(args) == 1 && args[0].Kind == ir.Member && strings.HasSuffix(fold(args[0].Text), "name") && r.is(args[0].Text, namesCredential)
 }
 
-// missingHeader tells null from undefined and from an empty text, where the call that reads a header or cookie shows which it gives.
-func (r *run) missingHeader(c *call, v *value) *value {
-	holder := ""
-	if callee := c.node.Kids[0]; callee.Kind == ir.Member && c.name == "get" {
-		holder = callee.Kids[0].ShortName()
-	}
-	return v.with(func(own *value) {
-		own.undefined = r.traits.Promises && (c.name == "header" || holder == "cookies")
-		own.exact = holder == "headers" || !r.traits.Promises && c.name == "header"
-	})
+// isToken reports whether a name in the path, the query or the body is one for a credential.
+func (j *Judge) isToken(name string) bool {
+	return j.is(name, namesCredential) && !strings.HasSuffix(fold(name), "id")
 }
 
 // globbed tests the path against patterns in which a star stands for anything.
@@ -296,7 +294,7 @@ func (r *run) given(p *ir.Param, position int, w world) *value {
 		case r.is(name, injects):
 			return r.injected(p, n, w)
 		case r.is(name, injectsUser):
-			return nobody
+			return r.noUser()
 		case r.is(name, depends) && n.IsCall():
 			return r.dependency(p, n, w)
 		case r.is(name, namesRequest):
@@ -312,7 +310,7 @@ func (r *run) given(p *ir.Param, position int, w world) *value {
 	case r.words.nextFails && position == 2 && isSuccessorName(p.Name):
 		return &value{kind: successor}
 	case r.is(declared, injectsUser):
-		return nobody
+		return r.noUser()
 	case r.is(declared, namesSession) && r.r.Value(p.Type).Decl == nil && len(r.annotated(p.Type)) == 0 && p.Default == nil && !r.traits.Indented:
 		return &value{kind: part, bag: sessionBag}
 	case r.is(declared, namesRequest) && (len(p.Annotations) == 0), r.is(p.Name, namesRequest) && len(p.Annotations) == 0:
@@ -320,9 +318,11 @@ func (r *run) given(p *ir.Param, position int, w world) *value {
 	case r.is(declared, namesSetting) || r.is(p.Name, namesSetting):
 		return &value{from: fromSetting}
 	case r.code.Style != Handles && r.is(p.Name, namesUser):
-		return nobody
+		return r.noUser()
 	case declared == "" && p.Flags&(ir.Variadic|ir.Keywords) == 0 && (position == 0 && r.code.Style != Handles && r.code.Style != Falls || position < 2 && r.traits.Promises):
 		return theRequest
+	case r.code.Style == Handles && r.isToken(p.Name) && (p.Type == nil || r.r.Value(p.Type).Decl == nil):
+		return &value{from: fromInput | fromToken}
 	case declared == "" || p.Type != nil && r.r.Value(p.Type).Decl == nil || len(p.Annotations) > 0 || r.traits.Indented:
 		return &value{from: fromInput}
 	default:

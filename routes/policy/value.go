@@ -39,6 +39,7 @@ const (
 	fromHeader                      // the lack of a header, cookie or session entry that is not known to be a credential
 	fromRequest                     // the request as a whole, or what unseen code has left in it
 	fromOutside                     // anything else that is not known
+	fromToken                       // a token in the path, the query or the body, which the code may check by itself
 	fromFailure                     // only for a way: a call has failed
 )
 
@@ -63,7 +64,8 @@ type value struct {
 	keyed bool
 	// undefined tells a missing member from null, where a language has both. Secret is set for a key or token itself.
 	undefined, secret bool
-	// exact is set for a null that is known to be null itself, and neither undefined nor an empty text.
+	// form is the shape of nothing. Exact is set when that is sure, and for a null that is neither undefined nor an empty text.
+	form  form
 	exact bool
 	// boxed is set for what is absent but was stored in the request all the same, and found once a type assertion has taken it out.
 	boxed, found bool
@@ -150,12 +152,12 @@ func (v *value) ofCaller() bool { return v.from&(fromCaller|fromHeader) != 0 }
 // isAbsent reports whether it is empty for that reason.
 func (v *value) isAbsent() bool {
 	holds, known := v.truth()
-	return v.ofCaller() && known && !holds && v.known.Kind != eval.Bool
+	return v.ofCaller() && (known && !holds && v.known.Kind != eval.Bool || v.kind == nothing)
 }
 
 // isInput reports whether it is the body or the query, or made from them alone.
 func (v *value) isInput() bool {
-	return v.kind == opaque && v.from&^(fromPlain|fromRoute|fromOutside) == fromInput
+	return v.kind == opaque && v.from&^(fromPlain|fromRoute|fromOutside|fromToken) == fromInput
 }
 
 func (v *value) isKey() bool {
@@ -173,7 +175,7 @@ func (v *value) truth() (holds, known bool) {
 	case opaque:
 		return false, false
 	case nothing:
-		return false, true
+		return false, !v.mayBeTrue()
 	case part:
 		return true, v.bag == wholeRequest || v.bag == stateBag
 	case object:
@@ -204,7 +206,7 @@ func alike(a, b *value) bool {
 	if a == b {
 		return true
 	}
-	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed || a.boxed != b.boxed || a.bare != b.bare ||
+	if a.kind != b.kind || a.bag != b.bag || a.ofCaller() != b.ofCaller() || a.status != b.status || a.rejected != b.rejected || a.keyed != b.keyed || a.boxed != b.boxed || a.form != b.form || a.bare != b.bare ||
 		a.kind == opaque && a.from != b.from || a.scope != b.scope || a.class != b.class || (a.inner == nil) != (b.inner == nil) {
 		return false
 	}
@@ -232,7 +234,9 @@ func either(a, b *value, from sources) *value {
 	case sure && alsoSure && x && y:
 		v.kind = present
 	case a.isAbsent() && b.isAbsent():
-		v.kind = nothing
+		if v.kind = nothing; a.mayBeTrue() || b.mayBeTrue() {
+			v.form = container
+		}
 	}
 	if v.bare = a.bare && b.bare; a.status == b.status {
 		v.status = a.status

@@ -22,6 +22,9 @@ const (
 	through                 // it is handed on, or gets the handler's work
 )
 
+// checksToken is the doubt about a route whose secret comes in the path, the query or the body.
+const checksToken = "it checks a token of its own, and turns the request away if that is missing or wrong"
+
 // ending is a way at the end of a step.
 type ending struct {
 	world
@@ -138,12 +141,14 @@ func (r *run) turnedAway(w world, s status, because cause) ending {
 		}
 		return ending{w, refused}
 	}
-	from := because.from &^ (fromFailure | fromHeader)
+	from := because.from &^ (fromFailure | fromHeader | fromToken)
 	reasons := fromSetting | fromPlain | fromRoute
 	if handles && s != unauthorized {
 		reasons |= fromInput
 	}
-	switch {
+	switch b := because.blame; {
+	case b != nil && (s == notFound || s == redirected && !handles) && !b.unsure && !because.after && !because.forked: // what is missing may be a credential
+		return ending{w, unexplained}
 	case handles && (s == redirected || s == toLogin && from&fromRequest == 0) && because.from&fromFailure == 0:
 		return ending{w, through}
 	case s.turnsAway() && (from == 0 || !handles && s != forbidden && from&fromSetting != 0 && from&^reasons == 0):
@@ -202,6 +207,8 @@ func (r *run) judgement(ends []ending) (j Judgement, onward []world) {
 		j.Why, j.Settings = r.explain(onward, by[refused])
 	case len(by[unexplained]) > 0:
 		j.Why = "it turns some requests away on a test that is not seen to concern the caller"
+	case slices.ContainsFunc(by[stopped], func(w world) bool { return w.cause.from&fromToken != 0 }):
+		j.Why = checksToken
 	case doubted >= 0:
 		j.Why = onward[doubted].doubt
 	case len(onward) == 0 && (r.code.Style != Handles && !r.is(r.stepName(), namesPlain) || len(turned) > 0):
