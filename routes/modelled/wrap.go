@@ -120,6 +120,13 @@ func Reaching(methods []string, outer wiring.Path) func(method, pattern string) 
 
 // wrapper returns the layers of middleware that takes the next handler and returns another.
 func (s *Scan) wrapper(v eval.Value) (layers []*wiring.Layer) {
+	fault.Bound()
+	if made := s.Made(v); made.Kind == eval.OneOf && !slices.ContainsFunc(made.Options(), func(option eval.Value) bool { return s.Made(option).Kind == eval.OneOf }) {
+		for _, option := range made.Options() {
+			layers = append(layers, s.wrapper(option)...)
+		}
+		return wiring.Uncertain(layers, "it is one of several that "+s.Source(v.Node)+" may give")
+	}
 	named := s.LayerOf(v, policy.Code{})
 	if _, file := s.Described(named.Code.Fn.Decl); named.Code.Fn.Kind != eval.Func || file != "" {
 		return []*wiring.Layer{named}
