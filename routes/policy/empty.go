@@ -212,3 +212,13 @@ func (r *run) sameEmpty(absent, empty *value, op string) (same, known bool) {
 	}
 	return same, same || sure
 }
+
+// typeWord returns the result of typeof. For what is absent, that is known if its form is.
+func (j *Judge) typeWord(v *value) *value {
+	f, _ := j.formOf(v)
+	word := map[form]string{nullForm: "object", undefinedForm: "undefined", falseForm: "boolean", zeroForm: "number", textForm: "string"}[f]
+	if !v.isAbsent() || word == "" {
+		return derived(v)
+	}
+	return literal(eval.Str(word), v.from).with(func(own *value) { own.secret = true })
+}

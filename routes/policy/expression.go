@@ -213,12 +213,7 @@ func (r *run) unary(f *frame, n *ir.Node, w world) []world {
 		case "await":
 			return r.await(w)
 		case "typeof":
-			if v.isAbsent() && (v.undefined || v.kind == nothing && v.form != nullForm && !v.mayBeTrue()) {
-				return w.one(literal(eval.Str("undefined"), v.from).with(func(own *value) { own.secret = true }))
-			} else if v.isAbsent() {
-				return w.one(literal(eval.Str("object"), v.from).with(func(own *value) { own.secret = true }))
-			}
-			return w.one(derived(v))
+			return w.one(r.typeWord(v))
 		case "yield": // a dependency gives its value, and the rest runs after the handler
 			if f.caller == nil {
 				return w.ending(returned, v)
