@@ -52,7 +52,9 @@ func TestCases(t *testing.T) {
 type expectation func(p *project, text string, words []string) (holds bool, got reply)
 
 var expectations = map[string]expectation{
-	"call": callHolds,
+	"call":     callHolds,
+	"affects":  affectsIs(true),
+	"noaffect": affectsIs(false),
 	"symbol": func(p *project, text string, w []string) (bool, reply) {
 		r := p.ask("symbol", args{"name": w[0]})
 		return slices.Contains(places(r.facts()), strings.TrimPrefix(text, w[0]+" ")), r
@@ -144,6 +146,13 @@ func callHolds(p *project, text string, _ []string) (bool, reply) {
 	r := p.ask("callers", args{"name": m[2], "limit": 1000})
 	stated := slices.Contains(places(r.stated()), m[1])
 	return map[string]bool{"stated": stated, "found": slices.Contains(places(r.facts()), m[1]), "never": !stated}[m[3]], r
+}
+
+func affectsIs(want bool) expectation {
+	return func(p *project, _ string, w []string) (bool, reply) {
+		r := p.must("impact", args{"name": w[0], "depth": 6, "limit": 1000})
+		return slices.ContainsFunc(r.facts(), func(f fact) bool { return f["path"] == w[2] }) == want, r
+	}
 }
 
 func columnsHold(p *project, _ string, w []string) (bool, reply) {
