@@ -71,6 +71,8 @@ func linkOf(rule *model.Rule) *Link {
 		return &action.Link
 	case *Subscribe:
 		return &action.Link
+	case *Enter:
+		return &action.link
 	default:
 		return nil
 	}
@@ -93,6 +95,8 @@ func (s *site) apply() {
 		s.publish(action)
 	case *Subscribe:
 		s.subscribe(action)
+	case *Enter:
+		s.enter(action)
 	}
 }
 
