@@ -24,6 +24,8 @@ type Registration struct {
 	// Then is what the user has to do before the client starts the server.
 	Then string `json:"then"`
 
+	// Instructions is the file, from the root, in which the project tells the client's agent how to work.
+	Instructions string `json:"instructions"`
 	// section is the key under which the file lists servers.
 	section string
 	server  mcpconfig.Server
@@ -40,11 +42,11 @@ func (c *Client) Registrations(command string) []Registration {
 	typed := server
 	typed.Type = "stdio"
 	all := []Registration{
-		{Client: "claude", Title: "Claude Code", File: ".mcp.json", Then: "approve the server when asked", section: "mcpServers", server: typed},
-		{Client: "codex", Title: "Codex", File: ".codex/config.toml", Then: "trust the project", section: "mcp_servers", server: server},
-		{Client: "cursor", Title: "Cursor", File: ".cursor/mcp.json", Then: "enable the server in its settings", section: "mcpServers", server: typed},
-		{Client: "vscode", Title: "VS Code", File: ".vscode/mcp.json", Then: "trust the server when asked", section: "servers", server: typed},
-		{Client: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", Then: "trust the folder", section: "mcpServers", server: server},
+		{Client: "claude", Title: "Claude Code", File: ".mcp.json", Instructions: "CLAUDE.md", Then: "approve the server when asked", section: "mcpServers", server: typed},
+		{Client: "codex", Title: "Codex", File: ".codex/config.toml", Instructions: "AGENTS.md", Then: "trust the project", section: "mcp_servers", server: server},
+		{Client: "cursor", Title: "Cursor", File: ".cursor/mcp.json", Instructions: "AGENTS.md", Then: "enable the server in its settings", section: "mcpServers", server: typed},
+		{Client: "vscode", Title: "VS Code", File: ".vscode/mcp.json", Instructions: ".github/copilot-instructions.md", Then: "trust the server when asked", section: "servers", server: typed},
+		{Client: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", Instructions: "GEMINI.md", Then: "trust the folder", section: "mcpServers", server: server},
 	}
 	for i := range all {
 		text, _ := all[i].addTo(nil, "") // there is nothing to be wrong in an empty file
@@ -54,22 +56,27 @@ func (c *Client) Registrations(command string) []Registration {
 }
 
 // Register writes a registration into the project, and keeps all else in its file, with what the user has added to
-// sworn's own entry. It is the only write into a corpus, and no operation makes it.
+// sworn's own entry. It and Instruct are the only writes into a corpus, and no operation makes them.
 func (c *Client) Register(r Registration) error {
+	return c.rewrite(r.File, "the registration", r.addTo)
+}
+
+// rewrite changes a file of the first project, or makes it. what names the addition in an error.
+func (c *Client) rewrite(file, what string, change func(text []byte, root string) ([]byte, error)) error {
 	root, err := os.OpenRoot(c.projects[0].root)
 	if err != nil {
 		return answer.Errorf(answer.BadCorpus, "%v", err)
 	}
 	defer root.Close()
-	text, err := root.ReadFile(r.File)
+	text, err := root.ReadFile(file)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		text, err = r.addTo(text, root.Name())
+		text, err = change(text, root.Name())
 	}
 	if err == nil {
-		err = replaceFile(root, r.File, text)
+		err = replaceFile(root, file, text)
 	}
 	if err != nil {
-		return answer.Errorf(answer.Refused, "%s is left as it was (%v); add the registration by hand", r.File, err)
+		return answer.Errorf(answer.Refused, "%s is left as it was (%v); add %s by hand", file, err, what)
 	}
 	return nil
 }

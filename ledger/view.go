@@ -38,6 +38,8 @@ type View struct {
 	headers  graph.Cache[string, *ir.File]
 	mentions graph.Cache[[2]string, []Mention]
 	facts    graph.Cache[store.Unit, []analysis.Fact]
+	ships    graph.Cache[string, bool]
+	quoted   graph.Cache[quote, string]
 	swept    atomic.Pointer[swept]
 	err      atomic.Pointer[error]
 
@@ -223,7 +225,9 @@ func (r records) Posted(k key.Key) []graph.FileID {
 
 // Ships reports whether a file is part of the product, and no test.
 func (v *View) Ships(path string) bool {
-	return shipped.Is(func(word string) []string { return v.Providers(key.Mark(word)) }, path)
+	return v.ships.Get(path, func() bool {
+		return shipped.Is(func(word string) []string { return v.Providers(key.Mark(word)) }, path)
+	})
 }
 
 // ReadBy turns a key into the one under which its readers are posted.

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"slices"
+
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/ops/answer"
 )
@@ -9,6 +11,9 @@ import (
 type EdgesResult struct {
 	answer.Facts[*answer.Edge]
 }
+
+// GroupedByFile implements answer.Grouped.
+func (*EdgesResult) GroupedByFile() {}
 
 // Hard is the mode that keeps to stated edges.
 const Hard = "hard"
@@ -38,3 +43,33 @@ func (e *Env) EdgeFact(edge *graph.Edge, doubt *graph.Doubt) *answer.Edge {
 	}
 	return fact
 }
+
+// Quote gives each edge on the page its line of source.
+func (e *Env) Quote(result *answer.Facts[*answer.Edge]) {
+	const longest = 160
+	lineAt := e.Index.LineReader(longest)
+	from, to := e.Page.Bounds(len(result.Stated) + len(result.Derived))
+	for i := from; i < to; i++ {
+		edge := result.Item(i).(*answer.Edge)
+		edge.Text = lineAt(edge.Path, edge.Line)
+	}
+}
+
+// TestsLast marks the edges that lie in tests, and orders all by depth, with those in tests last at each.
+func (e *Env) TestsLast(result *answer.Facts[*answer.Edge]) {
+	for _, edge := range slices.Concat(result.Stated, result.Derived) {
+		edge.Test = e.IsTest(edge.Path)
+	}
+	result.Sort(func(edge *answer.Edge) int { return Rank(edge.Depth, edge.Test) })
+}
+
+// Rank orders facts by depth, and puts those in tests last at each.
+func Rank(depth int, test bool) int {
+	if test {
+		return 2*depth + 1
+	}
+	return 2 * depth
+}
+
+// IsTest reports whether a file is no part of what the project ships.
+func (e *Env) IsTest(path string) bool { return !e.Index.Ships(path) }

@@ -12,12 +12,20 @@ type Edge struct {
 	// ToAt is the target's path:line; it is absent for a target outside the corpus.
 	ToAt  string `json:"to_at,omitempty"`
 	Depth int    `json:"depth,omitempty"`
+	// Text is the site's line of source, trimmed and cut short.
+	Text string `json:"text,omitempty"`
 	Fact
 }
 
 // Label implements Item.
-func (e *Edge) Label() string {
-	label := fmt.Sprintf("%s → %s", e.From, e.To)
+func (e *Edge) Label() string { return e.Between(e.From, e.To) }
+
+// Between is the label with other words for the two ends, either of which may be left out.
+func (e *Edge) Between(from, to string) string {
+	label := from + to
+	if from != "" && to != "" {
+		label = from + " → " + to
+	}
 	switch {
 	case e.Kind == "definition":
 		label = "definition of " + e.To

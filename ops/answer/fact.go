@@ -14,6 +14,8 @@ type Fact struct {
 	Reason     string  `json:"reason,omitempty"`
 	// Model is the path of the project's own model that the fact rests on.
 	Model string `json:"model,omitempty"`
+	// Test is set on an edge or an affected symbol that lies in a test.
+	Test bool `json:"test,omitempty"`
 	// Stale is set when the file has changed since the revision that answered.
 	Stale bool `json:"stale,omitempty"`
 }
@@ -58,6 +60,9 @@ type Describer interface{ Describe() string }
 
 // Folder is a Describer whose description stands for some of its facts, so that text leaves those out.
 type Folder interface{ Folds(Item) bool }
+
+// Grouped is a result whose facts text lists file by file, with those in tests folded into a count.
+type Grouped interface{ GroupedByFile() }
 
 // Header is a result whose items are no stated facts, and that names them to a person.
 type Header interface{ Heading() string }

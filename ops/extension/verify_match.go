@@ -43,7 +43,7 @@ func withoutPlaces(value any) any {
 		for field, inner := range v {
 			if at, _ := inner.(string); strings.HasSuffix(field, "_at") || field == "at" {
 				kept[field], _, _ = ops.CutLine(at)
-			} else if !slices.Contains([]string{"line", "end_line", "score", "edge_uid"}, field) {
+			} else if !slices.Contains([]string{"line", "end_line", "score", "edge_uid"}, field) && (field != "text" || v["edge_uid"] == nil) {
 				kept[field] = withoutPlaces(inner)
 			}
 		}

@@ -52,7 +52,8 @@ func references(e *ops.Env, args *ReferencesArgs) (*ops.EdgesResult, error) {
 	for _, s := range roots {
 		stringReferences(e, s, covered, result)
 	}
-	result.Sort(nil)
+	e.TestsLast(&result.Facts)
+	e.Quote(&result.Facts)
 	e.NoteHiddenCallers(roots)
 	return result, nil
 }

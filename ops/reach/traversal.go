@@ -134,7 +134,7 @@ func (s *Traversal) Note(e *ops.Env, capped bool) {
 // EdgeFacts makes a fact of each step that ends somewhere, and looks up the names of those on the page.
 func (s *Traversal) EdgeFacts(e *ops.Env, result *ops.EdgesResult) {
 	steps := slices.DeleteFunc(slices.Clone(s.Steps), func(s Step) bool { return s.Edge.Unresolved() })
-	slices.SortStableFunc(steps, inAnswerOrder)
+	slices.SortStableFunc(steps, func(a, b Step) int { return inAnswerOrder(e, a, b) })
 	from, to := e.Page.Bounds(len(steps))
 	e.Graph().ReadSymbols(filesOf(steps[from:to]))
 	facts := make([]answer.Edge, len(steps))
@@ -144,13 +144,14 @@ func (s *Traversal) EdgeFacts(e *ops.Env, result *ops.EdgesResult) {
 		} else {
 			facts[i].Fact = ops.FactAt(step.Edge.Path, step.Edge.Line, step.Doubt)
 		}
-		facts[i].Depth = step.Depth
+		facts[i].Depth, facts[i].Test = step.Depth, e.IsTest(step.Edge.Path)
 		result.Add(&facts[i])
 	}
+	e.Quote(&result.Facts)
 }
 
-// inAnswerOrder puts the stated steps before the derived, each by depth, path and line.
-func inAnswerOrder(a, b Step) int {
+// inAnswerOrder puts the stated steps before the derived, each by depth, with tests last, and then by path and line.
+func inAnswerOrder(e *ops.Env, a, b Step) int {
 	switch {
 	case a.Doubt == nil && b.Doubt != nil:
 		return -1
@@ -158,8 +159,10 @@ func inAnswerOrder(a, b Step) int {
 		return 1
 	case a.Depth != b.Depth:
 		return a.Depth - b.Depth
+	case a.Edge.Path == b.Edge.Path:
+		return cmp.Compare(a.Edge.Line, b.Edge.Line)
 	default:
-		return cmp.Or(strings.Compare(a.Edge.Path, b.Edge.Path), cmp.Compare(a.Edge.Line, b.Edge.Line))
+		return cmp.Or(ops.Rank(0, e.IsTest(a.Edge.Path))-ops.Rank(0, e.IsTest(b.Edge.Path)), strings.Compare(a.Edge.Path, b.Edge.Path))
 	}
 }
 

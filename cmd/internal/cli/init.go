@@ -19,11 +19,12 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Show what is detected, and how to register sworn with an agent",
 		Long: "Index the project, show the languages, frameworks and migrations that were found, and print the MCP\n" +
 			"registration for each client. Nothing in the project is written without --write.",
-		Example: "  sworn init\n  sworn init --client claude --write",
+		Example: "  sworn init\n  sworn init --client claude --write --instructions",
 		Args:    noArguments,
 	}
 	clients := cmd.Flags().StringSlice("client", nil, "only this `LIST` of clients: claude, codex, cursor, vscode, gemini")
 	write := cmd.Flags().Bool("write", false, "add the registration to each named client's file in the project")
+	instruct := cmd.Flags().Bool("instructions", false, "also give the lines that tell an agent when to ask sworn; --write adds them to the client's instructions")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		client, err := a.open()
 		if err != nil {
@@ -38,13 +39,17 @@ func (a *app) initCommand() *cobra.Command {
 		detected, err := client.Detect(ctx)
 		done()
 		for i := 0; *write && err == nil && i < len(chosen); i++ {
-			err = client.Register(chosen[i])
+			if err = client.Register(chosen[i]); err == nil && *instruct {
+				err = client.Instruct(chosen[i])
+			}
 		}
 		switch {
 		case err != nil:
 			return err
 		case a.json:
-			return a.printJSON(map[string]any{"detected": detected, "registrations": chosen, "written": *write})
+			return a.printJSON(map[string]any{"detected": detected, "registrations": chosen, "written": *write, "instructions": facade.Instructions})
+		case *instruct:
+			return a.print(describeSetup(detected, chosen, *write) + describeInstructions(chosen, *write))
 		default:
 			return a.print(describeSetup(detected, chosen, *write))
 		}
@@ -91,6 +96,19 @@ func describeSetup(d facade.Detected, registrations []facade.Registration, writt
 		}
 	}
 	return out
+}
+
+func describeInstructions(registrations []facade.Registration, written bool) string {
+	var files []string
+	for _, r := range registrations {
+		if !slices.Contains(files, r.Instructions) {
+			files = append(files, r.Instructions)
+		}
+	}
+	if written {
+		return "\nThe agent's instructions are in " + strings.Join(files, ", ") + "\n"
+	}
+	return "\nAdd this to " + strings.Join(files, " or ") + ", or give --write\n\n" + facade.Instructions + "\n"
 }
 
 func counts(of map[string]int, unit string) []string {

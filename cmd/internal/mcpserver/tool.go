@@ -39,7 +39,7 @@ func Tool(op *ops.Op, severalRoots bool) mcp.Tool {
 	}
 	encoded, _ := json.Marshal(schema) // strings and valid JSON always encode
 	tool := mcp.NewToolWithRawSchema("sworn_"+op.Name, op.Summary, encoded)
-	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(!op.Writes)}
+	tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(!op.Writes), OpenWorldHint: new(false)}
 	if op.Writes {
 		// It writes only the store, which follows from the corpus.
 		tool.Annotations.DestructiveHint, tool.Annotations.IdempotentHint = new(false), new(true)

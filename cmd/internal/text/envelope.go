@@ -8,9 +8,6 @@ import (
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
-// widestPlace bounds the column of places, so that one long path does not push every label away.
-const widestPlace = 64
-
 // detail is the indent of the lines under a fact or a residual.
 const detail = "      "
 
@@ -59,73 +56,6 @@ func (p *page) arguments(args []byte) string {
 		pieces = append(pieces, "  ", p.paint(faint, arg.key+"="), p.paint(plain, value))
 	}
 	return strings.Join(pieces, "")
-}
-
-func (p *page) result(r answer.Result, hasFacts, partial bool) {
-	stated, derived := r.Len()
-	heading, width := "Stated", 0
-	if h, ok := r.(answer.Header); ok {
-		heading = h.Heading()
-	}
-	var lists [2][]answer.Item // the stated and the derived
-	for i := range stated + derived {
-		item := r.Item(i)
-		if f, ok := r.(answer.Folder); ok && f.Folds(item) {
-			continue
-		}
-		if w := columns(oneLine(place(item.Base().Site()))); w <= widestPlace {
-			width = max(width, w)
-		}
-		if i < stated {
-			lists[0] = append(lists[0], item)
-		} else {
-			lists[1] = append(lists[1], item)
-		}
-	}
-	for at, list := range lists {
-		if len(list) > 0 && at == 0 {
-			p.heading(green, fmt.Sprintf("%s (%d)", heading, len(list)))
-		} else if len(list) > 0 {
-			p.heading(yellow, fmt.Sprintf("Derived (%d)", len(list)))
-		}
-		for _, item := range list {
-			p.fact(item, width)
-		}
-	}
-	switch {
-	case !hasFacts || stated+derived > 0:
-	case partial:
-		p.heading(plain, "No facts found, but the residual may hide some.")
-	default:
-		p.heading(plain, "No facts found.")
-	}
-	p.gap = true
-	if d, ok := r.(answer.Describer); ok {
-		p.lines("", plain, d.Describe())
-	} else {
-		p.otherFields(r)
-	}
-}
-
-func (p *page) fact(item answer.Item, width int) {
-	f := item.Base()
-	at := place(f.Site())
-	label, details, _ := strings.Cut(item.Label(), "\n")
-	pieces := []string{"  ", p.paint(cyan, at), padding(at, width)}
-	if label = strings.TrimSuffix(label, "\r"); label != "" {
-		pieces = append(pieces, "  ", p.paint(plain, label))
-	}
-	if f.Stale {
-		pieces = append(pieces, "  ", p.paint(yellow, "[stale]"))
-	}
-	p.line(pieces...)
-	if f.Reason != "" {
-		p.line(detail, p.paint(faint, fmt.Sprintf("confidence %.2f: %s", f.Confidence, f.Reason)))
-	}
-	if f.Model != "" {
-		p.line(detail, p.paint(faint, "by the model in "+f.Model))
-	}
-	p.lines(detail, plain, details)
 }
 
 func place(site answer.Site) string {
