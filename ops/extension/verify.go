@@ -41,7 +41,7 @@ func (c *Checked) Label() string {
 	}
 	var words []string
 	for _, field := range []string{"method", "route", "from", "to", "access", "table", "name", "effect", "code", "text"} {
-		if word, ok := fact[field].(string); ok && word != "" {
+		if word, ok := fact[field].(string); ok && word != "" && (field != "text" || fact["edge_uid"] == nil) {
 			words = append(words, ops.Shorten(word, 80))
 		}
 	}

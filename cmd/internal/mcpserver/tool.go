@@ -62,6 +62,8 @@ func bearsOn(op *ops.Op, p ops.Param, severalRoots bool) bool {
 func propertyOf(p ops.Param) property {
 	prop := property{Type: p.Type, Description: p.Doc, Enum: p.Enum}
 	switch {
+	case p.Name == "project": // the server's instructions explain it
+		prop.Description = ""
 	case p.Type == ops.Array:
 		prop.Enum, prop.Items = nil, &property{Type: ops.String, Enum: p.Enum}
 	case p.Default == "" || p.Common:

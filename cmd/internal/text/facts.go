@@ -79,10 +79,11 @@ func (p *page) list(colour ink, heading string, items []answer.Item, grouped boo
 	shared := sharedReasons(items)
 	for i, item := range items {
 		f := item.Base()
-		if i == 0 || items[i-1].Base().Path != f.Path {
-			p.line("  ", p.paint(cyan, f.Path))
+		at := "  " + p.paint(cyan, place(f.Site()))
+		if i > 0 && items[i-1].Base().Path == f.Path {
+			at = detail + p.paint(cyan, ":"+strconv.Itoa(f.Line))
 		}
-		p.fact(p.paint(cyan, fmt.Sprintf("%8d", f.Line)), briefLabel(item, from, to), f, shared)
+		p.fact(at, briefLabel(item, from, to), f, shared)
 	}
 	p.tests(tests)
 	p.reasons(shared)
