@@ -27,8 +27,8 @@ func mentionKey(word string) key.Key { return key.Of("mention", word) }
 
 func unparsedKey(word string) key.Key { return key.Of("unparsed", word) }
 
-// identifiers yields the identifiers in a text.
-func identifiers(text string) iter.Seq[string] {
+// Identifiers yields the identifiers in a text.
+func Identifiers(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for start, i := 0, 0; i <= len(text); i++ {
 			if i < len(text) && words.IsByte(text[i]) {
@@ -72,7 +72,7 @@ func eachNameString(code *ir.File, visit func(*ir.Node)) {
 func MentionKeys(keys []key.Key, path string, text []byte, code *ir.File) []key.Key {
 	seen := map[string]bool{}
 	add := func(text string, keyOf func(string) key.Key) {
-		for word := range identifiers(text) {
+		for word := range Identifiers(text) {
 			if !seen[word] {
 				seen[word], keys = true, append(keys, keyOf(word))
 			}

@@ -10,6 +10,18 @@ import (
 // EdgesResult is a result of edges alone.
 type EdgesResult struct {
 	answer.Facts[*answer.Edge]
+	// EnteredBy is given by callers alone.
+	EnteredBy []Entrance `json:"entered_by,omitempty"`
+}
+
+// Entrance is a way by which code outside the corpus runs a symbol.
+type Entrance struct {
+	// Kind is route, listener, job, command, override, protocol, test, or another word that a model gives.
+	Kind string `json:"kind"`
+	// By is the route, the key that is listened to, or the outside supertype.
+	By     string `json:"by,omitempty"`
+	Symbol string `json:"symbol"`
+	answer.Fact
 }
 
 // GroupedByFile implements answer.Grouped.

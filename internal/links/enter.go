@@ -97,3 +97,8 @@ func (s *site) membersRun(class *ir.Decl, runs model.Words) (found []*ir.Decl) {
 	}
 	return found
 }
+
+// IsForClosure reports whether a subscription has a closure run, and not the symbol around it at which it ends.
+func IsForClosure(half *graph.Edge) bool {
+	return half.From == half.To && half.Doubt != nil && half.Doubt.Reason == inClosure.Reason
+}

@@ -15,14 +15,14 @@ import (
 
 // OverviewArgs are the arguments of overview.
 type OverviewArgs struct {
-	Aspect string `json:"aspect,omitempty" doc:"what to show" enum:"layers,hotspots,public_api,entrypoints,tour" default:"tour"`
+	Aspect string `json:"aspect,omitempty" doc:"what to show" enum:"layers,hotspots,public_api,entrypoints,tour,unused" default:"tour"`
 	Query  string `json:"query,omitempty" doc:"words to rank symbols and entry points by"`
 	ops.Common
 }
 
 // Landmark is one thing worth knowing about a project.
 type Landmark struct {
-	// Aspect is layers, hotspots, public_api or entrypoints.
+	// Aspect is layers, hotspots, public_api, entrypoints or unused.
 	Aspect string `json:"aspect"`
 	// Kind is a symbol's kind; main, route, command or job; or dependency, which is placed at its first edge.
 	Kind string `json:"kind"`
@@ -67,7 +67,7 @@ var Overview = ops.Define(ops.Spec[OverviewArgs, OverviewResult]{
 		Name: "overview", Group: ops.Extension,
 		Summary: "The project at a glance: layers, hotspots, public API, entry points, or a tour",
 		Doc: "layers gives folders and the dependencies between them; hotspots, the symbols that most files use; public_api, the " +
-			"exported ones, the most used first; entrypoints, mains, routes, commands and jobs. tour gives the first of each, and the main flows, in under 8 KB.",
+			"exported ones, the most used first; entrypoints, mains, routes, commands and jobs; unused, functions and types that nothing reaches. tour gives the first of each, and the main flows, in under 8 KB.",
 		Example: "--aspect entrypoints --query orders",
 		Limits:  []string{"counts rest on stated edges, and leave tests out", "commands and jobs are known by the conventions of common frameworks"},
 	},
@@ -86,6 +86,8 @@ func overview(e *ops.Env, args *OverviewArgs) (*OverviewResult, error) {
 		marks = s.ranked(args.Aspect, args.Query)
 	case "entrypoints":
 		marks = s.entryPoints(args.Query)
+	case "unused":
+		marks = s.unused(args.Query)
 	default:
 		s.tour(args.Query, result)
 	}

@@ -28,7 +28,7 @@ var Callers = ops.Define(ops.Spec[CallsArgs, ops.EdgesResult]{
 		Summary: "Who calls a function, method or class",
 		Doc: "One edge for each call site. A call is stated to the declaration that the receiver's proven type finds, and derived " +
 			"(dispatch) to each override. For a class it gives the calls of its constructors. The name may also be one that is " +
-			"declared outside the corpus, such as exec or PDO::query; those edges have no to_at.",
+			"declared outside the corpus, such as exec or PDO::query; those edges have no to_at. entered_by says how a framework runs it.",
 		Example: "--name audit_log",
 		Limits:  ops.GraphLimits,
 	},
@@ -60,8 +60,9 @@ func callers(e *ops.Env, args *CallsArgs) (*ops.EdgesResult, error) {
 	s.Note(e, capped)
 	if asked := e.Symbols(s.Expanded); len(asked) > 0 {
 		e.NoteHiddenCallers(asked)
-		e.NoteValues(asked)
+		reach.NoteValues(e, slices.DeleteFunc(asked, func(s *graph.Symbol) bool { return slices.Contains(roots, s) }))
 	}
+	result.EnteredBy = reach.NoteWaysIn(e, roots)
 	if len(roots) == 0 {
 		noteUnresolvedNamed(e, graph.ParseQuery(args.Name).Short)
 	}

@@ -1,0 +1,264 @@
+package reach
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/graph"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+	"github.com/sworn-index/sworn/ledger"
+	"github.com/sworn-index/sworn/ops"
+	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/routes"
+)
+
+// The signs that a symbol may be entered in a way that no model knows.
+const (
+	asValue       = "the function is taken as a value here, and calls through that value may not be known"
+	annotated     = "no model knows this annotation or decorator, whose library may run the code that carries it"
+	unknownBase   = "this supertype lies outside the corpus, and its library may make the class or call the method"
+	classAsValue  = "the class is named here, and a container or library may make its objects"
+	inObject      = "this is a member of an object or class that may be handed to a library"
+	inText         = "a string, template or configuration file spells the name, or that of its class, and may have it run"
+	onUnknown     = "a member of this name is read here, on a value whose type is not known"
+	loadedWhole   = "the module is loaded as a whole here, so any of its exports may be used"
+	neverImported = "nothing imports this file, so a tool or framework may load it by its path"
+	exported      = "the project may be a library, whose users can call what it exports"
+	amongTests    = "this lies among the tests, whose runner may call it"
+)
+
+func sign(s *graph.Symbol, reason, file string, line int32) Way {
+	return Way{Entrance: ops.Entrance{Symbol: s.Qualified, Fact: answer.Fact{Path: file, Line: int(line), Reason: reason}}}
+}
+
+// signs lists the signs of the most telling kind that a symbol has.
+func (f *wayFinder) signs(s *graph.Symbol, called bool) []Way {
+	found := slices.Concat(f.takenAsValue(s), f.unknownAnnotations(s, s, called))
+	if called {
+		return found
+	}
+	for _, look := range []func(*graph.Symbol) []Way{f.signsOfClass, f.signsOfName, f.signsOfFile} {
+		if len(found) == 0 {
+			found = look(s)
+		}
+	}
+	return found
+}
+
+func (f *wayFinder) takenAsValue(s *graph.Symbol) (found []Way) {
+	if !s.Kind.IsCallable() || s.Flags&(ir.Getter|ir.Setter) != 0 {
+		return nil
+	}
+	for _, id := range append(f.Graph().Above(s.ID, graph.Overrides), s.ID) {
+		for _, edge := range f.Graph().Into(id) {
+			if edge.Kind == graph.Uses {
+				found = append(found, sign(s, asValue, edge.Path, edge.Line))
+			}
+		}
+	}
+	return found
+}
+
+// unknownAnnotations lists the annotations of a carrier that are not inert. With onlyOutside, the corpus's own are passed over.
+func (f *wayFinder) unknownAnnotations(s, carrier *graph.Symbol, onlyOutside bool) (found []Way) {
+	for _, a := range f.annotations(carrier) {
+		own := func(edge *graph.Edge) bool {
+			return edge.Line == a.Line && edge.To.File != 0 && (edge.Name == a.ShortName() || ir.LastSegment(f.NameOf(edge.To)) == a.ShortName())
+		}
+		modelled := func(half *graph.Edge) bool { return half.Path == carrier.Path && half.Line == a.Line }
+		if !f.outside(s).Inert.Has(a.ShortName()) && !slices.ContainsFunc(f.Graph().Subscriptions(carrier.ID), modelled) &&
+			(!onlyOutside || !slices.ContainsFunc(f.Graph().OutOf(carrier.ID), own)) {
+			found = append(found, sign(s, annotated, carrier.Path, a.Line))
+		}
+	}
+	return found
+}
+
+// signsOfClass lists what a class, or that of a member, has that may hand it to a library.
+func (f *wayFinder) signsOfClass(s *graph.Symbol) (found []Way) {
+	if s.Flags&ir.Private != 0 && s.Kind != ir.Constructor {
+		return nil
+	}
+	for _, base := range f.outsideBases(s) {
+		// A protected method that nothing calls is there for a base, whatever its model lists.
+		if len(f.outside(s).BasesNamed(base.Extern)) == 0 || s.Flags&ir.Protected != 0 {
+			found = append(found, sign(s, unknownBase, base.Path, base.Line))
+		}
+	}
+	class := s.Parent
+	if !class.Kind.IsType() {
+		if s.Kind == ir.Method && !s.Lang.Traits().Embeds || class.Kind.IsData() {
+			found = append(found, sign(s, inObject, s.Path, s.Line))
+		}
+		return found
+	}
+	if s.Kind.IsType() && len(f.outsideBases(class)) > 0 || class.Flags&ir.Anonymous != 0 || f.hasUnknownBase(class) {
+		found = append(found, sign(s, inObject, class.Path, class.Line))
+	}
+	if s.Kind == ir.Constructor {
+		for _, edge := range f.Graph().Into(class.ID) {
+			if edge.Kind != graph.Imports && edge.Kind != graph.Calls && !holds(class, edge.Path, int(edge.Line)) {
+				found = append(found, sign(s, classAsValue, edge.Path, edge.Line))
+			}
+		}
+	}
+	return append(found, f.unknownAnnotations(s, class, false)...)
+}
+
+// hasUnknownBase reports whether a class names a supertype that did not resolve.
+func (f *wayFinder) hasUnknownBase(class *graph.Symbol) bool {
+	resolved := 0
+	for _, edge := range f.Graph().OutOf(class.ID) {
+		if edge.Kind == graph.Extends || edge.Kind == graph.Implements {
+			resolved++
+		}
+	}
+	return resolved < len(f.decl(class).Supers) && !class.Lang.Traits().Embeds
+}
+
+func (f *wayFinder) signsOfName(s *graph.Symbol) (found []Way) {
+	for _, c := range f.conventions(s) {
+		found = append(found, sign(s, c.Reason, s.Path, s.Line))
+	}
+	mentions := f.Index.Mentions(s.Name, false)
+	if s.Parent.Kind.IsType() && s.Flags&ir.Private == 0 && found == nil {
+		// Only a longer string, such as a dotted path, is taken to register a whole class.
+		mentions = append(slices.Clip(mentions), slices.DeleteFunc(f.Index.Mentions(s.Parent.Name, false), func(m ledger.Mention) bool {
+			return !strings.Contains(graph.Dotted(m.Text), "."+s.Parent.Name) || !f.Index.Ships(m.Path)
+		})...)
+	}
+	for _, m := range mentions {
+		if !m.Unparsed && !f.reachesNamesake(m.Path, m.Line, s.Name) {
+			found = append(found, sign(s, inText, m.Path, int32(m.Line)))
+		}
+	}
+	return found
+}
+
+func (f *wayFinder) signsOfFile(s *graph.Symbol) (found []Way) {
+	switch {
+	case !f.Index.Ships(s.Path) && s.Flags&ir.Private == 0:
+		return []Way{sign(s, amongTests, s.Path, s.Line)}
+	case !ops.IsPublic(s):
+		return nil
+	case f.isLibrary(s):
+		return []Way{sign(s, exported, s.Path, s.Line)}
+	case !s.Lang.Traits().ImportsRun || s.Parent.Parent != nil:
+		return nil
+	}
+	symbols, imported := f.Graph().SymbolsIn(s.Path), false
+	for i := range symbols {
+		imported = imported || f.Graph().Referrers(symbols[i].ID) > 0
+	}
+	if !imported && len(routes.All(f.Index)) > 0 {
+		return []Way{sign(s, neverImported, s.Path, s.Line)}
+	}
+	for _, edge := range f.Graph().Into(s.Parent.ID) {
+		byName := func(other graph.Edge) bool { return other.To.File == s.ID.File && other.To != s.Parent.ID }
+		if !slices.ContainsFunc(f.Graph().EdgesIn(edge.Path), byName) {
+			found = append(found, sign(s, loadedWhole, edge.Path, edge.Line))
+		}
+	}
+	return found
+}
+
+// isLibrary reports whether the project has a manifest for a symbol's language, and serves no route.
+func (f *wayFinder) isLibrary(s *graph.Symbol) bool {
+	return f.libraries.Get(s.Lang.Family(), func() bool {
+		return slices.ContainsFunc(f.Index.Paths(), func(file string) bool { return f.outside(s).Manifests.Has(path.Base(file)) }) &&
+			!slices.ContainsFunc(routes.All(f.Index), func(r routes.Route) bool { return f.Index.Ships(r.Path) })
+	})
+}
+
+// reachesNamesake reports whether a line has an edge to a symbol of some name, which then accounts for that word.
+func (f *wayFinder) reachesNamesake(file string, line int, name string) bool {
+	return slices.ContainsFunc(f.Graph().EdgesIn(file), func(edge graph.Edge) bool {
+		if int(edge.Line) != line {
+			return false
+		}
+		to := f.Graph().Symbol(edge.To)
+		return to != nil && to.Name == name
+	})
+}
+
+// sweep adds the places that spell the name of a symbol and that the index has no list of: templates, and reads
+// of a member on a value of unknown type. It goes through the corpus once for all the symbols.
+func (f *wayFinder) sweep(symbols []*graph.Symbol, ways map[graph.ID][]Way) {
+	named, dynamic := map[string][]*graph.Symbol{}, map[ir.Lang]bool{}
+	for _, s := range symbols {
+		named[s.Name] = append(named[s.Name], s)
+		dynamic[s.Lang.Family()] = !s.Lang.Traits().Compiled
+	}
+	for i := 0; i < len(f.Index.Manifest) && len(named) > 0 && f.Ctx.Err() == nil; i++ {
+		file := &f.Index.Manifest[i]
+		template := corpus.IsTemplate(file.Path) || path.Ext(file.Path) == ".html"
+		if !template && !dynamic[file.Lang.Family()] {
+			continue
+		}
+		number, spells := 0, false
+		for line := range bytes.Lines(f.Index.Text(file.Path)) {
+			number++
+			for word := range ledger.Identifiers(string(line)) {
+				for _, s := range named[word] {
+					if spells = true; template && s.Path != file.Path && !f.reachesNamesake(file.Path, number, word) {
+						ways[s.ID] = append(ways[s.ID], sign(s, inText, file.Path, int32(number)))
+					}
+				}
+			}
+		}
+		if code := file.Path; spells && !template && f.Index.File(code) != nil {
+			f.sweepCode(f.Index.File(code), named, ways)
+		}
+	}
+}
+
+func (f *wayFinder) sweepCode(code *ir.File, named map[string][]*graph.Symbol, ways map[graph.ID][]Way) {
+	r := f.Index.Program().For(nil)
+	code.Walk(func(n *ir.Node) bool {
+		if n.Kind != ir.Member || named[n.Text] == nil || resolve.IsCallee(n) || f.reachesNamesake(code.Path, int(n.Line), n.Text) {
+			return true
+		}
+		if on := r.Value(n.Kids[0]); on.Kind == resolve.Extern && !on.Loose {
+			return true
+		}
+		for _, s := range named[n.Text] {
+			if s.Lang.Family() == code.Lang.Family() {
+				ways[s.ID] = append(ways[s.ID], sign(s, onUnknown, code.Path, n.Line))
+			}
+		}
+		return true
+	})
+}
+
+// NoteValues notes where functions are handed on as values, unless it is known who then runs them.
+func NoteValues(e *ops.Env, symbols []*graph.Symbol) {
+	f := newWayFinder(e)
+	var sites []answer.Site
+	for _, s := range symbols {
+		if taken := f.takenAsValue(s); len(taken) > 0 && len(f.known(s)) == 0 {
+			for _, way := range taken {
+				sites = append(sites, way.Site())
+			}
+		}
+	}
+	e.Note(answer.UnresolvedCall, sites, asValue)
+}
+
+// takenElsewhere lists where a function is taken as a value apart from its subscriptions, which may be wrapped over a few
+// lines. A route does not record the place that hands its handler over, and so accounts for every such place.
+func (f *wayFinder) takenElsewhere(s *graph.Symbol, known []Way) []Way {
+	if slices.ContainsFunc(known, func(way Way) bool { return way.Kind == EntryRoute }) {
+		return nil
+	}
+	halves := f.Graph().Subscriptions(s.ID)
+	return slices.DeleteFunc(f.takenAsValue(s), func(taken Way) bool {
+		in := f.Graph().Enclosing(taken.Path, taken.Line)
+		return slices.ContainsFunc(halves, func(half *graph.Edge) bool {
+			return half.Path == taken.Path && (int(half.Line) == taken.Line || in != nil && half.From == in.ID && int(half.Line) < taken.Line && taken.Line-int(half.Line) <= 3)
+		})
+	})
+}
