@@ -30,6 +30,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
 	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
+	"github.com/sworn-index/sworn/internal/containers"
 	"github.com/sworn-index/sworn/internal/lang/ecma"
 	"github.com/sworn-index/sworn/internal/lang/java"
 	"github.com/sworn-index/sworn/internal/links"
@@ -41,6 +42,7 @@ var parts = []any{
 	// What libraries tell the resolver. The first that answers counts.
 	links.Engine,
 	container.Library,
+	containers.Engine,
 	pytest.Fixtures,
 	pinia.Stores,
 	ecma.Packages(SourceCode, "*/*.d.ts"),

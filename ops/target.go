@@ -56,7 +56,17 @@ func (e *Env) Match(in SymbolSet, t Target) ([]*graph.Symbol, error) {
 		}
 	}
 	found, err := Within(found, e.Relative(t.InFile))
-	return withoutStubs(found), err
+	return withoutDocumented(withoutStubs(found)), err
+}
+
+// withoutDocumented drops a property that only a comment declares, if its class's method of that name is among the symbols too. They are one member.
+func withoutDocumented(symbols []*graph.Symbol) []*graph.Symbol {
+	return slices.DeleteFunc(slices.Clone(symbols), func(line *graph.Symbol) bool {
+		return line.Kind == ir.Field && line.Flags&ir.Documented != 0 &&
+			slices.ContainsFunc(symbols, func(s *graph.Symbol) bool {
+				return s.Kind == ir.Method && s.Parent == line.Parent && s.Name == line.Name
+			})
+	})
 }
 
 // withoutStubs drops what a stub file declares, if the code that it describes is among the symbols too. No edge leads to such a stub.

@@ -236,7 +236,7 @@ func isValuer(s *orm.Scan, v resolve.Value) bool {
 }
 
 func gormLink(s *orm.Scan, m *orm.Entity, d, other *ir.Decl, many bool, tag map[string]string) *orm.Link {
-	l := &orm.Link{To: func() *orm.Entity { return gormModel(s, other) }, Many: many}
+	l := &orm.Link{To: func() *orm.Entity { return gormModel(s, other) }, Many: many, Decl: d}
 	has := func(class *ir.Decl, name string) bool { return len(s.Members(class, name)) > 0 }
 	column := func(class *ir.Decl, name string) []string {
 		if found := s.Members(class, name); len(found) > 0 {

@@ -211,6 +211,7 @@ func clauses(c *orm.Call) {
 
 func association(c *orm.Call) *orm.Value {
 	if f, _ := c.Entity().Field(c.TextOf(c.Arg(0, ""), "")); f != nil && f.Link != nil {
+		c.Refers(f, f.Name)
 		c.Query.Ends = append(c.Query.Ends, orm.Save)
 		return c.Cross(nil, f.Link)
 	}

@@ -38,6 +38,17 @@ eloquent:
   maps: casts sluggable
   relations: with withCount touches
   assertions: assertDatabaseHas assertDatabaseMissing assertSoftDeleted assertNotSoftDeleted seeInDatabase notSeeInDatabase missingFromDatabase
+  naming:
+    relations: with withOnly without load loadMissing withCount withExists loadCount loadExists fresh
+    relation: >-
+      has doesntHave hasMorph doesntHaveMorph whereHas* whereDoesntHave* withWhereHas withWhereRelation whereRelation whereMorphRelation
+      whereMorphedTo whereNotMorphedTo withSum withMax withMin withAvg withAggregate loadSum loadMax loadMin loadAvg loadAggregate loadMorph*
+      relationLoaded getRelation getRelationValue setRelation unsetRelation whenLoaded whenCounted
+    attributes: append setAppends getAttribute getAttributeValue only pluck sortBy sortByDesc keyBy groupBy whenAppended
+    scopes: scopes
+    fills: fill forceFill create forceCreate make update firstOrNew firstOrCreate updateOrCreate
+    appends: appends
+    common: has append getAttribute only pluck sortBy sortByDesc keyBy groupBy
 
 types:
   model: {is: repository, inert: factory getTable getConnection qualifyColumn joiningTable}

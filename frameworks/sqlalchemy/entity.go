@@ -264,7 +264,7 @@ func alchemyMember(s *orm.Scan, m *orm.Entity, name string) (*orm.Field, *orm.En
 		for _, d := range class.Members {
 			if backrefOf(d) == name && alchemyTarget(s, d) == m {
 				forward := relationship(s, d)
-				return &orm.Field{Name: name, Link: &orm.Link{To: orm.Fixed(s.EntityOf(class)), Many: !forward.Many || forward.Through != nil, Through: forward.Through}}, m
+				return &orm.Field{Name: name, Link: &orm.Link{To: orm.Fixed(s.EntityOf(class)), Many: !forward.Many || forward.Through != nil, Through: forward.Through, Decl: d}}, m
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package sqlalchemy
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/orm"
@@ -32,6 +33,9 @@ func terms(c *orm.Call, root *ir.Node) {
 		if n.Kind == ir.Call && orm.Among(n.ShortName(), "select query exists") && c.ValueOf(n).Is(orm.Builder) {
 			return false
 		}
+		if n.Kind == ir.Call && strings.HasSuffix(n.ShortName(), "load") {
+			loadedByName(c, n)
+		}
 		if n.Kind != ir.Member || resolve.IsCallee(n) {
 			return true
 		}
@@ -51,6 +55,28 @@ func terms(c *orm.Call, root *ir.Node) {
 		}
 		return false
 	})
+}
+
+// loadedByName links the relationships in joinedload("a.b").joinedload("c"), which versions before 2.0 accept.
+// It returns the model at the end of the path, or nil.
+func loadedByName(c *orm.Call, option *ir.Node) *orm.Entity {
+	fault.Bound()
+	m, path := c.Entity(), option.Arg(0, "")
+	if path == nil || path.Kind != ir.String {
+		return nil
+	}
+	if callee := option.Kids[0]; callee.Kind == ir.Member && callee.Kids[0].Kind == ir.Call {
+		m = loadedByName(c, callee.Kids[0])
+	}
+	for name := range strings.SplitSeq(path.Text, ".") {
+		f, _ := alchemyMember(c.Scan, m, name)
+		if f == nil || f.Link == nil {
+			return nil
+		}
+		c.At(option, c.On).Refers(f, name)
+		m = f.Link.To()
+	}
+	return m
 }
 
 // columnsOf returns the columns behind attributes.
@@ -122,6 +148,7 @@ func alchemyAttribute(c *orm.Call) *orm.Value {
 		}
 		f, owner = &orm.Field{Column: c.Name}, m
 	}
+	c.Refers(f, c.Name)
 	switch {
 	case c.Notes[claimed{c.Node}] != nil:
 	case f.Column != "":

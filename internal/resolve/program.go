@@ -79,6 +79,7 @@ type Resolver struct {
 	found     map[key.Key][]*ir.Decl
 	depth     int
 	fuel      int
+	later     *Emitter
 	// lastText is the text at lastPath. The source may unpack it anew each time, and quotations come in runs from one file.
 	lastPath string
 	lastText []byte

@@ -70,7 +70,7 @@ func (b *builder) resolve(program *resolve.Program, f *ledger.File) {
 			f.Fault = ledger.Guarded("the "+a.Name+" analysis", func() { a.File(pass, code) })
 		}
 	}
-	f.Edges = 0
+	edges, f.Edges = pass.WithLater(edges), 0
 	for i := range edges {
 		if edges[i].To.File != 0 {
 			f.Edges++

@@ -61,6 +61,8 @@ type Link struct {
 	// Through gives the table between the two, if there is one, and Between are the columns of that.
 	Through func() *Entity
 	Between []string
+	// Decl is the field that declares it, at either of its ends, where Field.Decl does not say.
+	Decl *ir.Decl
 }
 
 // Fixed returns a function that gives an entity that is already known.

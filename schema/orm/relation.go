@@ -73,6 +73,7 @@ func (c *Call) LoadPath(path string) bool {
 		if f == nil || f.Link == nil {
 			return false
 		}
+		c.Refers(f, name)
 		c = c.With(c.Cross(c.Query.Main(), f.Link))
 		c.Fetch(Rows)
 	}

@@ -11,6 +11,7 @@ import (
 // nothing declares may be a column that the entity has lost.
 func (c *Call) Mapped(f *Field, owner *Entity) *Value {
 	m, written := c.On.Entity, IsAssigned(c.Node)
+	c.Refers(f, c.Name)
 	switch {
 	case f == nil:
 		if !c.Provides(m, c.Name) && !strings.HasPrefix(c.Name, "_") {

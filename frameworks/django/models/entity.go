@@ -270,7 +270,9 @@ func reverses(s *orm.Scan, m *orm.Entity) []reverse {
 			for _, owner := range s.TablesOf(s.EntityOf(class)) {
 				for _, f := range owner.Fields {
 					if f.Link != nil && f.Decl != nil && f.Link.To() == m {
-						all = append(all, reversed(s, owner, f.Decl.Body, f.Link))
+						back := reversed(s, owner, f.Decl.Body, f.Link)
+						back.link.Decl = f.Decl
+						all = append(all, back)
 					}
 				}
 			}
@@ -302,7 +304,7 @@ func djangoMember(s *orm.Scan, m *orm.Entity, name string, lookup bool) (*orm.Fi
 	}
 	if stem, ok := strings.CutSuffix(name, "_id"); ok {
 		if f, owner := m.Field(stem); f != nil && f.Link != nil {
-			return &orm.Field{Column: f.Column}, owner
+			return &orm.Field{Column: f.Column, Decl: f.Decl}, owner
 		}
 	}
 	if name == "pk" && m.Key != "" {

@@ -31,6 +31,7 @@ func lookUp(c *orm.Call, path string, written bool) {
 			}
 			return
 		}
+		c.Refers(f, part)
 		if owner != c.Entity() {
 			from = &orm.Source{Entity: owner}
 		}
@@ -102,6 +103,7 @@ func loadRelated(c *orm.Call) {
 				if f == nil || f.Link == nil {
 					break
 				}
+				on.Refers(f, part)
 				if on = on.With(on.Cross(on.Query.Main(), f.Link)); on.Entity() == nil {
 					break
 				}

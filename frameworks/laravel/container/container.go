@@ -1,11 +1,12 @@
 // Package container tells the resolver what Laravel's service container makes, and where its facades forward a call.
 //
-// It imports internal/graph, ir, lang/php and resolve. A binding can change at run time, so every value carries a doubt.
+// It imports internal/containers, graph, ir, lang/php and resolve. A binding can change at run time, so every value carries a doubt.
 package container
 
 import (
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/containers"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/lang/php"
@@ -15,10 +16,7 @@ import (
 // Library is the package's part in the resolver.
 var Library = &resolve.Library{Language: ir.PHP, Marks: marks, Result: made, Member: throughFacade}
 
-var (
-	byFacade    = graph.Usual.Because("forwarded by a Laravel facade")
-	byContainer = graph.Usual.Because("made by the service container")
-)
+var byFacade = graph.Usual.Because("forwarded by a Laravel facade")
 
 const (
 	facadeClass = `Illuminate\Support\Facades\Facade`
@@ -62,22 +60,14 @@ func marks(f *ir.File) (words []string) {
 	return words
 }
 
-// made evaluates app(A::class), resolve(A::class) and $app->make(A::class).
+// made evaluates app('name') and $app->make('name'), by what is bound under that name.
 func made(r *resolve.Resolver, call *ir.Node, _ resolve.Value) (resolve.Value, bool) {
-	if len(call.Kids) < 2 {
+	asked, _ := containers.Asked(r, call)
+	if asked == nil {
 		return resolve.Value{}, false
 	}
-	switch callee, name := call.Kids[0], call.ShortName(); {
-	case callee.Kind == ir.Name && (name == "app" || name == "resolve"):
-	case callee.Kind == ir.Member && (name == "make" || name == "makeWith" || name == "get") && isContainer(callee.Kids[0]):
-	default:
-		return resolve.Value{}, false
-	}
-	if fn := r.Value(call.Kids[0]); fn.Kind == resolve.Func && fn.Decl.Type != nil && r.Value(fn.Decl.Type).Kind != resolve.Unknown {
-		return resolve.Value{}, false // the corpus's own function, which says what it returns
-	}
-	v := service(r, call.File(), r.Value(call.Kids[1]))
-	return v.Doubted(byContainer), v.Kind != resolve.Unknown
+	v := service(r, call.File(), r.Value(asked))
+	return v.Doubted(containers.Made), v.Kind != resolve.Unknown
 }
 
 type serviceNamed struct{ name string }

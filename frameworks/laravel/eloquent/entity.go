@@ -45,7 +45,7 @@ func eloquentMarks(text []byte, f *ir.File) (words []string) {
 			return true
 		})
 	}
-	return slices.Concat(words, wrapperMarks(f), builderMarks(text, f), authMarks(text))
+	return slices.Concat(words, wrapperMarks(f), builderMarks(text, f), memberMarks(text, f), authMarks(text))
 }
 
 func isPivot(name string) bool {

@@ -20,6 +20,7 @@ type places struct {
 	Maps       model.Words `yaml:"maps" doc:"the same, for those whose keys are attributes"`
 	Relations  model.Words `yaml:"relations" doc:"those that list relations which are read along with the model"`
 	Assertions model.Words `yaml:"assertions" doc:"the methods of a test that take a table and a map from its columns to values"`
+	Naming     naming      `yaml:"naming" doc:"where strings name the relations, accessors and scopes of a model"`
 }
 
 // BuiltInOnly keeps the section out of a project's own model.
@@ -59,6 +60,7 @@ func declarations(s *orm.Scan) {
 		}
 		return true
 	})
+	memberEdges(s)
 }
 
 // setting records what one member of a model names.
