@@ -230,7 +230,7 @@ func modelNamed(s *orm.Scan, hint string, methods []*ir.Decl) *ir.Decl {
 	if m := s.EntityNamed(hint, func(*orm.Entity) bool { return true }); m != nil {
 		return m.Class
 	}
-	if i := slices.IndexFunc(methods, func(d *ir.Decl) bool { return strings.HasSuffix(d.Parent.Name, hint) }); i >= 0 {
+	if i := slices.IndexFunc(methods, func(d *ir.Decl) bool { return strings.HasSuffix(bare(d.Parent.Name), bare(hint)) }); i >= 0 {
 		return methods[i].Parent
 	}
 	return nil

@@ -90,6 +90,8 @@ func receiverOf(s *orm.Scan, member *ir.Node) (o owner, possible bool) {
 func propertyEdges(s *orm.Scan, n *ir.Node) {
 	if d := s.Value(n).Via.Decl; d != nil && d.Kind == ir.Field && !d.Is(ir.Documented) {
 		return
+	} else if n.Kids[0].Text == "$loop" && strings.HasSuffix(s.Current.Path, ".blade.php") { // Blade's own object
+		return
 	}
 	wanted := asRelation | asGetter
 	if orm.IsAssigned(n) {
