@@ -16,7 +16,7 @@ func (s *survey) unused(query string) []*Landmark {
 	var candidates []*graph.Symbol
 	s.eachSymbol(func(symbol *graph.Symbol) {
 		if (symbol.Kind.IsCallable() || symbol.Kind.IsType()) && symbol.Kind != ir.Constructor && !symbol.Nested &&
-			symbol.Flags&(ir.Documented|ir.Overload|ir.Anonymous) == 0 && !s.isReferredTo(symbol) {
+			symbol.Flags&(ir.Documented|ir.Overload|ir.Anonymous) == 0 && !s.onlyDescribes(symbol) && !s.isReferredTo(symbol) {
 			candidates = append(candidates, symbol)
 		}
 	})
@@ -37,6 +37,16 @@ func (s *survey) unused(query string) []*Landmark {
 		s.NoteUnread(listed, ops.NamesOf(listed))
 	}
 	return rankBy(query, marks)
+}
+
+// onlyDescribes reports whether a symbol is part of a type's description: a method of a type literal, or an
+// interface inside a block, which adds to one that is declared elsewhere.
+func (s *survey) onlyDescribes(symbol *graph.Symbol) bool {
+	if symbol.Kind != ir.Interface || symbol.Lang.Traits().Compiled {
+		return symbol.Parent.Kind == ir.Alias
+	}
+	text := s.Index.Text(symbol.Path)
+	return symbol.Pos > 1 && int(symbol.Pos) <= len(text) && (text[symbol.Pos-1] == '\t' || string(text[symbol.Pos-2:symbol.Pos]) == "  ")
 }
 
 // isReferredTo reports whether other code names a symbol. An override is kept by what it overrides.

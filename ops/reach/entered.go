@@ -78,10 +78,10 @@ func (f *wayFinder) outside(s *graph.Symbol) links.Outside {
 	return links.OutsideOf(f.Index.Program().Models)[s.Lang.Family()]
 }
 
-// called reports whether code outside a symbol calls it, reads the property or names the type.
+// called reports whether code outside a symbol calls it, or names the type.
 func (f *wayFinder) called(s *graph.Symbol) bool {
 	edges := f.Graph().Callers(s.ID)
-	if s.Kind.IsType() || s.Flags&(ir.Getter|ir.Setter) != 0 {
+	if s.Kind.IsType() {
 		edges = slices.Concat(edges, f.Graph().Into(s.ID))
 	}
 	return slices.ContainsFunc(edges, func(edge *graph.Edge) bool {

@@ -1,15 +1,12 @@
 package reach
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
-	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
@@ -23,11 +20,14 @@ const (
 	unknownBase   = "this supertype lies outside the corpus, and its library may make the class or call the method"
 	classAsValue  = "the class is named here, and a container or library may make its objects"
 	inObject      = "this is a member of an object or class that may be handed to a library"
-	inText         = "a string, template or configuration file spells the name, or that of its class, and may have it run"
+	inText        = "a string, template or configuration file spells the name, or that of its class, and may have it run"
 	onUnknown     = "a member of this name is read here, on a value whose type is not known"
 	loadedWhole   = "the module is loaded as a whole here, so any of its exports may be used"
 	neverImported = "nothing imports this file, so a tool or framework may load it by its path"
 	exported      = "the project may be a library, whose users can call what it exports"
+	asProperty    = "the property is read or written here, which runs it"
+	ofNamesake    = "a method of this name is called here, and an object of this class may stand in for its receiver"
+	inFunction    = "the function around it names it again, and may hand it on"
 	amongTests    = "this lies among the tests, whose runner may call it"
 )
 
@@ -41,7 +41,7 @@ func (f *wayFinder) signs(s *graph.Symbol, called bool) []Way {
 	if called {
 		return found
 	}
-	for _, look := range []func(*graph.Symbol) []Way{f.signsOfClass, f.signsOfName, f.signsOfFile} {
+	for _, look := range []func(*graph.Symbol) []Way{f.signsOfUse, f.signsOfClass, f.signsOfName, f.signsOfFile} {
 		if len(found) == 0 {
 			found = look(s)
 		}
@@ -78,6 +78,42 @@ func (f *wayFinder) unknownAnnotations(s, carrier *graph.Symbol, onlyOutside boo
 	return found
 }
 
+// signsOfUse lists the code that may run a function without a call that resolves to it.
+func (f *wayFinder) signsOfUse(s *graph.Symbol) (found []Way) {
+	g := f.Graph()
+	if s.Flags&(ir.Getter|ir.Setter) != 0 {
+		for _, edge := range g.Into(s.ID) {
+			found = append(found, sign(s, asProperty, edge.Path, edge.Line))
+		}
+	}
+	if text, around := f.Index.Text(s.Path), s.Parent; s.Nested && around.Kind.IsCallable() && around.Pos <= s.Pos && s.End <= around.End && int(around.End) <= len(text) &&
+		(ledger.HasWord(text[around.Pos:s.Pos], s.Name) || ledger.HasWord(text[s.End:around.End], s.Name)) {
+		found = append(found, sign(s, inFunction, s.Path, s.Line))
+	}
+	if s.Kind != ir.Method || s.Lang.Traits().Compiled || s.Flags&(ir.Private|ir.IsStatic) != 0 {
+		return found
+	}
+	// Without a compiler's word, an object may be passed for any type that has its methods.
+	above, madeElsewhere := g.Above(s.ID, graph.Overrides), f.isMadeElsewhere(s.Parent)
+	for _, other := range g.Named(s.Name) {
+		if other != s && other.Lang.Family() == s.Lang.Family() && other.Parent.Kind.IsType() &&
+			(madeElsewhere || other.Parent.Kind == ir.Interface || other.Parent.Kind == ir.Alias || slices.Contains(above, other.ID)) {
+			for _, call := range g.Callers(other.ID) {
+				found = append(found, sign(s, ofNamesake, call.Path, call.Line))
+			}
+		}
+	}
+	return found
+}
+
+// isMadeElsewhere reports whether a class is taken as a value, and no call in the corpus is known to make it.
+func (f *wayFinder) isMadeElsewhere(class *graph.Symbol) bool {
+	return class.Kind == ir.Class && slices.ContainsFunc(f.Graph().Into(class.ID), func(edge *graph.Edge) bool { return edge.Kind == graph.Uses }) &&
+		!slices.ContainsFunc(append(f.OwnMembers(class), class), func(part *graph.Symbol) bool {
+			return (part == class || part.Kind == ir.Constructor) && len(f.Graph().Callers(part.ID)) > 0
+		})
+}
+
 // signsOfClass lists what a class, or that of a member, has that may hand it to a library.
 func (f *wayFinder) signsOfClass(s *graph.Symbol) (found []Way) {
 	if s.Flags&ir.Private != 0 && s.Kind != ir.Constructor {
@@ -85,7 +121,7 @@ func (f *wayFinder) signsOfClass(s *graph.Symbol) (found []Way) {
 	}
 	for _, base := range f.outsideBases(s) {
 		// A protected method that nothing calls is there for a base, whatever its model lists.
-		if len(f.outside(s).BasesNamed(base.Extern)) == 0 || s.Flags&ir.Protected != 0 {
+		if len(f.outside(s).BasesNamed(base.Extern)) == 0 || s.Flags&ir.Protected != 0 && base.Kind == graph.Extends {
 			found = append(found, sign(s, unknownBase, base.Path, base.Line))
 		}
 	}
@@ -132,7 +168,7 @@ func (f *wayFinder) signsOfName(s *graph.Symbol) (found []Way) {
 		})...)
 	}
 	for _, m := range mentions {
-		if !m.Unparsed && !f.reachesNamesake(m.Path, m.Line, s.Name) {
+		if !m.Unparsed && !f.reachesNamesake(m.Path, m.Line, s) {
 			found = append(found, sign(s, inText, m.Path, int32(m.Line)))
 		}
 	}
@@ -145,7 +181,7 @@ func (f *wayFinder) signsOfFile(s *graph.Symbol) (found []Way) {
 		return []Way{sign(s, amongTests, s.Path, s.Line)}
 	case !ops.IsPublic(s):
 		return nil
-	case f.isLibrary(s):
+	case f.isLibrary(s) || f.keepsPrivateApart(s):
 		return []Way{sign(s, exported, s.Path, s.Line)}
 	case !s.Lang.Traits().ImportsRun || s.Parent.Parent != nil:
 		return nil
@@ -174,63 +210,20 @@ func (f *wayFinder) isLibrary(s *graph.Symbol) bool {
 	})
 }
 
-// reachesNamesake reports whether a line has an edge to a symbol of some name, which then accounts for that word.
-func (f *wayFinder) reachesNamesake(file string, line int, name string) bool {
+// keepsPrivateApart reports whether the project has a folder for what others cannot import, and so offers the rest.
+func (f *wayFinder) keepsPrivateApart(s *graph.Symbol) bool {
+	folder := s.Lang.Traits().PrivateFolder
+	return folder != "" && slices.ContainsFunc(f.Index.Paths(), func(file string) bool { return strings.HasPrefix(file, folder+"/") })
+}
+
+// reachesNamesake reports whether a line has an edge to another owner's symbol of the same name, which accounts for that word.
+func (f *wayFinder) reachesNamesake(file string, line int, s *graph.Symbol) bool {
 	return slices.ContainsFunc(f.Graph().EdgesIn(file), func(edge graph.Edge) bool {
 		if int(edge.Line) != line {
 			return false
 		}
 		to := f.Graph().Symbol(edge.To)
-		return to != nil && to.Name == name
-	})
-}
-
-// sweep adds the places that spell the name of a symbol and that the index has no list of: templates, and reads
-// of a member on a value of unknown type. It goes through the corpus once for all the symbols.
-func (f *wayFinder) sweep(symbols []*graph.Symbol, ways map[graph.ID][]Way) {
-	named, dynamic := map[string][]*graph.Symbol{}, map[ir.Lang]bool{}
-	for _, s := range symbols {
-		named[s.Name] = append(named[s.Name], s)
-		dynamic[s.Lang.Family()] = !s.Lang.Traits().Compiled
-	}
-	for i := 0; i < len(f.Index.Manifest) && len(named) > 0 && f.Ctx.Err() == nil; i++ {
-		file := &f.Index.Manifest[i]
-		template := corpus.IsTemplate(file.Path) || path.Ext(file.Path) == ".html"
-		if !template && !dynamic[file.Lang.Family()] {
-			continue
-		}
-		number, spells := 0, false
-		for line := range bytes.Lines(f.Index.Text(file.Path)) {
-			number++
-			for word := range ledger.Identifiers(string(line)) {
-				for _, s := range named[word] {
-					if spells = true; template && s.Path != file.Path && !f.reachesNamesake(file.Path, number, word) {
-						ways[s.ID] = append(ways[s.ID], sign(s, inText, file.Path, int32(number)))
-					}
-				}
-			}
-		}
-		if code := file.Path; spells && !template && f.Index.File(code) != nil {
-			f.sweepCode(f.Index.File(code), named, ways)
-		}
-	}
-}
-
-func (f *wayFinder) sweepCode(code *ir.File, named map[string][]*graph.Symbol, ways map[graph.ID][]Way) {
-	r := f.Index.Program().For(nil)
-	code.Walk(func(n *ir.Node) bool {
-		if n.Kind != ir.Member || named[n.Text] == nil || resolve.IsCallee(n) || f.reachesNamesake(code.Path, int(n.Line), n.Text) {
-			return true
-		}
-		if on := r.Value(n.Kids[0]); on.Kind == resolve.Extern && !on.Loose {
-			return true
-		}
-		for _, s := range named[n.Text] {
-			if s.Lang.Family() == code.Lang.Family() {
-				ways[s.ID] = append(ways[s.ID], sign(s, onUnknown, code.Path, n.Line))
-			}
-		}
-		return true
+		return to != nil && to.Name == s.Name && to.Parent != s.Parent
 	})
 }
 
