@@ -39,11 +39,11 @@ func (s *survey) unused(query string) []*Landmark {
 	return rankBy(query, marks)
 }
 
-// onlyDescribes reports whether a symbol is part of a type's description: a method of a type literal, or an
+// onlyDescribes reports whether a symbol is part of a type's description: a method of a structural type, or an
 // interface inside a block, which adds to one that is declared elsewhere.
 func (s *survey) onlyDescribes(symbol *graph.Symbol) bool {
 	if symbol.Kind != ir.Interface || symbol.Lang.Traits().Compiled {
-		return symbol.Parent.Kind == ir.Alias
+		return symbol.Parent.Kind == ir.Alias || symbol.Parent.Kind == ir.Interface && !symbol.Lang.Traits().Compiled
 	}
 	text := s.Index.Text(symbol.Path)
 	return symbol.Pos > 1 && int(symbol.Pos) <= len(text) && (text[symbol.Pos-1] == '\t' || string(text[symbol.Pos-2:symbol.Pos]) == "  ")

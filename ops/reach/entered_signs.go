@@ -28,6 +28,7 @@ const (
 	asProperty    = "the property is read or written here, which runs it"
 	ofNamesake    = "a method of this name is called here, and an object of this class may stand in for its receiver"
 	inFunction    = "the function around it names it again, and may hand it on"
+	handedOver    = "the class is named or made here, and no call of any of its methods is known: a library may call them"
 	amongTests    = "this lies among the tests, whose runner may call it"
 )
 
@@ -142,7 +143,29 @@ func (f *wayFinder) signsOfClass(s *graph.Symbol) (found []Way) {
 			}
 		}
 	}
-	return append(found, f.unknownAnnotations(s, class, false)...)
+	if found = append(found, f.unknownAnnotations(s, class, false)...); len(found) == 0 && s.Kind == ir.Method {
+		found = f.handedOver(s, class)
+	}
+	return found
+}
+
+// handedOver lists the places that name or make a class none of whose methods is run from outside it, as far as is known.
+func (f *wayFinder) handedOver(s, class *graph.Symbol) (found []Way) {
+	outer := func(edge *graph.Edge) bool { return !holds(class, edge.Path, int(edge.Line)) }
+	edges := slices.Clone(f.Graph().Into(class.ID))
+	for _, member := range f.OwnMembers(class) {
+		if calls := f.Graph().Callers(member.ID); member.Kind == ir.Constructor {
+			edges = append(edges, calls...)
+		} else if member.Kind == ir.Method && (slices.ContainsFunc(calls, outer) || len(f.known(member)) > 0) {
+			return nil
+		}
+	}
+	for _, edge := range edges {
+		if (edge.Kind == graph.Uses || edge.Kind == graph.Calls) && outer(edge) {
+			found = append(found, sign(s, handedOver, edge.Path, edge.Line))
+		}
+	}
+	return found
 }
 
 // hasUnknownBase reports whether a class names a supertype that did not resolve.
