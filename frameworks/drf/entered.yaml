@@ -1,0 +1,15 @@
+# The plain views and the policies of Django REST framework, and the methods that it calls on them.
+name: drf
+language: python
+types:
+  permission: {is: base, declared: rest_framework.permissions.BasePermission, with: {as: middleware, runs: has_permission has_object_permission}}
+  authentication: {is: base, declared: rest_framework.authentication.*Authentication, with: {as: middleware, runs: authenticate* enforce_csrf get_model}}
+  throttle: {is: base, declared: rest_framework.throttling.*Throttle, with: {as: middleware, runs: allow_request wait get_* parse_rate throttle_*}}
+  pagination: {is: base, declared: rest_framework.pagination.*Pagination, with: {as: pagination, runs: paginate_queryset get_* to_html *code_cursor}}
+  view:
+    is: base
+    declared: rest_framework.views.APIView
+    with:
+      runs: >-
+        get post put patch delete head options dispatch initial initialize_request finalize_response handle_exception permission_denied throttled
+        check_* perform_* determine_version get_authenticat* get_permissions get_throttles get_parser* get_renderer* get_exception_handler* get_view_*
