@@ -3,6 +3,7 @@ package frameworks
 import (
 	"github.com/sworn-index/sworn/frameworks/alembic"
 	"github.com/sworn-index/sworn/frameworks/alice"
+	"github.com/sworn-index/sworn/frameworks/celery"
 	djangomigrations "github.com/sworn-index/sworn/frameworks/django/migrations"
 	"github.com/sworn-index/sworn/frameworks/django/models"
 	djangorouting "github.com/sworn-index/sworn/frameworks/django/routing"
@@ -41,6 +42,7 @@ import (
 var parts = []any{
 	// What libraries tell the resolver. The first that answers counts.
 	links.Engine,
+	celery.Schedules,
 	container.Library,
 	containers.Engine,
 	pytest.Fixtures,

@@ -8,6 +8,11 @@ rules:
   - call: add_action add_filter
     do: subscribe
     with: {key: 0|.hook_name, target: 1|.callback, reason: registered for this WordPress hook}
+  - {call: wp_schedule_event as_schedule_recurring_action as_schedule_cron_action, do: publish, with: {key: 2|.hook, reason: &cron run by WordPress's scheduler}}
+  - {call: wp_schedule_single_event as_schedule_single_action, do: publish, with: {key: 1|.hook, reason: *cron}}
+  - {call: as_enqueue_async_action, do: publish, with: {key: 0|.hook, reason: *cron}}
+  - {call: add_shortcode, do: enter, with: {as: shortcode, target: 1|.callback, reason: run for a shortcode in a post's text}}
+  - {call: register_activation_hook register_deactivation_hook register_uninstall_hook, do: enter, with: {as: hook, target: 1|.callback}}
 names:
   globals: {$wpdb: wpdb}
   callbacks:

@@ -7,6 +7,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -21,42 +22,75 @@ type key struct {
 	value resolve.Value
 	// implied is set when no argument gives it, so that at is the whole site.
 	implied bool
+	// text is the key, where the model or a convention gives it.
+	text string
 }
 
 // keys returns the keys of a site: at least one, which may be unknown, unless the library only passes on what it was given.
-func (s *site) keys(l *Link) (keys []key) {
-	var add func(n *ir.Node)
-	add = func(n *ir.Node) {
-		fault.Bound()
-		switch n.Kind {
-		case ir.List:
-			for _, item := range n.Items() {
-				add(item)
-			}
-		case ir.Choice:
-			add(n.Kids[1])
-			add(n.Kids[2])
-		default:
-			keys = append(keys, key{at: n, value: s.r.Value(n)})
-		}
+// handler is the function that subscribes, or nil.
+func (s *site) keys(l *Link, handler *ir.Decl) (keys []key) {
+	for _, text := range l.Keys {
+		keys = append(keys, key{at: s.node, text: text})
 	}
-	for _, n := range l.Key.Nodes(s.node) {
+	sub, _ := s.rule.Action.(*Subscribe)
+	given := l.Key.Nodes(s.node)
+	if sub != nil && len(sub.Within) > 0 {
+		given = s.fromClass(l.Key, sub.Within)
+	}
+	for _, n := range given {
 		if s.inLibrary() && n.Kind == ir.Var && n.Variable().IsParam() {
 			return nil
 		}
-		add(n)
+		keys = append(keys, s.keysIn(n)...)
 	}
-	switch d := s.annotated(); {
+	switch {
 	case keys != nil:
 		return keys
-	case len(l.Key) == 0 && len(s.rule.On) > 0 && s.node.IsCall() && s.node.Kids[0].Kind == ir.Member:
-		return []key{{at: s.node, value: s.r.Value(s.node.Kids[0].Kids[0]), implied: true}}
-	case d != nil:
-		if params := resolve.ParamsOf(resolve.Value{Decl: d, Bound: true}); len(params) > 0 {
-			return []key{{at: s.node, value: s.r.ArgumentType(&params[0]), implied: true}}
+	case len(l.Key) == 0 && len(s.rule.On) > 0 && s.receiver() != nil:
+		if name := s.busName(); name != nil {
+			return []key{{at: s.node, text: textOf(s.r, name, 0)}}
+		}
+		return []key{{at: s.node, value: s.r.Value(s.receiver()), implied: true}}
+	case handler != nil && sub.ByName:
+		return []key{{at: s.node, text: handler.Qualified}}
+	case handler != nil:
+		if params := resolve.ParamsOf(resolve.Value{Decl: handler, Bound: true}); len(params) > 0 {
+			for _, v := range s.r.ArgumentType(&params[0]).Options() {
+				keys = append(keys, key{at: s.node, value: v, implied: true})
+			}
+			return keys
 		}
 	}
 	return []key{{at: s.node, implied: true}}
+}
+
+// keysIn returns the keys that an expression gives.
+func (s *site) keysIn(n *ir.Node) (keys []key) {
+	fault.Bound()
+	switch {
+	case n.Kind == ir.List:
+		for _, item := range n.Items() {
+			keys = append(keys, s.keysIn(item)...)
+		}
+		return keys
+	case n.Kind == ir.Choice:
+		return append(s.keysIn(n.Kids[1]), s.keysIn(n.Kids[2])...)
+	case n.Kind == ir.Member && n.Text == "class" && s.r.Value(n).Kind != resolve.Class && isMessage(s.r.Value(n.Kids[0])):
+		return []key{{at: n, value: s.r.Value(n.Kids[0])}}
+	}
+	return []key{{at: n, value: s.r.Value(n)}}
+}
+
+// fromClass returns what an Arg selects from an annotation of the class that holds the site.
+func (s *site) fromClass(arg model.Arg, annotations model.Words) []*ir.Node {
+	if class := s.node.In.Class(); class != nil {
+		for _, n := range class.Annotations {
+			if annotations.Has(n.ShortName()) {
+				return arg.Nodes(n)
+			}
+		}
+	}
+	return nil
 }
 
 // published returns the names under which a key is published.
@@ -94,8 +128,13 @@ func (s *site) subscribed(k key) (own, wider []string) {
 // names returns the names of a key, and apart from them the classes or objects that it may be.
 func (s *site) names(k key) (names []string, classes []resolve.Value) {
 	r, v, text := s.r, k.value, graph.Computed
-	if !k.implied {
+	if k.text != "" {
+		return []string{k.text}, nil
+	} else if !k.implied {
 		text = textOf(r, k.at, 0)
+	}
+	if words := strings.Fields(text); len(words) > 0 && linkOf(s.rule).FirstWord {
+		text = words[0]
 	}
 	var holder *ir.Decl // the constant, variable or field that is named
 	if d := v.Via.Decl; d != nil && d.Kind.IsData() {
@@ -105,6 +144,8 @@ func (s *site) names(k key) (names []string, classes []resolve.Value) {
 	case v.Kind != resolve.Class && s.library.busOf(r, v) != nil: // one object among others of its class, as a signal is
 		if holder != nil {
 			return []string{fullName(r, holder)}, nil
+		} else if v.Kind == resolve.Extern && !strings.HasSuffix(v.Name, "()") {
+			return []string{ir.LastSegment(v.Name)}, nil // one that the library declares
 		}
 	case v.Kind != resolve.Class && text != graph.Computed:
 		if v.Doubt == nil {
@@ -119,7 +160,9 @@ func (s *site) names(k key) (names []string, classes []resolve.Value) {
 		names = []string{fullName(r, holder)}
 	case v.Kind == resolve.Extern && strings.ContainsAny(v.Name, `.\:`):
 		// An outside class has its name. So does an outside constant, but that may equal any string.
-		if names = []string{className(r, v)}; k.at.Kind == ir.New || k.at.Text == "class" || k.implied && !v.Loose {
+		// The constants of a built-in model's library name that library's own events.
+		ofLibrary := s.rule.Model.File == "" && k.at.Kind == ir.Member && k.at.Is(ir.Static) && !v.Loose
+		if names = []string{className(r, v)}; ofLibrary || k.at.Kind == ir.New || k.at.Text == "class" || k.implied && !v.Loose {
 			return names, nil
 		}
 	}
@@ -151,6 +194,18 @@ func fullName(r *resolve.Resolver, d *ir.Decl) string {
 	return d.File.Path + ":" + d.Qualified
 }
 
+// soleResult returns the expression that a function returns, if that is all it does and nothing can override it, or nil.
+func soleResult(r *resolve.Resolver, fn resolve.Value) *ir.Node {
+	if fn.Kind != resolve.Func || fn.Decl.Body == nil || fn.Decl.Kind == ir.Method && !fn.Decl.Is(ir.IsStatic) {
+		return nil
+	}
+	r.DependOnBody(fn.Decl)
+	if body := fn.Decl.Body; len(body.Kids) == 1 && body.Kids[0].Kind == ir.Return {
+		return body.Kids[0].Kids[0]
+	}
+	return nil
+}
+
 // textOf returns the text of a string expression, with graph.Computed for each part that is not known.
 func textOf(r *resolve.Resolver, n *ir.Node, depth int) string {
 	fault.Bound()
@@ -172,6 +227,10 @@ func textOf(r *resolve.Resolver, n *ir.Node, depth int) string {
 			}
 		}
 		return text
+	case n.Kind == ir.Call && len(n.Args()) == 0:
+		if returned := soleResult(r, r.Value(n.Kids[0])); returned != nil {
+			return textOf(r, returned, depth+1)
+		}
 	}
 	v := r.Value(n)
 	switch d := v.Via.Decl; {

@@ -24,13 +24,17 @@ import (
 )
 
 // Engine is how the resolver runs the rules of this package.
-var Engine = &resolve.Library{Call: onCall, Edges: onAnnotations}
+var Engine = &resolve.Library{Call: onCall, Edges: onDeclarations}
 
 // Link holds what both verbs take.
 type Link struct {
-	Channel string    `yaml:"channel" doc:"a word that keeps these keys apart from others; by default, the model's name"`
-	Key     model.Arg `yaml:"key" doc:"the key, or a list of keys: a string, a constant, a class or an object of one. Without it, the key is a method's receiver, or the type of an annotated function's first parameter"`
-	Reason  string    `yaml:"reason" doc:"what an edge gives as its reason"`
+	Channel   string      `yaml:"channel" doc:"a word that keeps these keys apart from others; by default, the model's name"`
+	Key       model.Arg   `yaml:"key" doc:"the key, or a list of keys: a string, a constant, a class or an object of one. Without it, the key is a method's receiver, or the type of an annotated function's first parameter"`
+	Keys      model.Words `yaml:"keys" doc:"in place of key: keys that are always the same, such as the events that saving a row raises"`
+	FirstWord bool        `yaml:"first_word" doc:"only the first word of a text is the key, as in a command line"`
+	About     Subject     `yaml:"about" doc:"what the event is about, where a subscriber may ask for that too: an argument, or self for the receiver or the annotated class"`
+	Sure      bool        `yaml:"sure" doc:"the method's name is common, so the rule does not apply to a receiver that is unknown"`
+	Reason    string      `yaml:"reason" doc:"what an edge gives as its reason"`
 }
 
 // Validate refuses a channel that is no plain word.
@@ -45,6 +49,7 @@ func (l *Link) Validate() error {
 type Publish struct {
 	Link  `yaml:",inline"`
 	Runs  model.Words `yaml:"runs" doc:"for a message that handles itself, as a job does: its methods, of which the first that exists is run"`
+	Each  model.Words `yaml:"each" doc:"the same, for methods that are all run. A star stands for any characters"`
 	Makes bool        `yaml:"makes" doc:"the call also makes an object of the key's class"`
 }
 
@@ -53,10 +58,17 @@ type Subscribe struct {
 	Link   `yaml:",inline"`
 	Target model.Arg   `yaml:"target" doc:"the function to run, or a list of them. Without it, the one that is annotated or decorated"`
 	Runs   model.Words `yaml:"runs" doc:"for a target that is a class or an object: its methods, of which the first that exists is run"`
+	Each   model.Words `yaml:"each" doc:"the same, for methods that are all run, if it has none of those. A star stands for any characters"`
+	Method model.Arg   `yaml:"method" doc:"the name of the method to run, where the call gives it"`
+	Within model.Words `yaml:"within" doc:"the annotations of the enclosing class from which key is read"`
+	ByName bool        `yaml:"by_name" doc:"where no key is given, it is the function's full name"`
 }
 
 // Bus is the kind of a type whose methods publish and subscribe.
-type Bus struct{}
+type Bus struct {
+	Named      model.Arg   `yaml:"named" doc:"for one that is known by a name, as a queue is: where its constructor, or the annotation that injects it, takes the name. That is then the key of its methods"`
+	InjectedBy model.Words `yaml:"injected_by" doc:"those annotations"`
+}
 
 func init() {
 	model.Verb[Publish]("publish", "runs whatever has subscribed to a key. An object also reaches the subscribers of its supertypes")
@@ -85,6 +97,8 @@ type site struct {
 	node    *ir.Node
 	library library
 	rule    *model.Rule
+	// on is the bus that the method is called on, if that is known.
+	on *model.Type
 	// doubt is set when it is not sure that the rule applies.
 	doubt *graph.Doubt
 }
@@ -122,31 +136,60 @@ func (s *site) annotated() *ir.Decl {
 }
 
 func (s *site) publish(p *Publish) {
-	for _, k := range s.keys(&p.Link) {
+	suffixes := s.publishedAbout(&p.Link)
+	for _, k := range s.keys(&p.Link, nil) {
+		if fn := s.ownFunction(k); fn.Kind == resolve.Func {
+			s.out.Indirect(s.node, fn.Decl.Name, s.r.Callback(s.node, fn, s.why("run by", graph.Usual)))
+			continue
+		}
 		for _, name := range s.published(k) {
-			s.out.Publish(k.at, s.node.ShortName(), s.topic(name), s.why("published through", graph.Usual).Weaker(k.value.Doubt))
+			for _, suffix := range suffixes {
+				s.out.Publish(k.at, s.node.ShortName(), s.topic(name+suffix), s.why("published through", graph.Usual).Weaker(k.value.Doubt))
+			}
 		}
-		if len(p.Runs) > 0 {
-			s.runMessage(p, k.value)
-		}
+		s.runMessage(p, k.value)
 	}
+}
+
+// ownFunction returns the function that a key is, if a decorator made it a bus, as it does a task. Else the value is unknown.
+func (s *site) ownFunction(k key) resolve.Value {
+	if d := functionIn(k.value); d != nil && k.implied {
+		return s.r.DefaultOfDecl(d)
+	}
+	return resolve.Value{}
 }
 
 // runMessage adds the calls of a message's own methods.
 func (s *site) runMessage(p *Publish, message resolve.Value) {
-	why := s.why("run by", graph.VeryLikely)
+	why, names := s.why("run by", graph.VeryLikely), slices.Concat(p.Runs, p.Each)
 	for _, v := range message.Options() {
 		if v.Kind == resolve.Class && p.Makes {
 			if made := s.r.Constructor(v); made.Kind == resolve.Func {
 				s.out.Indirect(s.node, made.Decl.Name, s.r.Callback(s.node, made, why))
 			}
 		}
-		if method := s.method(v, p.Runs); method.Kind == resolve.Func {
+		for _, method := range s.methods(v, p.Runs, p.Each) {
 			s.out.Indirect(s.node, method.Decl.Name, s.r.Callback(s.node, method, why))
-		} else if (v.Kind == resolve.Unknown || v.Loose) && s.doubt != onUnknown {
-			s.out.Indirect(s.node, p.Runs[0], resolve.Callee{Open: true})
+		}
+		if (v.Kind == resolve.Unknown || v.Loose) && s.doubt != onUnknown && len(names) > 0 {
+			s.out.Indirect(s.node, names[0], resolve.Callee{Open: true})
 		}
 	}
+}
+
+// methods returns what is run of a class or an object: the first method of some, or else all that fit some patterns.
+func (s *site) methods(of resolve.Value, first, each model.Words) (found []resolve.Value) {
+	if method := s.method(of, first); method.Kind == resolve.Func {
+		return []resolve.Value{method}
+	} else if !isMessage(of) {
+		return nil
+	}
+	for _, d := range s.membersRun(of.Decl, each) {
+		if method := s.method(of, model.Words{d.Name}); method.Kind == resolve.Func && !d.Is(ir.Private) {
+			found = append(found, method)
+		}
+	}
+	return found
 }
 
 // method returns the first of some methods that a class or object of the corpus has, or an unknown value.
@@ -161,85 +204,4 @@ func (s *site) method(of resolve.Value, names model.Words) resolve.Value {
 		}
 	}
 	return resolve.Value{}
-}
-
-func (s *site) subscribe(sub *Subscribe) {
-	targets := s.targets(sub)
-	for _, k := range s.keys(&sub.Link) {
-		own, wider := s.subscribed(k)
-		for _, target := range targets {
-			target.Targets = slices.Clone(target.Targets)
-			target.Doubt(k.value.Doubt)
-			for _, name := range own {
-				s.out.Subscribe(k.at, s.topic(name), target)
-			}
-			target.Doubt(ofSubclass)
-			for _, name := range wider {
-				s.out.Subscribe(k.at, s.topic(name), target)
-			}
-		}
-	}
-}
-
-var (
-	ofSubclass = graph.Possible.Because("what is published may be of the subclass that this subscribes to")
-	inClosure  = graph.Probable.Because("a closure in this code subscribes to what is published")
-)
-
-// targets returns what a subscription has run. What is not known is Open.
-func (s *site) targets(sub *Subscribe) (targets []resolve.Callee) {
-	why := s.why("subscribed through", graph.Usual)
-	resolved := func(v resolve.Value) resolve.Callee {
-		var closures []resolve.Target
-		c := s.r.Callback(s.node, s.r.Each(v, func(v resolve.Value) resolve.Value {
-			if method := s.method(v, sub.Runs); method.Kind == resolve.Func {
-				return method
-			} else if v.Kind == resolve.Func && !v.Decl.IsSymbol() && v.Decl.Body != nil {
-				closures = append(closures, resolve.Target{Decl: v.Decl.Symbol(), Doubt: why.Weaker(inClosure)})
-				return resolve.Value{Kind: resolve.Void}
-			}
-			return v
-		}), why)
-		c.Targets = append(c.Targets, closures...)
-		return c
-	}
-	nodes := sub.Target.Nodes(s.node)
-	if d := s.annotated(); d != nil && len(nodes) == 0 {
-		v := s.r.DefaultOfDecl(d)
-		v.On, v.Exact = d.Class(), false
-		return []resolve.Callee{resolved(v)}
-	}
-	for _, n := range nodes {
-		items := []*ir.Node{n}
-		if n.Kind == ir.List && !slices.ContainsFunc(n.Items(), func(item *ir.Node) bool { return item.Kind == ir.String }) {
-			items = n.Items() // with a string, it may be an object and the name of its method
-		}
-		for _, item := range items {
-			v := s.r.Value(item)
-			if s.method(v, sub.Runs).Kind != resolve.Func {
-				v = s.r.Callable(item)
-			}
-			c := resolved(v)
-			if name := spelt(item); c.Open && name != "" {
-				s.out.Unresolved(item, name)
-			}
-			targets = append(targets, c)
-		}
-	}
-	if targets == nil {
-		return []resolve.Callee{{Open: true}}
-	}
-	return targets
-}
-
-// spelt returns the name of the method that a target spells, or "".
-func spelt(target *ir.Node) string {
-	switch {
-	case target.Kind == ir.Member:
-		return target.Text
-	case target.Kind == ir.List && len(target.Kids) == 2 && target.Kids[1].Kind == ir.String:
-		return target.Kids[1].Text
-	default:
-		return ""
-	}
 }

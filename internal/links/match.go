@@ -17,17 +17,38 @@ var onUnknown = graph.Possible.Because("receiver unknown; a bus has a method of 
 type library struct {
 	*model.Model
 	rules []*model.Rule
+	// called holds, in lower case, the names of the calls that can matter. It is nil if any call can.
+	called map[string]bool
 }
 
 var librariesOf = model.Derived(func(s *model.Set) map[ir.Lang][]library {
 	index := map[ir.Lang][]library{}
 	for _, m := range s.Models() {
 		if rules := slices.DeleteFunc(slices.Clone(m.Rules), func(rule *model.Rule) bool { return linkOf(rule) == nil }); len(rules) > 0 {
-			index[m.Language] = append(index[m.Language], library{m, rules})
+			index[m.Language] = append(index[m.Language], library{m, rules, calledNames(m, rules)})
 		}
 	}
 	return index
 })
+
+// calledNames lets the calls that are nothing to a library be passed over without resolving their receivers.
+func calledNames(m *model.Model, rules []*model.Rule) map[string]bool {
+	for _, t := range m.Types {
+		if _, isBus := t.Kind.(*Bus); isBus && !slices.Contains(t.Inert, "*") {
+			return nil
+		}
+	}
+	names := map[string]bool{}
+	for _, rule := range rules {
+		for _, name := range rule.Call {
+			if strings.Contains(name, "*") || len(m.Files) > 0 {
+				return nil
+			}
+			names[strings.ToLower(ir.LastSegment(name))] = true
+		}
+	}
+	return names
+}
 
 // callee is what a call or annotation names.
 type callee struct {
@@ -39,7 +60,11 @@ type callee struct {
 
 func onCall(r *resolve.Resolver, call *ir.Node, direct resolve.Callee, out *resolve.Emitter) {
 	c := callee{call.Kids[0], call.ShortName(), direct}
+	written, outside := strings.ToLower(c.short), strings.ToLower(ir.LastSegment(direct.Extern))
 	for _, l := range librariesOf(r.Models)[call.File().Lang.Family()] {
+		if l.called != nil && !l.called[written] && !l.called[outside] {
+			continue
+		}
 		l.match(site{r: r, out: out, node: call}, c, func(rule *model.Rule) model.Words { return rule.Call })
 	}
 }
@@ -73,6 +98,7 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 	if on != nil && c.node.Kind != ir.Member {
 		c.short = ir.LastSegment(member) // a method that was taken from its bus
 	}
+	s.on = on
 	args := 0
 	if s.node.IsCall() {
 		args = len(s.node.Args())
@@ -91,7 +117,7 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 		case len(rule.On) == 0:
 		case on != nil && rule.On.Has(on.Name):
 			s.doubt = s.r.Value(c.node).Doubt
-		case on == nil && len(linkOf(rule).Key) > 0 && hasUnknownReceiver(s.r, c):
+		case on == nil && len(linkOf(rule).Key)+len(linkOf(rule).Keys) > 0 && !linkOf(rule).Sure && hasUnknownReceiver(s.r, c):
 			s.doubt = onUnknown
 		default:
 			continue
@@ -155,6 +181,16 @@ func (l library) receiver(r *resolve.Resolver, c callee) *model.Type {
 
 // busOf returns the bus that a value may be, or nil.
 func (l library) busOf(r *resolve.Resolver, of resolve.Value) *model.Type {
+	if d := functionIn(of); d != nil {
+		for _, decorator := range d.Annotations {
+			if decorator.IsCall() {
+				decorator = decorator.Kids[0]
+			}
+			if member, ok := l.Member(r.Value(decorator).Name); ok && l.Made(member) != nil {
+				return l.busNamed(member)
+			}
+		}
+	}
 	for _, v := range of.Options() {
 		for _, class := range r.AncestorsOf(v) {
 			member, ok := l.Member(class.Name)
@@ -167,6 +203,16 @@ func (l library) busOf(r *resolve.Resolver, of resolve.Value) *model.Type {
 				return t
 			}
 		}
+	}
+	return nil
+}
+
+// functionIn returns the function that a value is or names, whatever a decorator made of it, or nil.
+func functionIn(v resolve.Value) *ir.Decl {
+	if d := v.Via.Decl; d != nil && d.Kind == ir.Function {
+		return d
+	} else if v.Kind == resolve.Func && v.Decl.Kind == ir.Function {
+		return v.Decl
 	}
 	return nil
 }
