@@ -161,7 +161,7 @@ func (s *site) names(k key) (names []string, classes []resolve.Value) {
 	case v.Kind == resolve.Extern && strings.ContainsAny(v.Name, `.\:`):
 		// An outside class has its name. So does an outside constant, but that may equal any string.
 		// The constants of a built-in model's library name that library's own events.
-		ofLibrary := s.rule.Model.File == "" && k.at.Kind == ir.Member && k.at.Is(ir.Static) && !v.Loose
+		ofLibrary := s.rule.Model.File == "" && k.at.Kind == ir.Member && k.at.Is(ir.Static)
 		if names = []string{className(r, v)}; ofLibrary || k.at.Kind == ir.New || k.at.Text == "class" || k.implied && !v.Loose {
 			return names, nil
 		}

@@ -199,7 +199,11 @@ func (s *site) method(of resolve.Value, names model.Words) resolve.Value {
 	}
 	of.Kind = resolve.Instance
 	for _, name := range names {
-		if found := s.r.Member(of, resolve.Access{Name: name, Called: true}); found.Kind == resolve.Func && strings.EqualFold(found.Decl.Name, name) {
+		found := s.r.Member(of, resolve.Access{Name: name, Called: true})
+		if found.Kind == resolve.Overloads {
+			found = found.Arg(0)
+		}
+		if found.Kind == resolve.Func && strings.EqualFold(found.Decl.Name, name) {
 			return found
 		}
 	}

@@ -226,7 +226,7 @@ func owner(member string) string {
 func (l library) busNamed(member string) *model.Type {
 	fault.Bound()
 	name, called := strings.CutSuffix(member, "()")
-	if name == "" {
+	if member == "" {
 		return nil
 	}
 	t := l.Declared(name)
