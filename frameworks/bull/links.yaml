@@ -3,7 +3,7 @@ name: bull
 language: typescript
 imports: "bull bullmq @nestjs/bull @nestjs/bullmq"
 types:
-  queue: {is: bus, declared: Queue default.Queue, made_by: ['', default], inert: '*', with: {named: 0, injected_by: InjectQueue}}
+  queue: {is: bus, declared: Queue default.Queue, made_by: bull default, inert: '*', with: {named: 0, injected_by: InjectQueue}}
 rules:
   - {on: queue, call: add addBulk upsertJobScheduler, do: publish, with: {about: 0}}
   - {on: queue, call: process, args: 1, do: subscribe, with: {target: 0, reason: &jobs processes the jobs of this queue}}

@@ -3,7 +3,7 @@ name: node-events
 language: typescript
 imports: "events node:events eventemitter2 eventemitter3 @nestjs/event-emitter"
 types:
-  emitter: {is: bus, declared: EventEmitter EventEmitter2 default.EventEmitter, made_by: ['', default], inert: '*'}
+  emitter: {is: bus, declared: EventEmitter EventEmitter2 default.EventEmitter, made_by: events node:events eventemitter2 eventemitter3 default, inert: '*'}
 rules:
   - {on: emitter, call: emit emitAsync, do: publish, with: {key: 0, about: self}}
   - on: emitter

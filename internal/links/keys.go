@@ -140,8 +140,9 @@ func (s *site) names(k key) (names []string, classes []resolve.Value) {
 	if d := v.Via.Decl; d != nil && d.Kind.IsData() {
 		holder = d
 	}
+	single := holder != nil && (holder.Kind != ir.Field || holder.Is(ir.IsStatic))
 	switch {
-	case v.Kind != resolve.Class && s.library.busOf(r, v) != nil: // one object among others of its class, as a signal is
+	case v.Kind != resolve.Class && (single || !isMessage(v)) && s.library.busOf(r, v) != nil: // one object among others of its class, as a signal is
 		if holder != nil {
 			return []string{fullName(r, holder)}, nil
 		} else if v.Kind == resolve.Extern && !strings.HasSuffix(v.Name, "()") {
@@ -156,7 +157,7 @@ func (s *site) names(k key) (names []string, classes []resolve.Value) {
 		return []string{fullName(r, holder)}, nil // a member of an enumeration
 	case !slices.ContainsFunc(v.Options(), func(v resolve.Value) bool { return !isMessage(v) }):
 		return nil, v.Options()
-	case holder != nil && (holder.Kind != ir.Field || holder.Is(ir.IsStatic)):
+	case single:
 		names = []string{fullName(r, holder)}
 	case v.Kind == resolve.Extern && strings.ContainsAny(v.Name, `.\:`):
 		// An outside class has its name. So does an outside constant, but that may equal any string.

@@ -13,6 +13,8 @@ import (
 
 var onUnknown = graph.Possible.Because("receiver unknown; a bus has a method of this name, and the key is the same")
 
+var inTrait = graph.Probable.Because("in a trait, for the classes that use it")
+
 // library is a model with those of its rules that publish or subscribe.
 type library struct {
 	*model.Model
@@ -117,6 +119,8 @@ func (l library) match(s site, c callee, names func(*model.Rule) model.Words) {
 		case len(rule.On) == 0:
 		case on != nil && rule.On.Has(on.Name):
 			s.doubt = s.r.Value(c.node).Doubt
+		case on == nil && linkOf(rule).About.self && len(linkOf(rule).Keys) > 0 && isOnOwnTrait(c):
+			s.doubt = inTrait
 		case on == nil && len(linkOf(rule).Key)+len(linkOf(rule).Keys) > 0 && !linkOf(rule).Sure && hasUnknownReceiver(s.r, c):
 			s.doubt = onUnknown
 		default:
@@ -199,6 +203,9 @@ func (l library) busOf(r *resolve.Resolver, of resolve.Value) *model.Type {
 					member, ok = l.Member(class.Decl.Qualified)
 				}
 			}
+			if member == "" {
+				member = class.Name // the module itself is the class
+			}
 			if t := l.busNamed(member); ok && t != nil {
 				return t
 			}
@@ -226,7 +233,7 @@ func owner(member string) string {
 func (l library) busNamed(member string) *model.Type {
 	fault.Bound()
 	name, called := strings.CutSuffix(member, "()")
-	if member == "" {
+	if name == "" {
 		return nil
 	}
 	t := l.Declared(name)
@@ -250,6 +257,13 @@ func (l library) busNamed(member string) *model.Type {
 		}
 	}
 	return nil
+}
+
+// isOnOwnTrait reports whether a trait calls a method that it leaves to the class that uses it.
+func isOnOwnTrait(c callee) bool {
+	class := c.node.In.Class()
+	return c.node.Kind == ir.Member && c.node.Kids[0].Kind == ir.This && class != nil && class.Kind == ir.Trait &&
+		!slices.ContainsFunc(c.Targets, func(t resolve.Target) bool { return t.Doubt == nil })
 }
 
 // hasUnknownReceiver reports whether a method is called on something that may be any object, or any that fits an interface.
