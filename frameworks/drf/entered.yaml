@@ -1,4 +1,4 @@
-# The plain views and the policies of Django REST framework, and the methods that it calls on them.
+# The classes of Django REST framework that a project extends, and the members that it uses in them.
 name: drf
 language: python
 types:
@@ -13,3 +13,15 @@ types:
       runs: >-
         get post put patch delete head options dispatch initial initialize_request finalize_response handle_exception permission_denied throttled
         check_* perform_* determine_version get_authenticat* get_permissions get_throttles get_parser* get_renderer* get_exception_handler* get_view_*
+  generic:
+    is: base
+    declared: rest_framework.generics.* rest_framework.viewsets.* rest_framework.mixins.*
+    with:
+      runs: >-
+        get post put patch delete head options list create retrieve update partial_update destroy get_* perform_* filter_queryset paginate_queryset
+        check_* initial* dispatch finalize_response handle_exception permission_denied throttled determine_version as_view setup
+        queryset *_class *_classes lookup_* filter_backends *_fields ordering
+  serializer:
+    is: base
+    declared: rest_framework.serializers.*Serializer
+    with: {runs: validate validate_* get_* create update save is_valid to_representation to_internal_value run_valid* build_* many_init bind data errors fields}

@@ -115,7 +115,7 @@ func (g *Graph) dispatch(call *Edge, to ID) *Edge {
 
 // outsideDispatch finds the calls of an outside supertype's method that this one overrides.
 func (g *Graph) outsideDispatch(method *Symbol) []*Edge {
-	owner := g.typeOf(method)
+	owner := g.TypeOf(method)
 	if owner == nil || method.Flags&(ir.IsStatic|ir.Private) != 0 {
 		return nil
 	}
@@ -143,8 +143,8 @@ func (g *Graph) outsideDispatch(method *Symbol) []*Edge {
 	return edges
 }
 
-// typeOf returns the type that declares a method, or nil. In Go that is its receiver, in any file of its folder.
-func (g *Graph) typeOf(method *Symbol) *Symbol {
+// TypeOf returns the type that declares a method, or nil. In Go that is its receiver, in any file of its folder.
+func (g *Graph) TypeOf(method *Symbol) *Symbol {
 	if method.Parent.Kind.IsType() {
 		return method.Parent
 	}

@@ -56,7 +56,7 @@ func (f *wayFinder) takenAsValue(s *graph.Symbol) (found []Way) {
 	}
 	for _, id := range append(f.Graph().Above(s.ID, graph.Overrides), s.ID) {
 		for _, edge := range f.Graph().Into(id) {
-			if edge.Kind == graph.Uses {
+			if from := f.Graph().Symbol(edge.From); edge.Kind == graph.Uses && (from == nil || from.Flags&ir.Documented == 0) { // a comment takes no value
 				found = append(found, sign(s, asValue, edge.Path, edge.Line))
 			}
 		}
