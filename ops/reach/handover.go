@@ -8,6 +8,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/links"
 	"github.com/sworn-index/sworn/ops"
+	"github.com/sworn-index/sworn/routes"
 )
 
 // Outside code runs a hook, such as a serializer's validate_title or a Runnable's run, on behalf of whoever gave it the object or
@@ -16,6 +17,8 @@ import (
 var (
 	runsHook    = graph.Likely.Because("it makes or names a class whose member outside code then uses")
 	mayRunHook  = graph.Possible.Because("it makes or names a class whose member outside code may use")
+	byProtocol  = graph.Possible.Because("it makes an object whose special method outside code may call")
+	servesHook  = graph.Likely.Because("the library uses this member of the class while it serves the route")
 	inheritHook = graph.Likely.Because("it inherits a member that outside code uses")
 )
 
@@ -53,9 +56,11 @@ func (f *wayFinder) asHook(s *graph.Symbol) *graph.Doubt {
 		if len(bases) > 0 && !s.Lang.Traits().Compiled && len(f.Graph().Into(s.ID)) == 0 {
 			why = mayRunHook
 		}
-	case slices.ContainsFunc(conventions, func(c links.Convention) bool { return !c.Maybe }), len(bases) > 0 && f.overridesOutside(s):
+	case slices.ContainsFunc(conventions, func(c links.Convention) bool { return !c.Maybe }), len(conventions) > 0 && !f.called(s):
+		why = byProtocol
+	case len(bases) > 0 && f.overridesOutside(s):
 		why = runsHook
-	case unmodelled && !f.calledByOthers(s), (len(conventions) > 0 || len(bases) > 0 && s.Flags&ir.Protected != 0) && !f.called(s):
+	case unmodelled && !f.calledByOthers(s), len(bases) > 0 && s.Flags&ir.Protected != 0 && !f.called(s):
 		why = mayRunHook
 	}
 	if why == nil || len(f.RoutesTo(s)) > 0 {
@@ -90,7 +95,12 @@ func (f *wayFinder) handovers(member *graph.Symbol, why *graph.Doubt) (edges []*
 		if slices.Contains(replaced, class.ID) {
 			continue
 		}
-		places := f.handingOver(class)
+		for _, handler := range append(f.OwnMembers(class), class) {
+			if why != byProtocol && slices.ContainsFunc(f.routesThrough(handler.ID), func(r routes.Route) bool { return r.HandlerID == handler.ID }) {
+				add(handler.ID, handler.Path, handler.Line, why.Weaker(servesHook))
+			}
+		}
+		places := f.handingOver(class, why == byProtocol && !class.Lang.Traits().Embeds)
 		for _, edge := range places {
 			add(edge.From, edge.Path, edge.Line, why.Weaker(edge.Doubt))
 		}
@@ -107,7 +117,7 @@ func (f *wayFinder) handovers(member *graph.Symbol, why *graph.Doubt) (edges []*
 
 // handingOver lists the edges that make an object of a class, or that name it from outside. Where
 // types are declared, most names of a class are declarations, so they count only if nothing makes one.
-func (f *wayFinder) handingOver(class *graph.Symbol) []*graph.Edge {
+func (f *wayFinder) handingOver(class *graph.Symbol, onlyMade bool) []*graph.Edge {
 	var made, named []*graph.Edge
 	for _, edge := range f.Graph().Into(class.ID) {
 		switch {
@@ -124,7 +134,7 @@ func (f *wayFinder) handingOver(class *graph.Symbol) []*graph.Edge {
 			})...)
 		}
 	}
-	if len(made) > 0 && class.Lang.Traits().OwnConstructors {
+	if onlyMade || len(made) > 0 && class.Lang.Traits().OwnConstructors {
 		return made
 	}
 	return append(made, named...)
