@@ -27,10 +27,10 @@ func (r *Resolver) Callee(call *ir.Node) Callee {
 	r.DependOnBody(call.In)
 	if own := r.Rules(call.File()).Callee; own != nil {
 		if c, ok := own(r, call); ok {
-			return c
+			return r.computedCallee(call, c)
 		}
 	}
-	return r.DefaultCallee(call)
+	return r.computedCallee(call, r.DefaultCallee(call))
 }
 
 // DefaultCallee resolves a call as all languages do.

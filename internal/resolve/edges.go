@@ -16,12 +16,14 @@ type Emitter struct {
 	id    graph.FileID
 	edges []graph.Edge
 	sites graph.Sites
+	// implied is used again for each node.
+	implied Implied
 }
 
 // Edges resolves the file that the Resolver was started for. Every call site gives at least one edge.
 func (r *Resolver) Edges() ([]graph.Edge, graph.Sites) {
 	f := r.home
-	e := &Emitter{r: r, file: f, id: graph.FileOf(f.Path), edges: r.edges[:0]}
+	e := &Emitter{r: r, file: f, id: graph.FileOf(f.Path), edges: r.edges[:0], implied: Implied{r: r}}
 	for _, d := range f.Decls {
 		e.decl(d)
 	}
@@ -92,6 +94,7 @@ func (e *Emitter) tree(root *ir.Node, kind graph.EdgeKind, declared *ir.Node) {
 		case ir.Var, ir.Name, ir.Member:
 			e.named(n, kind, doubt)
 		}
+		e.implicit(n)
 		return true
 	})
 }

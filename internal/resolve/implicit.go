@@ -15,6 +15,8 @@ type Implied struct {
 	at    *ir.Node
 	calls []Indirect
 	uses  []fieldUse
+	// declared remembers the answers of Declares.
+	declared map[string]bool
 }
 
 type fieldUse struct {
@@ -80,12 +82,15 @@ func (e *Emitter) implicit(n *ir.Node) {
 // Declares reports whether anything in the corpus has one of these names. It saves evaluating operands in vain.
 func (im *Implied) Declares(names ...string) bool {
 	for _, name := range names {
-		k := namesakeKey(im.at.File().Lang, name)
-		has, known := im.r.declared[k]
+		has, known := im.declared[name]
 		if !known {
+			if im.declared == nil {
+				im.declared = map[string]bool{}
+			}
+			k := namesakeKey(im.at.File().Lang, name)
 			im.r.Depend(k)
 			has = len(im.r.source.Providers(k)) > 0
-			im.r.declared[k] = has
+			im.declared[name] = has
 		}
 		if has {
 			return true
@@ -291,4 +296,9 @@ func (im *Implied) NamedFields(call *ir.Node, made Value) {
 // HasNamedArgument reports whether a call gives an argument by name.
 func HasNamedArgument(call *ir.Node) bool {
 	return slices.ContainsFunc(call.Kids, func(n *ir.Node) bool { return n.Kind == ir.Named })
+}
+
+// Setting records that the code at a node reads a key of a settings file, or all the keys below it.
+func (e *Emitter) Setting(at *ir.Node, key string, why *graph.Doubt) {
+	e.edges = append(e.edges, graph.Edge{Kind: graph.Uses, Line: at.Line, From: e.idOf(at.In), Extern: graph.Setting(key), Doubt: why})
 }

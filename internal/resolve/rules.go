@@ -67,6 +67,14 @@ type Rules struct {
 	Callee func(r *Resolver, call *ir.Node) (Callee, bool)
 	// Indirect lists what a call has others run, given where it goes itself: callbacks named in strings, say.
 	Indirect func(r *Resolver, call *ir.Node, direct Callee) []Indirect
+	// Implicit says which protocols a node invokes, and which fields it names without a Member.
+	Implicit func(r *Resolver, n *ir.Node, im *Implied)
+	// Lookup returns the object and the name of a call that looks a member up by a string, or nils.
+	Lookup func(call *ir.Node) (object, name *ir.Node)
+	// Formatted returns the constant ends of the text that an expression makes from a format.
+	Formatted func(n *ir.Node) (prefix, suffix string, ok bool)
+	// Heirs lists the classes that inherit from one, and reports whether those are all.
+	Heirs func(r *Resolver, class *ir.Decl) (found []*ir.Decl, all bool)
 	// Callable returns the function that a value stands for when it is handed over as a callback: one named in a string, say.
 	Callable func(r *Resolver, at *ir.Node, v Value) Value
 	// Result adjusts what a function returns, as async wraps it in a promise.

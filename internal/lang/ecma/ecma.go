@@ -38,7 +38,7 @@ func language(name ir.Lang, extensions ...string) *frontend.Language {
 		Separator: ".", CheckedTypes: true, FixedTypes: name == ir.TypeScript,
 		Published: published, Provides: provides, Value: value, Param: param, Member: member, Ancestors: ancestors,
 		Callee: callee, Indirect: implementations, Signatures: signatures, Result: result, Element: element, Signature: signature,
-		Common: common, Edges: edges,
+		Common: common, Edges: edges, Implicit: implicit,
 	}
 	if name == ir.JavaScript {
 		l.Recognises = isNodeScript

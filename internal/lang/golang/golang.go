@@ -41,6 +41,7 @@ var Language = &frontend.Language{
 		Member:       memberRule,
 		Element:      elementRule,
 		Callee:       func(r *resolver, call *ir.Node) (resolve.Callee, bool) { return callee(r, call), true },
+		Implicit:     implicit,
 		Edges:        edges,
 	},
 }

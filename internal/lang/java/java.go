@@ -40,6 +40,8 @@ const (
 	diamond
 	// bare marks the Return that a lambda's expression stands in.
 	bare
+	// resource marks the declaration or expression that a try statement closes.
+	resource
 )
 
 // record marks a Class that is a record.

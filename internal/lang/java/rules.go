@@ -13,7 +13,7 @@ import (
 var rules = &resolve.Rules{
 	Separator: ".", CheckedTypes: true, FixedTypes: true, FieldsApart: true,
 	Published: published, Value: value, Param: param, Member: member, Ancestors: ancestors, Overrides: overrides,
-	Choose: choose, Callee: callee, Element: element, Signature: signature, Common: common, Edges: edges,
+	Choose: choose, Callee: callee, Element: element, Signature: signature, Common: common, Edges: edges, Implicit: implicit,
 }
 
 // The doubts that are Java's own.

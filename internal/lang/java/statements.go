@@ -176,12 +176,15 @@ func (l *lowerer) forEach(n cst.Node) *ir.Node {
 
 func (l *lowerer) try(n cst.Node) *ir.Node {
 	l.OpenScope()
-	resources := appendEach(nil, n.Field("resources"), func(resource cst.Node) *ir.Node {
-		if resource.Field("value").Exists() {
-			return l.declare(resource, resource)
+	resources := appendEach(nil, n.Field("resources"), func(item cst.Node) *ir.Node {
+		if item.Field("value").Exists() {
+			return l.declare(item, item)
 		}
-		return l.expression(resource.Child(0))
+		return l.expression(item.Child(0))
 	})
+	for _, closed := range resources {
+		closed.With(resource)
+	}
 	body := l.block(n.Field("body"))
 	l.CloseScope()
 	if len(resources) > 0 {

@@ -16,7 +16,7 @@ var rules = &resolve.Rules{
 	Separator: "::", CheckedTypes: true, Narrows: true, FieldsApart: true, CatchAlls: []string{"__call", "__callStatic"},
 	Published: published, Provides: provides, Value: value, Declared: declared, Member: member, Visible: visible,
 	Ancestors: ancestors, Overrides: overrides, Callee: callee, Indirect: indirect, Callable: invoked, Element: element, Refine: refine,
-	Twins: twins, Common: common, Edges: importEdges,
+	Twins: twins, Common: common, Edges: importEdges, Implicit: implicit, Formatted: formatEnds, Heirs: heirs,
 }
 
 // The doubts that are PHP's own.

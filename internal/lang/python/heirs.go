@@ -12,12 +12,18 @@ const mostHeirs = 48
 
 // heirs lists the classes that inherit from one, the nearest first; none if there are too many.
 func heirs(r *resolve.Resolver, class *ir.Decl) []*ir.Decl {
+	found, _ := allHeirs(r, class)
+	return found
+}
+
+// allHeirs is heirs, and reports whether they were few enough to list.
+func allHeirs(r *resolve.Resolver, class *ir.Decl) (_ []*ir.Decl, all bool) {
 	found := []*ir.Decl{class}
 	for i := 0; i < len(found); i++ {
 		name := found[i].Name
 		files := r.Marked(heirMark + name)
 		if len(files) > mostHeirs || len(found) > mostHeirs {
-			return nil
+			return nil, false
 		}
 		for _, file := range files {
 			f := r.File(file)
@@ -32,7 +38,7 @@ func heirs(r *resolve.Resolver, class *ir.Decl) []*ir.Decl {
 			}
 		}
 	}
-	return found[1:]
+	return found[1:], true
 }
 
 // fromHeirs looks up, in the classes that inherit from the receiver's, what that lacks: a mixin counts on them.

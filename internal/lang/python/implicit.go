@@ -13,7 +13,7 @@ var (
 	asText     = resolve.Runs("to turn the object into text", "__str__", "__repr__")
 	formatted  = resolve.Runs("to format the object", "__format__", "__str__", "__repr__")
 	asTruth    = resolve.Runs("to test the object's truth", "__bool__", "__len__")
-	iterated   = resolve.Runs("to iterate over the object", "__iter__", "__aiter__", "__getitem__")
+	iterates   = resolve.Runs("to iterate over the object", "__iter__", "__aiter__", "__getitem__")
 	advanced   = resolve.Runs("to iterate over the object", "__next__", "__anext__")
 	contains   = resolve.Runs("for the operator in", "__contains__", "__iter__", "__getitem__")
 	enters     = resolve.Runs("at the start of a with block", "__enter__", "__aenter__")
@@ -93,10 +93,10 @@ func tested(n *ir.Node, im *resolve.Implied) {
 }
 
 func iterate(r *resolve.Resolver, over *ir.Node, im *resolve.Implied) {
-	if over == nil || !im.Declares(iterated.Methods...) {
+	if over == nil || !im.Declares(iterates.Methods...) {
 		return
 	}
-	for _, method := range im.AskValue(iterated, r.Value(over)) {
+	for _, method := range im.AskValue(iterates, r.Value(over)) {
 		if iterator := implied(r, method); iterator.Kind == resolve.Instance && method.Decl.Name != "__getitem__" {
 			im.AskValue(advanced, iterator)
 		}

@@ -14,6 +14,7 @@ var rules = &resolve.Rules{
 	Separator: ".", Narrows: true, CallConstructs: true, SeveralBases: true,
 	Provides: provides, Value: value, Module: load, Declared: declared, Param: param, Member: member, Visible: visible, Ancestors: linearize,
 	Overrides: overrides, Choose: choose, Callee: callee, Result: result, Element: element, Refine: refine, Common: common,
+	Implicit: implicit, Lookup: lookupByName, Formatted: formatEnds, Heirs: allHeirs,
 	Edges: func(_ *resolve.Resolver, _ *ir.File, out *resolve.Emitter) { out.Decorators(0) },
 }
 

@@ -133,6 +133,16 @@ func operatorMethod(op string) string {
 		return "__or__"
 	case "&":
 		return "__and__"
+	case "//":
+		return "__floordiv__"
+	case "**":
+		return "__pow__"
+	case "^":
+		return "__xor__"
+	case "<<":
+		return "__lshift__"
+	case ">>":
+		return "__rshift__"
 	case "slice":
 		return "__getitem__"
 	default:

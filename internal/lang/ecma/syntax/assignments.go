@@ -11,7 +11,7 @@ func (l *lowerer) assignment(n cst.Node) *ir.Node {
 	left, right := n.Field("left"), n.Field("right")
 	switch {
 	case n.Has("using"):
-		return l.Make(ir.Assign, n, "", l.pattern(left, l.Scope()), l.expression(right)).With(ir.Declares)
+		return l.Make(ir.Assign, n, "", l.pattern(left, l.Scope()), l.expression(right)).With(ir.Declares | Disposed)
 	case left.Kind() == "member_expression":
 		return l.propertyAssignment(n, left, right)
 	case left.Kind() == "identifier" && isDefinition(right):

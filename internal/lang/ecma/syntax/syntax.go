@@ -37,6 +37,8 @@ const (
 	Dynamic
 	// Tagged marks the Call of a tagged template.
 	Tagged
+	// Disposed marks the Assign of a using declaration.
+	Disposed
 	// InTemplate marks a Name in a Vue template, which the component may supply.
 	InTemplate
 	// Overwritten marks a Pair whose key the file also assigns to as a property.
