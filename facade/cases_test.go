@@ -150,7 +150,11 @@ func callHolds(p *project, text string, _ []string) (bool, reply) {
 
 func affectsIs(want bool) expectation {
 	return func(p *project, _ string, w []string) (bool, reply) {
-		r := p.must("impact", args{"name": w[0], "depth": 6, "limit": 1000})
+		asked := args{"name": w[0], "depth": 6, "limit": 1000}
+		if !strings.Contains(w[0], ":") { // a whole file
+			asked = args{"files": []string{w[0]}, "depth": 6, "limit": 1000}
+		}
+		r := p.must("impact", asked)
 		return slices.ContainsFunc(r.facts(), func(f fact) bool { return f["path"] == w[2] }) == want, r
 	}
 }

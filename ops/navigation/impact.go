@@ -90,7 +90,8 @@ func impact(e *ops.Env, args *ImpactArgs) (*ImpactResult, error) {
 		edges, usual = e.Runners, math.MaxInt
 	}
 	depth, capped := e.Depth(args.Depth, usual)
-	s := &reach.Traversal{Edges: reach.WithOutside(edges, subject.dangling), Far: reach.FromEnd, Depth: depth, Hard: args.Mode == ops.Hard}
+	outside := append(settingReaders(e, subject.files, args.Diff), subject.dangling...)
+	s := &reach.Traversal{Edges: reach.WithOutside(edges, outside), Far: reach.FromEnd, Depth: depth, Hard: args.Mode == ops.Hard}
 	if err := s.Run(e, append(slices.Clip(subject.roots), reach.OutsideRoot)); err != nil {
 		return nil, err
 	}
