@@ -18,7 +18,8 @@ import (
 func TestCases(t *testing.T) {
 	files, err := filepath.Glob("testdata/cases/*.txtar")
 	ofLibraries, _ := filepath.Glob("../frameworks/*/testdata/*.txtar")
-	if files = append(files, ofLibraries...); err != nil || len(files) == 0 {
+	inFolders, _ := filepath.Glob("testdata/cases/*/*.txtar")
+	if files = slices.Concat(files, inFolders, ofLibraries); err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
 	for _, file := range files {

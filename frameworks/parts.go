@@ -7,12 +7,14 @@ import (
 	djangomigrations "github.com/sworn-index/sworn/frameworks/django/migrations"
 	"github.com/sworn-index/sworn/frameworks/django/models"
 	djangorouting "github.com/sworn-index/sworn/frameworks/django/routing"
+	"github.com/sworn-index/sworn/frameworks/django/settings"
 	"github.com/sworn-index/sworn/frameworks/doctrine"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
 	"github.com/sworn-index/sworn/frameworks/flask"
 	"github.com/sworn-index/sworn/frameworks/gorilla"
 	"github.com/sworn-index/sworn/frameworks/gorm"
+	"github.com/sworn-index/sworn/frameworks/laravel/config"
 	"github.com/sworn-index/sworn/frameworks/laravel/container"
 	"github.com/sworn-index/sworn/frameworks/laravel/eloquent"
 	laravelmigrations "github.com/sworn-index/sworn/frameworks/laravel/migrations"
@@ -27,6 +29,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/prisma"
 	"github.com/sworn-index/sworn/frameworks/pytest"
 	"github.com/sworn-index/sworn/frameworks/slim"
+	"github.com/sworn-index/sworn/frameworks/spring/properties"
 	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
 	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
@@ -47,6 +50,7 @@ var parts = []any{
 	containers.Engine,
 	pytest.Fixtures,
 	pinia.Stores,
+	settings.Library, config.Library, properties.Library,
 	ecma.Packages(SourceCode, "*/*.d.ts"),
 	// Routes.
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,

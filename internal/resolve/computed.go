@@ -149,6 +149,9 @@ func (r *Resolver) addFitting(c *Callee, class *ir.Decl, pattern namePattern, wh
 		switch {
 		case ancestor.Kind == Extern && ancestor.Exact: // an interface, which has no code
 			continue
+		case ancestor.Kind == Extern:
+			c.Extern = ancestor.Name + r.Rules(class.File).Separator + pattern.String()
+			continue
 		case ancestor.Kind != Instance || ancestor.Decl.File.Library:
 			c.Open = true
 			continue
