@@ -144,7 +144,7 @@ func drawImpact(head *answer.Head, r *ImpactResult) string {
 // affecting lists the edges along which a change spreads from a symbol. An import alone spreads
 // none: what uses the imported name has an edge of its own.
 func affecting(e *ops.Env, id graph.ID) []*graph.Edge {
-	edges := slices.Clip(e.Graph().Callers(id))
+	edges := slices.Concat(e.Graph().Callers(id), reach.Handovers(e, id))
 	for _, edge := range e.Graph().Into(id) {
 		if edge.Kind != graph.Calls && (edge.Kind != graph.Imports || id.Local == 0) {
 			edges = append(edges, edge)
