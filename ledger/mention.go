@@ -79,7 +79,7 @@ func MentionKeys(keys []key.Key, path string, text []byte, code *ir.File) []key.
 		}
 	}
 	switch category, _ := corpus.Classify(path); {
-	case code != nil:
+	case code != nil && !code.Lang.IsTemplate():
 		eachNameString(code, func(n *ir.Node) { add(n.Text, mentionKey) })
 	case category == corpus.Code:
 		add(string(text), unparsedKey)
@@ -100,6 +100,8 @@ func (v *View) Mentions(name string, onlyUnparsed bool) []Mention {
 	for _, path := range paths {
 		if code := v.File(path); code == nil {
 			found = append(found, v.mentions.Get([2]string{path, name}, func() []Mention { return v.mentionsInText(path, name) })...)
+		} else if code.Lang.IsTemplate() {
+			found = append(found, v.mentions.Get([2]string{path, name}, func() []Mention { return v.mentionsInTemplate(code, name) })...)
 		} else if !onlyUnparsed {
 			eachNameString(code, func(n *ir.Node) {
 				if HasWord([]byte(n.Text), name) {
@@ -109,6 +111,18 @@ func (v *View) Mentions(name string, onlyUnparsed bool) []Mention {
 		}
 	}
 	return found
+}
+
+// mentionsInTemplate leaves out the lines on which the template's reader has seen the name, since those have edges.
+func (v *View) mentionsInTemplate(code *ir.File, name string) []Mention {
+	read := map[int]bool{}
+	code.Walk(func(n *ir.Node) bool {
+		if n.Text == name && (n.Kind != ir.String || n.Up.Kids[0] == n) {
+			read[int(n.Line)] = true
+		}
+		return true
+	})
+	return slices.DeleteFunc(v.mentionsInText(code.Path, name), func(m Mention) bool { return read[m.Line] })
 }
 
 func (v *View) mentionsInText(path, name string) (found []Mention) {

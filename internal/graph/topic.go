@@ -139,6 +139,12 @@ func (g *Graph) publishersOf(id ID) (sure, possible []*Edge) {
 	return sure, possible
 }
 
+// PublishersUnder lists the places that publish under a topic, and those that may because their key is computed.
+// Of each edge, only Path, Line, From and Doubt count.
+func (g *Graph) PublishersUnder(topic string) (sure, possible []*Edge) {
+	return g.partners(&Edge{Kind: Subscribes, Extern: topic})
+}
+
 // PossiblePublishers lists the places that may run a symbol, and have no edge to it because a key is computed.
 // Of each edge, only Path, Line and From count.
 func (g *Graph) PossiblePublishers(id ID) (sites []*Edge) {

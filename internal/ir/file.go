@@ -28,6 +28,17 @@ const (
 	Java       Lang = "java"
 )
 
+// The template languages that the tolerant reader serves. Jinja includes Django's.
+const (
+	Twig       Lang = "twig"
+	Jinja      Lang = "jinja"
+	Angular    Lang = "angular"
+	GoTemplate Lang = "gotemplate"
+)
+
+// IsTemplate reports whether l is one of those. Such a file holds only the names that it uses, so its text still matters.
+func (l Lang) IsTemplate() bool { return l == Twig || l == Jinja || l == Angular || l == GoTemplate }
+
 // Families lists the values of Family for the languages that have been described.
 func Families() (names []string) {
 	for _, l := range traits.names {
@@ -39,10 +50,18 @@ func Families() (names []string) {
 
 // Family returns the language that stands for all those whose files can refer to l's.
 func (l Lang) Family() Lang {
-	if l == JavaScript || l == Vue {
+	switch l {
+	case JavaScript, Vue, Angular:
 		return TypeScript
+	case Twig:
+		return PHP
+	case Jinja:
+		return Python
+	case GoTemplate:
+		return Go
+	default:
+		return l
 	}
-	return l
 }
 
 // File is one lowered source file.

@@ -22,6 +22,7 @@ import (
 	"github.com/sworn-index/sworn/internal/lang/java"
 	"github.com/sworn-index/sworn/internal/lang/php"
 	"github.com/sworn-index/sworn/internal/lang/python"
+	"github.com/sworn-index/sworn/internal/lang/template"
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
@@ -43,6 +44,9 @@ func Of(file string, text []byte) *frontend.Language {
 		if slices.Contains(l.Extensions, extension) || l.Recognises != nil && l.Recognises(file, text) {
 			return l
 		}
+	}
+	if template.Language.Recognises(file, text) {
+		return template.Language
 	}
 	return nil
 }

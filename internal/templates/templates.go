@@ -102,7 +102,7 @@ func (d *Dialect) Library() *resolve.Library {
 
 func (d *Dialect) edges(r *resolve.Resolver, f *ir.File, out *resolve.Emitter) {
 	if d.Reads(f.Path, f.Lang) {
-		for _, name := range d.Names(f.Path) {
+		for _, name := range slices.Compact(d.Names(f.Path)) {
 			d.Answer(out, Templates, name, f.Root())
 		}
 		p := &Page{Dialect: d, Resolver: r, Out: out, File: f, Home: f.Root()}
@@ -111,7 +111,7 @@ func (d *Dialect) edges(r *resolve.Resolver, f *ir.File, out *resolve.Emitter) {
 		}
 		p.Follow()
 	}
-	if !f.Lang.IsTemplate() {
+	if !f.Lang.IsTemplate() && d.Owners == nil {
 		(&host{Dialect: d, r: r, out: out}).read(f)
 	}
 }

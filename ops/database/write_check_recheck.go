@@ -86,7 +86,8 @@ func (w *writeChecker) forgottenColumns(s *schema.Source, before *catalog.Catalo
 		}
 		if slices.ContainsFunc(tried, func(path string) bool {
 			text := bytes.ToLower(w.Index.Text(path))
-			return w.Index.Manifest.Find(path) != nil && w.Index.Manifest.Find(path).Lang != "" &&
+			file := w.Index.Manifest.Find(path)
+			return file != nil && file.Lang != "" && !file.Lang.IsTemplate() &&
 				ledger.HasWord(text, strings.TrimSuffix(strings.ToLower(f.Column), "_id"))
 		}) {
 			f.Code = proof.BreaksInsert

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/templates"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/change"
 )
@@ -23,6 +24,9 @@ type RemainingCaller struct {
 // RemainingCallers finds, the sure ones first, the places in a later state that name a removed
 // symbol and reach no other for certain. before, which may be nil, is the state that had it.
 func RemainingCallers(removed *change.Item, before, after *ledger.View) []RemainingCaller {
+	if topics := templates.Topics(after.Program().Models, removed.Path, removed.Lang); topics != nil && after.Manifest.Find(removed.Path) == nil {
+		return remainingRenderers(topics, after.Graph())
+	}
 	g, name := after.Graph(), removed.Short()
 	if removed.SymbolKind == ir.Constructor.String() || slices.ContainsFunc(g.SymbolsIn(removed.Path), func(s graph.Symbol) bool { return s.Qualified == removed.Name }) {
 		return nil // a class does without its constructor; and in a history, a symbol may be back
@@ -55,6 +59,28 @@ func RemainingCallers(removed *change.Item, before, after *ledger.View) []Remain
 		return cmp.Or(strings.Compare(a.Reason, b.Reason), strings.Compare(a.Path, b.Path), a.Line-b.Line)
 	})
 	return slices.Compact(callers)
+}
+
+// remainingRenderers finds the places that render or include a removed template, and then those that may.
+func remainingRenderers(topics []string, g *graph.Graph) (callers []RemainingCaller) {
+	var sure, possible []*graph.Edge
+	for _, topic := range topics {
+		some, others := g.PublishersUnder(topic)
+		sure, possible = append(sure, some...), append(possible, others...)
+	}
+	for i, edge := range slices.Concat(sure, possible) {
+		caller := RemainingCaller{Path: edge.Path, Line: int(edge.Line), Reason: "it names the template"}
+		if i >= len(sure) {
+			caller.Reason = "it computes a template's name"
+		}
+		if from := g.Symbol(edge.From); from != nil {
+			caller.From = from.Qualified
+		}
+		if !slices.ContainsFunc(callers, func(c RemainingCaller) bool { return c.Path == caller.Path && c.Line == caller.Line }) {
+			callers = append(callers, caller)
+		}
+	}
+	return callers
 }
 
 // formerUsers returns the symbols that had an edge to a removed one, each with the least doubt among its edges.

@@ -102,7 +102,7 @@ func (x *search) filled(class *ir.Decl) bool {
 // isFormField reports whether form.name, in a template that is named for the table, is left without a field: no file of forms spells it.
 func (x *search) isFormField() bool {
 	return x.weighText(x.fileName().text).ours && !slices.ContainsFunc(x.files, func(f *file) bool {
-		return strings.Contains(f.source, x.name) && x.Index.Program().Header(f.path) != nil && strings.Contains(strings.ToLower(f.path), "form")
+		return strings.Contains(f.source, x.name) && x.isCode(f.path) && strings.Contains(strings.ToLower(f.path), "form")
 	})
 }
 
@@ -194,7 +194,13 @@ func (x *search) passedTo(template string, names []string, includes int) bool {
 }
 
 func (s *sweeper) isTemplate(name string) bool {
-	return corpus.IsTemplate(name) || s.Index.Program().Header(name) == nil || strings.Contains(name, ".blade.")
+	return corpus.IsTemplate(name) || !s.isCode(name) || strings.Contains(name, ".blade.")
+}
+
+// isCode reports whether all of a file is parsed. Any other is swept as text.
+func (s *sweeper) isCode(name string) bool {
+	header := s.Index.Program().Header(name)
+	return header != nil && !header.Lang.IsTemplate()
 }
 
 // isRowAt reports whether a variable at a line of another template may be a row of the table.

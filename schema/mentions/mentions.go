@@ -219,7 +219,7 @@ func (s *sweeper) search(t *target, f *file) []Mention {
 }
 
 func (x *search) run() {
-	if code := x.pass.File(x.path); code != nil {
+	if code := x.pass.File(x.path); code != nil && !code.Lang.IsTemplate() {
 		x.inCode(code)
 	} else {
 		x.inText()

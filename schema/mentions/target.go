@@ -295,8 +295,7 @@ func (s *sweeper) entitiesOf(key string) (found []*orm.Entity) {
 }
 
 func (s *sweeper) mayDeclare(f *file, key string) bool {
-	header := s.Index.Program().Header(f.path)
-	if header == nil || strings.Contains(f.lower, `"`+key+`"`) || strings.Contains(f.lower, `'`+key+`'`) {
+	if !s.isCode(f.path) || strings.Contains(f.lower, `"`+key+`"`) || strings.Contains(f.lower, `'`+key+`'`) {
 		return true
 	}
 	return slices.ContainsFunc(s.Index.Graph().SymbolsIn(f.path), func(d graph.Symbol) bool {
