@@ -12,7 +12,7 @@ import (
 
 // Dialect is the standard library's.
 var Dialect = &templates.Dialect{
-	Syntax: ir.GoTemplate, Names: names,
+	Syntax: ir.GoTemplate, Names: names, Capitals: true,
 	Endings: strings.Fields(".html .tmpl .gotmpl .gohtml"), Passes: strings.Fields("ExecuteTemplate HTML Render"),
 	Includes: strings.Fields("template"), Defines: strings.Fields("define block"), Tables: strings.Fields("FuncMap"),
 }

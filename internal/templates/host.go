@@ -92,7 +92,7 @@ func (h *host) spelt(n *ir.Node) {
 	}
 	for _, name := range Texts(h.r, n) {
 		if !strings.HasPrefix(name, graph.Computed) || strings.Contains(name, "/") {
-			h.out.Publish(n, "(template)", h.Topic(Templates, name), inString)
+			h.out.Publish(n, unnamed, h.Topic(Templates, name), inString)
 		}
 	}
 }

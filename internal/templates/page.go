@@ -255,6 +255,9 @@ func (p *Page) lookUp(n *ir.Node, of resolve.Value) (resolve.Value, bool) {
 
 // guess links a member of an unknown value to the only one of its name. A common name is an unresolved call.
 func (p *Page) guess(n *ir.Node) {
+	if p.Capitals && n.Text[:1] == strings.ToLower(n.Text[:1]) {
+		return
+	}
 	r, family := p.Resolver, p.Syntax.Family()
 	var candidates []*ir.Decl
 	var names []string

@@ -38,6 +38,8 @@ type Dialect struct {
 	Includes, Defines model.Words
 	// Getters are the prefixes of the methods that answer for a property.
 	Getters model.Words
+	// Capitals is set when a member's name starts with a capital, so that any other is a map's key.
+	Capitals bool
 	// Tables are the names of the maps that hold the functions which templates can call.
 	Tables model.Words
 	// Scopes holds the characters that end the group's part of a route's name, which is left out.
@@ -72,6 +74,9 @@ const (
 	Elements  = "elements"
 	routes    = "routes"
 )
+
+// unnamed is the name of the unresolved call that stands for a template whose name is computed.
+const unnamed = "_template"
 
 // Topic returns the topic of a name of some kind.
 func (d *Dialect) Topic(kind, name string) string {
@@ -128,7 +133,7 @@ func (d *Dialect) Answer(out *resolve.Emitter, kind, name string, to *ir.Decl) {
 // Ask records that the code at a node uses whatever answers to a name.
 func (d *Dialect) Ask(out *resolve.Emitter, kind, name string, at *ir.Node) {
 	if kind == Templates {
-		out.Publish(at, "(template)", d.Topic(kind, name), byName)
+		out.Publish(at, unnamed, d.Topic(kind, name), byName)
 	} else {
 		out.Publish(at, name, d.Topic(kind, name), asOffered)
 	}
