@@ -234,9 +234,9 @@ func texts(r *resolve.Resolver, n *ir.Node, depth int) (all []string) {
 			}
 		}
 		return []string{text}
-	case n.Kind == ir.Choice:
+	case n.Kind == ir.Choice, n.Kind == ir.Pair:
 		options = n.Kids[1:]
-	case n.Kind == ir.List:
+	case n.Kind == ir.List, n.Kind == ir.Map:
 		options = n.Items()
 	case n.Kind == ir.Binary && n.Text == "%":
 		options = n.Kids[:1]
