@@ -21,7 +21,7 @@ import (
 //go:embed *.go */*.* */*/*.[gy]*
 var SourceCode embed.FS
 
-var builtIn = model.NewSet(SourceCode, parts)
+var builtIn = model.NewSet(SourceCode, slices.Concat(parts, templateParts))
 
 // last keeps the latest set with a project's models, which a server asks for with every call.
 var last struct {
