@@ -1,9 +1,3 @@
-name: nestjs
-language: typescript
-imports: "@nestjs/schedule"
-rules:
-  - {annotation: Cron Interval Timeout, do: enter, with: {as: job, reason: run by Nest's scheduler}}
----
 # A command, a query or an event goes to the handlers of its class.
 name: nestjs
 language: typescript

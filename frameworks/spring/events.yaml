@@ -3,7 +3,7 @@ name: spring
 language: java
 imports: >-
   org.springframework.context org.springframework.context.event org.springframework.context.support org.springframework.web.context
-  org.springframework.transaction.event org.springframework.scheduling.annotation org.springframework.modulith.events
+  org.springframework.transaction.event org.springframework.modulith.events
 types:
   bus: {declared: ApplicationEventPublisher ApplicationEventMulticaster *ApplicationContext, inert: '*'}
   listener:
@@ -15,4 +15,3 @@ rules:
   - annotation: EventListener TransactionalEventListener ApplicationModuleListener
     do: subscribe
     with: {channel: spring-events, key: 0|.value|.classes, reason: *listens}
-  - {annotation: Scheduled Schedules, do: enter, with: {as: job, reason: run by Spring's scheduler}}
