@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/links"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
+	"github.com/sworn-index/sworn/routes"
 )
 
 // Way is how code outside the corpus runs a symbol, or a sign that it may.
@@ -68,11 +70,16 @@ func NoteWaysIn(e *ops.Env, symbols []*graph.Symbol) (known []ops.Entrance) {
 // wayFinder keeps what the symbols of one answer share.
 type wayFinder struct {
 	*EntryFinder
-	bases     graph.Cache[graph.ID, []*graph.Edge]
-	libraries graph.Cache[ir.Lang, bool]
+	bases graph.Cache[graph.ID, []*graph.Edge]
+	// served lists the routes outside tests.
+	served func() []routes.Route
 }
 
-func newWayFinder(e *ops.Env) *wayFinder { return &wayFinder{EntryFinder: NewEntryFinder(e, 0)} }
+func newWayFinder(e *ops.Env) *wayFinder {
+	return &wayFinder{EntryFinder: NewEntryFinder(e, 0), served: sync.OnceValue(func() []routes.Route {
+		return slices.DeleteFunc(slices.Clone(routes.All(e.Index)), func(r routes.Route) bool { return !e.Index.Ships(r.Path) })
+	})}
+}
 
 func (f *wayFinder) outside(s *graph.Symbol) links.Outside {
 	return links.OutsideOf(f.Index.Program().Models)[s.Lang.Family()]

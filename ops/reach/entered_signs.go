@@ -29,6 +29,7 @@ const (
 	ofNamesake    = "a method of this name is called here, and an object of this class may stand in for its receiver"
 	inFunction    = "the function around it names it again, and may hand it on"
 	handedOver    = "the class is named or made here, and no call of any of its methods is known: a library may call them"
+	inPlace       = "the function is written inside an expression, which may call it or hand it on"
 	amongTests    = "this lies among the tests, whose runner may call it"
 )
 
@@ -90,6 +91,9 @@ func (f *wayFinder) signsOfUse(s *graph.Symbol) (found []Way) {
 	if text, around := f.Index.Text(s.Path), s.Parent; s.Nested && around.Kind.IsCallable() && around.Pos <= s.Pos && s.End <= around.End && int(around.End) <= len(text) &&
 		(ledger.HasWord(text[around.Pos:s.Pos], s.Name) || ledger.HasWord(text[s.End:around.End], s.Name)) {
 		found = append(found, sign(s, inFunction, s.Path, s.Line))
+	}
+	if site := f.decl(s).Site; s.Kind == ir.Function && site != nil && site.Up != nil && site.Up.Kind != ir.Assign && site.Up.Kind <= ir.Other {
+		found = append(found, sign(s, inPlace, s.Path, s.Line))
 	}
 	if s.Kind != ir.Method || s.Lang.Traits().Compiled || s.Flags&(ir.Private|ir.IsStatic) != 0 {
 		return found
@@ -213,7 +217,7 @@ func (f *wayFinder) signsOfFile(s *graph.Symbol) (found []Way) {
 	for i := range symbols {
 		imported = imported || f.Graph().Referrers(symbols[i].ID) > 0
 	}
-	if !imported && len(routes.All(f.Index)) > 0 {
+	if !imported && len(f.served()) > 0 {
 		return []Way{sign(s, neverImported, s.Path, s.Line)}
 	}
 	for _, edge := range f.Graph().Into(s.Parent.ID) {
@@ -225,12 +229,19 @@ func (f *wayFinder) signsOfFile(s *graph.Symbol) (found []Way) {
 	return found
 }
 
-// isLibrary reports whether the project has a manifest for a symbol's language, and serves no route.
+// isLibrary reports whether a symbol lies under a manifest of its language, where no route is served. In a compiled
+// language each module is judged apart, since each is built into something that others can depend on.
 func (f *wayFinder) isLibrary(s *graph.Symbol) bool {
-	return f.libraries.Get(s.Lang.Family(), func() bool {
-		return slices.ContainsFunc(f.Index.Paths(), func(file string) bool { return f.outside(s).Manifests.Has(path.Base(file)) }) &&
-			!slices.ContainsFunc(routes.All(f.Index), func(r routes.Route) bool { return f.Index.Ships(r.Path) })
-	})
+	for folder := path.Dir(s.Path); ; folder = path.Dir(folder) {
+		if slices.ContainsFunc(f.outside(s).Manifests, func(name string) bool { return f.Index.Manifest.Find(path.Join(folder, name)) != nil }) {
+			if folder += "/"; folder == "./" || !s.Lang.Traits().Compiled {
+				folder = ""
+			}
+			return !slices.ContainsFunc(f.served(), func(r routes.Route) bool { return strings.HasPrefix(r.Path, folder) })
+		} else if folder == "." {
+			return false
+		}
+	}
 }
 
 // keepsPrivateApart reports whether the project has a folder for what others cannot import, and so offers the rest.
