@@ -217,7 +217,8 @@ func (f *wayFinder) signsOfFile(s *graph.Symbol) (found []Way) {
 	for i := range symbols {
 		imported = imported || f.Graph().Referrers(symbols[i].ID) > 0
 	}
-	if !imported && len(f.served()) > 0 {
+	// Why a file that registers routes is loaded is known, and says nothing of its other names.
+	if !imported && len(f.served()) > 0 && !slices.ContainsFunc(f.served(), func(r routes.Route) bool { return r.Path == s.Path }) {
 		return []Way{sign(s, neverImported, s.Path, s.Line)}
 	}
 	for _, edge := range f.Graph().Into(s.Parent.ID) {
