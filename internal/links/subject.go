@@ -187,3 +187,8 @@ func (s *site) busName() *ir.Node {
 	}
 	return found
 }
+
+// IsWider reports whether a subscriber listens to a key only because what is published may be what it asked for.
+func IsWider(key string) bool {
+	return strings.HasPrefix(key, below) || strings.HasSuffix(key, anySubject) || strings.Contains(key, about+below)
+}

@@ -117,7 +117,7 @@ func (f *wayFinder) known(s *graph.Symbol) (ways []Way) {
 			switch channel, key, _ := strings.Cut(half.Extern, " "); {
 			case channel == graph.Entered:
 				add(key, "", ops.FactAt(half.Path, half.Line, half.Doubt))
-			case channel != graph.EnteredWithin && !strings.HasPrefix(key, "<") && !links.IsForClosure(half):
+			case channel != graph.EnteredWithin && !links.IsWider(key) && !links.IsForClosure(half):
 				add("listener", key, ops.FactAt(half.Path, half.Line, half.Doubt))
 			}
 		}
