@@ -5,6 +5,7 @@ import (
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/shipped"
 	"github.com/sworn-index/sworn/routes"
+	"github.com/sworn-index/sworn/routes/clients"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/orm"
 	"github.com/sworn-index/sworn/schema/usage"
@@ -17,6 +18,7 @@ var Analyses = []*analysis.Analysis{
 	usage.Analysis,
 	orm.Analysis,
 	routes.Analysis,
+	clients.Analysis,
 }
 
 // Faults holds what went wrong in analyses of the whole corpus, under the analysis's name.

@@ -88,7 +88,20 @@ func outlineText(path string, text []byte) *change.Outline {
 		return nil
 	}
 	f := &File{Entry: corpus.Entry{Path: path}}
-	return OutlineFile(f, text, Lower(f, text).Symbols)
+	lowered := Lower(f, text)
+	o := OutlineFile(f, text, lowered.Symbols)
+	if code := lowered.MaskedCode; o != nil && code != nil {
+		takes := map[uint32]*graph.Signature{}
+		for _, d := range code.Decls {
+			if d.IsSymbol() && d.Kind.IsCallable() {
+				takes[d.Local] = graph.SignatureOf(d, lowered.MaskedText)
+			}
+		}
+		for i := range lowered.Symbols {
+			o.Items[i].Takes = takes[lowered.Symbols[i].ID.Local]
+		}
+	}
+	return o
 }
 
 // track outlines what each analysis found.

@@ -32,8 +32,8 @@ func Counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// quoteNames names a few names in a sentence.
-func quoteNames(names []string) string {
+// QuoteNames names a few names in a sentence.
+func QuoteNames(names []string) string {
 	if len(names) > 3 {
 		return "a name in this answer"
 	}

@@ -32,7 +32,7 @@ func NamesOf(symbols []*graph.Symbol) []string {
 func (e *Env) NoteHiddenCallers(symbols []*graph.Symbol) {
 	sites := e.UnresolvedCallers(symbols)
 	names := NamesOf(symbols)
-	e.Note(answer.UnresolvedCall, sites, fmt.Sprintf("calls whose target is not known, and that spell %s or compute a name beside it", quoteNames(names)))
+	e.Note(answer.UnresolvedCall, sites, fmt.Sprintf("calls whose target is not known, and that spell %s or compute a name beside it", QuoteNames(names)))
 	e.NoteComputedKeys(symbols)
 	e.NoteUnread(symbols, names)
 }
@@ -48,39 +48,25 @@ func (e *Env) NoteComputedKeys(symbols []*graph.Symbol) {
 	e.Note(answer.UnresolvedCall, sites, "these may run a subscriber: the key that they publish, or that it subscribes to, is computed")
 }
 
-// UnresolvedCallers finds the unresolved calls that spell the name of one of the symbols in
-// its own family of languages, and those that compute a name in the file of one.
-func (e *Env) UnresolvedCallers(symbols []*graph.Symbol) []answer.Site {
-	type spelling struct {
-		name   string
-		family ir.Lang
-	}
-	spelt, files := map[spelling]bool{}, map[string]bool{}
-	var sites []answer.Site
-	for _, s := range symbols {
-		if s.Kind == ir.FileDecl {
-			continue
-		}
-		for _, name := range spellings(s) {
-			if k := (spelling{name, s.Lang.Family()}); !spelt[k] {
-				spelt[k] = true
-				for _, call := range e.Graph().Loose(name) {
-					if call.Unresolved() && (call.Name == name || s.Lang.Traits().FoldsCase) && e.Index.Manifest.Find(call.Path).Lang.Family() == k.family {
-						sites = append(sites, SiteOf(call))
-					}
-				}
-			}
-		}
-		if s.Kind == ir.Method && !s.Lang.Traits().Compiled && !files[s.Path] {
-			files[s.Path] = true
-			for _, call := range e.Graph().EdgesIn(s.Path) {
-				if call.Unresolved() && call.Name == "" {
-					sites = append(sites, SiteOf(&call))
-				}
-			}
+// UnresolvedCallers returns the places of the Suspects of some symbols.
+func (e *Env) UnresolvedCallers(symbols []*graph.Symbol) (sites []answer.Site) {
+	seen := map[*graph.Edge]bool{}
+	for _, suspect := range e.Suspects(symbols) {
+		if !seen[suspect.Call] {
+			seen[suspect.Call], sites = true, append(sites, SiteOf(suspect.Call))
 		}
 	}
 	return sites
+}
+
+// Distinct keeps the first of each site.
+func Distinct(sites []answer.Site) []answer.Site {
+	seen := map[answer.Site]bool{}
+	return slices.DeleteFunc(sites, func(site answer.Site) bool {
+		again := seen[site]
+		seen[site] = true
+		return again
+	})
 }
 
 // NoteFaults notes that an analysis of the whole corpus did not run to its end.
@@ -112,9 +98,14 @@ func (e *Env) NoteUnread(symbols []*graph.Symbol, names []string) {
 // NoteUnreadBut is NoteUnread without the files that do not matter, and the mentions in unparsed code that the caller has accounted for.
 func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, ignored func(path string) bool, accounted func(ledger.Mention) bool) {
 	var unparsed, damaged, skipped []answer.Site
+	var code graph.Cache[string, [][]byte]
+	inComment := func(m ledger.Mention, name string) bool {
+		lines := code.Get(m.Path, func() [][]byte { return corpus.WithoutComments(m.Path, e.Index.Text(m.Path)) })
+		return m.Line <= len(lines) && !ledger.HasWord(lines[m.Line-1], name)
+	}
 	for _, name := range names {
 		for _, m := range e.Index.Mentions(name, true) {
-			if !ignored(m.Path) && !accounted(m) {
+			if !ignored(m.Path) && !inComment(m, name) && !accounted(m) {
 				unparsed = append(unparsed, answer.Site{Path: m.Path, Line: m.Line})
 			}
 		}
@@ -143,9 +134,9 @@ func (e *Env) NoteUnreadBut(symbols []*graph.Symbol, names []string, ignored fun
 			skipped = append(skipped, site)
 		}
 	}
-	e.Note(answer.ParseError, damaged, fmt.Sprintf("code with syntax errors mentions %s", quoteNames(names)))
+	e.Note(answer.ParseError, damaged, fmt.Sprintf("code with syntax errors mentions %s", QuoteNames(names)))
 	e.Note(answer.SkippedFile, skipped, "code that was not read or not parsed; index_status gives the reasons")
-	e.Note(answer.Unsupported, slices.DeleteFunc(unparsed, faulty), fmt.Sprintf("code in a language that sworn does not parse mentions %s", quoteNames(names)))
+	e.Note(answer.Unsupported, slices.DeleteFunc(unparsed, faulty), fmt.Sprintf("code in a language that sworn does not parse mentions %s", QuoteNames(names)))
 }
 
 // damageNear returns the syntax errors of a file that mentions one of the names. An error can
@@ -158,10 +149,8 @@ func (e *Env) damageNear(f *ledger.File, names []string) []answer.Site {
 			first = int(s.StartLine)
 		}
 	}
-	text := e.Index.Text(f.Path)
-	for range first - 1 {
-		_, text, _ = bytes.Cut(text, []byte("\n"))
-	}
+	lines := corpus.WithoutComments(f.Path, e.Index.Text(f.Path))
+	text := bytes.Join(lines[min(max(first-1, 0), len(lines)):], []byte("\n"))
 	if !slices.ContainsFunc(names, func(name string) bool { return ledger.HasWord(text, name) }) {
 		return nil
 	}

@@ -79,6 +79,10 @@ func EncodeEdges(w *wire.Writer, path string, edges []Edge) []byte {
 		id(e.On)
 		w.String(e.Name)
 		w.String(e.Extern)
+		if w.Uint(e.Form.flags()); e.Form.Callee != Unwritten {
+			w.Uint(uint64(e.Form.Positional))
+			w.String(e.Form.words)
+		}
 		if w.Bool(e.Doubt != nil); e.Doubt != nil {
 			w.String(e.Doubt.Reason)
 			w.Uint(uint64(math.Round(e.Doubt.Confidence * 100)))
@@ -104,6 +108,9 @@ func DecodeEdges(record []byte) ([]Edge, error) {
 		*e = Edge{
 			Kind: EdgeKind(r.Below(len(edgeKindNames))), Virtual: r.Bool(), nth: uint32(r.Uint()), Path: path, Line: r.Int32(),
 			From: id(), To: id(), On: id(), Name: r.String(), Extern: r.String(),
+		}
+		if flags := r.Uint(); flags != 0 {
+			e.Form = Form{Callee(flags >> 2), uint8(r.Uint()), flags&1 != 0, flags&2 != 0, r.String()}
 		}
 		if r.Bool() {
 			e.Doubt = &Doubt{r.String(), float64(r.Uint()) / 100, r.String()}

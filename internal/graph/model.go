@@ -132,8 +132,11 @@ type Edge struct {
 	Line int32
 	From ID
 	To   ID
-	// On is the receiver's class, when that is narrower than the class that declares To.
+	// On is the receiver's class, when that is narrower than the class that declares To. On a call without
+	// a target, it is the class that surely has overloads of the name, none of which takes the arguments.
 	On ID
+	// Form is how a call site is written.
+	Form Form
 	// Name is the short name as written; it is kept for calls only.
 	Name string
 	// Extern is the outside name, as fully as it is known.

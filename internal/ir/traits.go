@@ -50,6 +50,11 @@ type Traits struct {
 	// IndexIsMember is set when a["b"] means a.b.
 	IndexIsMember bool
 
+	// MissingArguments is set when a call may leave out any argument, and SpareArguments when it may give more than are declared.
+	MissingArguments, SpareArguments bool
+	// ArgumentReaders are the functions by which a function reads arguments that it does not declare.
+	ArgumentReaders []string
+
 	// SwitchIsLoop is set when continue leaves a switch.
 	SwitchIsLoop bool
 	// References is set when a call or a loop can take a variable by reference.

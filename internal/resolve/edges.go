@@ -197,7 +197,9 @@ func (e *Emitter) Call(call *ir.Node, c Callee) {
 	} else if call.Is(ir.Implicit) {
 		c.Doubt(ByFramework)
 	}
+	first := len(e.edges)
 	*e.call(call, call.ShortName(), c)++
+	e.describe(e.edges[first:], call, c)
 	if own := e.r.Rules(e.file).Indirect; own != nil {
 		for _, site := range own(e.r, call, c) {
 			e.Indirect(site.At, site.Name, site.Callee)

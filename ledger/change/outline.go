@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sworn-index/sworn/internal/analysis"
 	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/wire"
-	"github.com/zeebo/xxh3"
 )
 
 // Symbol is the Kind of the items that come from code. Analyses name their own kinds.
@@ -38,6 +39,8 @@ type Item struct {
 	Protects bool
 	// Doubt says why the item may not be as described, or is "".
 	Doubt string
+	// Takes is a function's parameters and result, in an outline that was just made from code. The archive does not keep it.
+	Takes *graph.Signature
 	fingerprint
 }
 

@@ -21,7 +21,7 @@ var Callees = ops.Define(ops.Spec[CallsArgs, CalleesResult]{
 	Op: ops.Op{
 		Name: "callees", Group: ops.Navigation,
 		Summary: "What a function calls",
-		Doc: "One edge for each call site whose target is in the corpus; result.external names the rest. " +
+		Doc: "One edge for each call site whose target is in the corpus; result.external names the rest. An HTTP request leads to the handler of the route that its URL fits. " +
 			"For a class it gives the calls of all its members, and for a file those of its top-level code.",
 		Example: "--name approve --depth 2",
 		Limits:  []string{ops.GraphLimits[0], "calls that leave the corpus are named, and not followed"},
@@ -35,7 +35,7 @@ func callees(e *ops.Env, args *CallsArgs) (*CalleesResult, error) {
 		return nil, err
 	}
 	depth, capped := e.Depth(args.Depth, 1)
-	s := &reach.Traversal{Edges: e.Graph().Callees, Far: reach.ToEnd, Depth: depth, Hard: args.Mode == ops.Hard}
+	s := &reach.Traversal{Edges: reach.Callees(e), Far: reach.ToEnd, Depth: depth, Hard: args.Mode == ops.Hard}
 	if err := s.Run(e, e.WithMembers(roots)); err != nil {
 		return nil, err
 	}
@@ -55,6 +55,7 @@ func callees(e *ops.Env, args *CallsArgs) (*CalleesResult, error) {
 	s.EdgeFacts(e, &result.EdgesResult)
 	s.Note(e, capped)
 	e.Note(answer.UnresolvedCall, unresolved, "calls whose target is not known")
+	reach.NoteUnknownURLs(e, s.Expanded)
 	e.NoteDamageIn(e.Symbols(s.Expanded))
 	return result, nil
 }

@@ -51,7 +51,7 @@ func callers(e *ops.Env, args *CallsArgs) (*ops.EdgesResult, error) {
 			e.NoteCount(answer.AmbiguousName, 1, nil, fmt.Sprintf("%q also names a function outside the corpus; its calls are those without a to_at", args.Name))
 		}
 	}
-	s := &reach.Traversal{Edges: reach.WithOutside(e.Graph().Callers, outside), Far: reach.FromEnd, Depth: depth, Hard: args.Mode == ops.Hard}
+	s := &reach.Traversal{Edges: reach.WithOutside(reach.WithRequestsTo(e, e.Graph().Callers), outside), Far: reach.FromEnd, Depth: depth, Hard: args.Mode == ops.Hard}
 	if err := s.Run(e, append(slices.Clip(roots), reach.OutsideRoot)); err != nil {
 		return nil, err
 	}

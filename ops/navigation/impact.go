@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/graph"
-	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/markup"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
@@ -65,9 +64,10 @@ var Impact = ops.Define(ops.Spec[ImpactArgs, ImpactResult]{
 		Summary: "What a change may break: dependents, tests to run, routes, tables, risk",
 		Doc: "Each symbol that calls, uses, extends or overrides the changed one, directly or through others, once, at its least depth. " +
 			"It is stated only when a path of stated edges reaches it. The change is a symbol, some files, or all that differs " +
-			"between the disk and the commit where HEAD left a git ref; symbols that it removes count too.",
+			"between the disk and the commit where HEAD left a git ref; symbols that it removes count too. " +
+			"Tests and routes are found at any depth; broken_calls no longer fit a changed signature.",
 		Example: "--name audit_log --depth 2",
-		Limits:  append(slices.Clip(ops.GraphLimits), "a test is not seen to reach a route when neither the end of its URL nor the name of the route is written out"),
+		Limits:  append(slices.Clip(ops.GraphLimits), "a test or client is not seen to reach a route when neither the end of its URL nor the name of the route is written out"),
 	},
 	NeedFor: func(args *ImpactArgs) ops.Need {
 		if args.Name == "" {
@@ -84,20 +84,24 @@ func impact(e *ops.Env, args *ImpactArgs) (*ImpactResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	judging := args.Effects || len(args.Row) > 0
-	edges, usual := func(id graph.ID) []*graph.Edge { return affecting(e, id) }, 3
+	judging, hard := args.Effects || len(args.Row) > 0, args.Mode == ops.Hard
+	usual := 3
 	if judging { // an effect reaches every caller, however far
-		edges, usual = e.Runners, math.MaxInt
+		usual = math.MaxInt
 	}
 	depth, capped := e.Depth(args.Depth, usual)
 	outside := append(settingReaders(e, subject.files, args.Diff), subject.dangling...)
-	s := &reach.Traversal{Edges: reach.WithOutside(edges, outside), Far: reach.FromEnd, Depth: depth, Hard: args.Mode == ops.Hard}
-	if err := s.Run(e, append(slices.Clip(subject.roots), reach.OutsideRoot)); err != nil {
+	reached, err := spreadOf(e, subject.roots, outside, depth, hard)
+	if err != nil {
 		return nil, err
 	}
-	routes := routesReached(e, subject, s.Steps)
-	if !judging {
-		addRequests(s, requestsOf(e, routes))
+	edges := func(id graph.ID) []*graph.Edge { return append(affecting(e, id), reached.requests[id]...) }
+	if judging {
+		edges = e.Runners
+	}
+	s := &reach.Traversal{Edges: reach.WithOutside(edges, outside), Far: reach.FromEnd, Depth: depth, Hard: hard, Omitted: reached.omitted}
+	if err := s.Run(e, append(slices.Clip(subject.roots), reach.OutsideRoot)); err != nil {
+		return nil, err
 	}
 	result := &ImpactResult{}
 	affected, facts := affected(e, subject.roots, s.Steps, result)
@@ -108,26 +112,10 @@ func impact(e *ops.Env, args *ImpactArgs) (*ImpactResult, error) {
 	}
 	result.Sort(func(a *Affected) int { return a.Depth })
 	s.Note(e, capped)
-	asked := e.Symbols(s.Expanded)
-	e.NoteHiddenCallers(slices.DeleteFunc(asked, func(s *graph.Symbol) bool { return s.Kind == ir.FileDecl }))
 	noteOtherFiles(e, subject.files)
-	summarise(e, subject, affected, routes, result)
+	doubts := reached.noteHidden(e.Symbols(s.Expanded))
+	summarise(e, subject, affected, reached, doubts, result)
 	return result, nil
-}
-
-// addRequests adds the tests that request a route, one step beyond its handler.
-func addRequests(s *reach.Traversal, requests []*graph.Edge) {
-	depths := map[graph.ID]int{}
-	for _, step := range slices.Backward(s.Steps) {
-		depths[step.Edge.From] = step.Depth
-	}
-	for _, edge := range requests {
-		if s.Hard {
-			s.Omitted = append(s.Omitted, ops.SiteOf(edge))
-		} else {
-			s.Steps = append(s.Steps, reach.Step{From: edge.To, Edge: edge, Depth: min(depths[edge.To]+1, s.Depth), Doubt: edge.Doubt})
-		}
-	}
 }
 
 func drawImpact(head *answer.Head, r *ImpactResult) string {

@@ -29,6 +29,7 @@ type subject struct {
 	// dangling holds the edges that still name a removed symbol, and files the paths that changed.
 	dangling []*graph.Edge
 	files    []string
+	resigned []resigned
 }
 
 func subjectOf(e *ops.Env, args *ImpactArgs) (*subject, error) {
@@ -64,6 +65,7 @@ func (s *subject) touch(symbols []*graph.Symbol, how change.What) {
 func takeChanges(e *ops.Env, s *subject, changes []change.Change) {
 	have := ops.IDSet(s.roots)
 	for _, c := range changes {
+		takeSignature(e, s, c)
 		switch item := c.Item(); {
 		case c.What == change.Renamed: // the removal and the addition stand beside it
 		case c.After == nil:
@@ -115,7 +117,7 @@ func takeFiles(e *ops.Env, s *subject, paths []string) error {
 		for _, f := range earlier {
 			if under(f.Path) {
 				known = true
-				takeChanges(e, s, slices.DeleteFunc(change.Compare([]change.File{f}), func(c change.Change) bool { return c.After != nil }))
+				takeChanges(e, s, slices.DeleteFunc(change.Compare([]change.File{f}), func(c change.Change) bool { return c.After != nil && !resigns(c) }))
 			}
 		}
 		if !known {

@@ -12,7 +12,6 @@ import (
 	"github.com/sworn-index/sworn/internal/words"
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
-	"github.com/sworn-index/sworn/routes"
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/usage"
@@ -23,13 +22,16 @@ type ImpactSummary struct {
 	Counts ImpactCounts `json:"counts"`
 	// Changed lists the symbols that the change itself touches.
 	Changed []Touched `json:"changed"`
-	// Files are those that hold an affected symbol. Tests are the test files to run, changed ones too.
+	// Files are those that hold an affected symbol. Tests are the test files to run, at any depth and the nearest first; changed ones too.
 	Files []string `json:"files"`
 	Tests []string `json:"tests"`
-	// PublicAPI, Routes and Tables come from the changed symbols and the affected ones, the nearest first.
+	// PublicAPI and Tables come from the changed symbols and the affected ones, and Routes from any depth, the nearest first.
 	PublicAPI []string `json:"public_api"`
 	Routes    []string `json:"routes"`
 	Tables    []string `json:"tables"`
+	// BrokenCalls surely do not fit a changed signature. DoubtfulCalls may not: their target, or a type, is not proven, or the language lets them pass.
+	BrokenCalls   []BrokenCall `json:"broken_calls"`
+	DoubtfulCalls []BrokenCall `json:"doubtful_calls"`
 
 	TouchesSecurityPath bool `json:"touches_security_path"`
 	// Risk is raise or none. None means that no reason was found, not that the change is safe.
@@ -48,10 +50,13 @@ type ImpactCounts struct {
 	PublicAPI int `json:"public_api"`
 	Routes    int `json:"routes"`
 	Tables    int `json:"tables"`
+
+	BrokenCalls   int `json:"broken_calls"`
+	DoubtfulCalls int `json:"doubtful_calls"`
 }
 
-// summarise sums up. affected is in the order of the result's facts.
-func summarise(e *ops.Env, s *subject, affected []*graph.Symbol, reached []routes.Route, result *ImpactResult) {
+// summarise sums up. affected is in the order of the result's facts, and doubts are the residuals that bear on the risk.
+func summarise(e *ops.Env, s *subject, affected []*graph.Symbol, reached *spread, doubts []answer.Residual, result *ImpactResult) {
 	var files, tests, api, served, tables ops.Listing
 	for _, file := range s.files {
 		if f := e.Index.Manifest.Find(file); f != nil && f.Lang != "" && !e.Index.Ships(file) {
@@ -62,13 +67,16 @@ func summarise(e *ops.Env, s *subject, affected []*graph.Symbol, reached []route
 		files.Add(symbol.Path)
 	}
 	alteredTables(e, s.files, &tables)
-	product := slices.DeleteFunc(slices.Concat(s.roots, affected), func(symbol *graph.Symbol) bool {
-		if !e.Index.Ships(symbol.Path) {
+	var ships graph.Cache[string, bool]
+	inTest := func(symbol *graph.Symbol) bool {
+		return !ships.Get(symbol.Path, func() bool { return e.Index.Ships(symbol.Path) })
+	}
+	for _, symbol := range slices.Concat(reached.symbols, affected) {
+		if inTest(symbol) {
 			tests.Add(symbol.Path)
-			return true
 		}
-		return false
-	})
+	}
+	product := slices.DeleteFunc(slices.Concat(s.roots, affected), inTest)
 	for _, symbol := range product {
 		if ops.IsPublic(symbol) {
 			api.Add(symbol.Qualified)
@@ -79,18 +87,20 @@ func summarise(e *ops.Env, s *subject, affected []*graph.Symbol, reached []route
 			}
 		}
 	}
-	for _, route := range reached {
+	for _, route := range reached.routes {
 		served.Add(route.Name())
 	}
+	broken, doubtful := brokenCalls(e, s.resigned)
 	result.Summary = ImpactSummary{
 		Counts: ImpactCounts{
 			len(s.touched), len(affected), len(result.Stated), len(result.Derived),
-			len(files.Seen), len(tests.Seen), len(api.Seen), len(served.Seen), len(tables.Seen),
+			len(files.Seen), len(tests.Seen), len(api.Seen), len(served.Seen), len(tables.Seen), len(broken), len(doubtful),
 		},
 		Changed: s.touched[:min(len(s.touched), ops.MostListed)], Files: files.First, Tests: tests.First,
 		PublicAPI: api.First, Routes: served.First, Tables: tables.First,
+		BrokenCalls: broken[:min(len(broken), ops.MostListed)], DoubtfulCalls: doubtful[:min(len(doubtful), ops.MostListed)],
 	}
-	weigh(e, s, product, &result.Summary)
+	weigh(e, s, product, doubts, &result.Summary)
 }
 
 // alteredTables adds the tables that changed migrations make or alter.
@@ -108,7 +118,7 @@ func alteredTables(e *ops.Env, files []string, tables *ops.Listing) {
 }
 
 // weigh gives the reasons, if there are any, for which a change needs more care.
-func weigh(e *ops.Env, s *subject, product []*graph.Symbol, summary *ImpactSummary) {
+func weigh(e *ops.Env, s *subject, product []*graph.Symbol, doubts []answer.Residual, summary *ImpactSummary) {
 	if beyond := len(product) - len(s.roots); beyond >= e.Corpus.Settings.Impact.WideReach {
 		summary.Reasons = append(summary.Reasons, fmt.Sprintf("a wide reach: %s outside the tests", ops.Counted(beyond, "symbol")))
 	}
@@ -118,7 +128,13 @@ func weigh(e *ops.Env, s *subject, product []*graph.Symbol, summary *ImpactSumma
 	if len(s.dangling) > 0 {
 		summary.Reasons = append(summary.Reasons, fmt.Sprintf("what was removed is still named in %s", ops.Counted(len(s.dangling), "place")))
 	}
-	for _, r := range e.Residual {
+	if n := summary.Counts.BrokenCalls; n > 0 {
+		summary.Reasons = append(summary.Reasons, "a changed signature breaks "+ops.Counted(n, "call"))
+	}
+	if n := summary.Counts.DoubtfulCalls; n > 0 {
+		summary.Reasons = append(summary.Reasons, "a changed signature may break "+ops.Counted(n, "call"))
+	}
+	for _, r := range doubts {
 		switch r.Kind {
 		case answer.AmbiguousName:
 		case answer.UnresolvedCall:
@@ -196,7 +212,9 @@ func (r *ImpactResult) Describe() string {
 		changed = append(changed, strings.TrimSpace(t.Change+" "+t.Name))
 	}
 	text := fmt.Sprintf("%s affected in %s", ops.Counted(s.Counts.Symbols, "symbol"), ops.Counted(s.Counts.Files, "file")) +
-		section("changed", changed, s.Counts.Changed) + section("tests", s.Tests, s.Counts.Tests) + section("routes", s.Routes, s.Counts.Routes) +
+		section("changed", changed, s.Counts.Changed) +
+		section("broken calls", callLines(s.BrokenCalls), s.Counts.BrokenCalls) + section("calls that may be broken", callLines(s.DoubtfulCalls), s.Counts.DoubtfulCalls) +
+		section("tests", s.Tests, s.Counts.Tests) + section("routes", s.Routes, s.Counts.Routes) +
 		section("tables", s.Tables, s.Counts.Tables) + section("public API", s.PublicAPI[:min(len(s.PublicAPI), 5)], s.Counts.PublicAPI)
 	if e := r.Effects; e != nil {
 		text += "\nwith the row " + strings.Join(e.Row, ",") + section("breaks", e.Breaks, e.BreaksCount) + section("fits", e.Fits, e.FitsCount) + section("unknown", e.Unknown, e.UnknownCount)
@@ -205,6 +223,13 @@ func (r *ImpactResult) Describe() string {
 		return text + "\nrisk: none found, which does not make the change safe"
 	}
 	return text + "\nrisk: raise\n  " + strings.Join(s.Reasons, "\n  ")
+}
+
+func callLines(calls []BrokenCall) (lines []string) {
+	for _, c := range calls {
+		lines = append(lines, fmt.Sprintf("%s:%d %s: %s", c.Path, c.Line, c.Name, c.Why))
+	}
+	return lines
 }
 
 // section writes a heading and the first items of a list that has count in all.

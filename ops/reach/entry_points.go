@@ -39,6 +39,8 @@ type EntryFinder struct {
 	found  map[graph.ID][]EntryPoint
 	routes graph.Cache[graph.ID, []routes.Route]
 	steps  map[routeKey][]routes.Step
+	// closures holds the routes around each line of a symbol.
+	closures graph.Cache[graph.ID, map[int][]EntryPoint]
 	// visited holds the symbols whose callers were looked for.
 	visited map[graph.ID]bool
 }

@@ -68,23 +68,37 @@ func (f *EntryFinder) RoutesTo(s *graph.Symbol) (entries []EntryPoint) {
 }
 
 // RoutesAround returns the routes whose handler or middleware is a closure around a line of a symbol.
-func (f *EntryFinder) RoutesAround(s *graph.Symbol, line int) (entries []EntryPoint) {
+func (f *EntryFinder) RoutesAround(s *graph.Symbol, line int) []EntryPoint {
+	return slices.Clip(f.closures.Get(s.ID, func() map[int][]EntryPoint { return f.routesByLine(s) })[line])
+}
+
+// routesByLine gives RoutesAround for every line of a symbol.
+func (f *EntryFinder) routesByLine(s *graph.Symbol) map[int][]EntryPoint {
 	through := f.routesThrough(s.ID)
 	if len(through) == 0 || f.Index.File(s.Path) == nil {
 		return nil
 	}
-	var closures []string
+	closures := map[string][]*ir.Decl{}
 	for _, d := range f.Index.File(s.Path).Decls {
-		if d.Kind == ir.Closure && int(d.StartLine) <= line && line <= int(d.EndLine) {
-			closures = append(closures, fmt.Sprintf("%s:%d", s.Path, d.Line))
+		if at := fmt.Sprintf("%s:%d", s.Path, d.Line); d.Kind == ir.Closure {
+			closures[at] = append(closures[at], d)
 		}
 	}
+	entries := map[int][]EntryPoint{}
 	for _, r := range through {
 		if r.HandlerAt == s.At() && r.Handler != "closure" {
 			continue
 		}
-		if slices.ContainsFunc(f.AttachedTo(&r), func(step routes.Step) bool { return slices.Contains(closures, step.At) }) {
-			entries = append(entries, routeEntry(&r))
+		lines := map[int]bool{}
+		for _, step := range f.AttachedTo(&r) {
+			for _, d := range closures[step.At] {
+				for line := int(d.StartLine); line <= int(d.EndLine); line++ {
+					lines[line] = true
+				}
+			}
+		}
+		for line := range lines {
+			entries[line] = append(entries[line], routeEntry(&r))
 		}
 	}
 	return entries

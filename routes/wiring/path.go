@@ -235,7 +235,7 @@ func Regexp(text string) string {
 		}
 		return "*"
 	})
-	return strings.NewReplacer("...}", "...}", ".*", "*", ".+", "*", "/?", "/", "}?", "}", "*?", "*", `\`, "").Replace(text)
+	return strings.NewReplacer("...}?", "...}", "...}", "...}", ".*", "*", ".+", "*", "/?", "/", "}?", "?}", "*?", "*", `\`, "").Replace(text)
 }
 
 // Tokens reads a path with :id, :id?, :rest*, {/:id}, {*rest} and (.*).

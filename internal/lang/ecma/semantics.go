@@ -14,6 +14,7 @@ import (
 func traits(name ir.Lang) *ir.Traits {
 	return &ir.Traits{
 		Untyped: name == ir.JavaScript, ImportsRun: true, IndexIsMember: true, TypeGuards: true, Promises: true,
+		MissingArguments: name != ir.TypeScript, SpareArguments: name != ir.TypeScript,
 		MainGuard:       "if (require.main === module",
 		ChangedArgument: map[string]int{"assign": 0, "defineProperty": 0},
 	}

@@ -14,6 +14,7 @@ import (
 var traits = &ir.Traits{
 	FoldsCase: true, GlobalNames: true, ResolvesWithoutManifests: true, WritesBlindly: writesBlindly,
 	SwitchIsLoop: true, References: true, ClosuresCopy: true,
+	SpareArguments: true, ArgumentReaders: []string{"func_get_args", "func_get_arg", "func_num_args"},
 	ChangedArgument: map[string]int{
 		"array_pop": 0, "array_push": 0, "array_shift": 0, "array_splice": 0, "array_unshift": 0, "array_walk": 0, "settype": 0,
 		"arsort": 0, "asort": 0, "krsort": 0, "ksort": 0, "rsort": 0, "uasort": 0, "uksort": 0, "usort": 0, "sort": 0, "shuffle": 0,
