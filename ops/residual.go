@@ -76,19 +76,6 @@ func (e *Env) NoteFaults(a *analysis.Analysis) {
 	}
 }
 
-// NoteValues notes where functions are handed on as values: whoever gets one may call it.
-func (e *Env) NoteValues(symbols []*graph.Symbol) {
-	var sites []answer.Site
-	for _, s := range symbols {
-		for _, edge := range e.Graph().Into(s.ID) {
-			if edge.Kind == graph.Uses && s.Kind.IsCallable() && s.Flags&(ir.Getter|ir.Setter) == 0 {
-				sites = append(sites, SiteOf(edge))
-			}
-		}
-	}
-	e.Note(answer.UnresolvedCall, sites, "the function is taken as a value here, and calls through that value may not be known")
-}
-
 // NoteUnread notes the code that was not understood and could bear on some names: files in an
 // unparsed language that mention one and, in a language of the symbols, skipped files and those with syntax errors that do.
 func (e *Env) NoteUnread(symbols []*graph.Symbol, names []string) {
