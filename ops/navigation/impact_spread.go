@@ -139,7 +139,7 @@ func running(e *ops.Env, s *graph.Symbol) []*graph.Edge {
 	if s.Kind.IsData() || s.Kind == ir.FileDecl {
 		return slices.DeleteFunc(affecting(e, s.ID), func(edge *graph.Edge) bool { return edge.Kind == graph.Imports })
 	}
-	return e.Runners(s.ID)
+	return slices.Concat(e.Runners(s.ID), reach.Handovers(e, s.ID))
 }
 
 // noteHidden notes what could reach the change without an edge to show for it, and returns the residuals that bear on the risk.
