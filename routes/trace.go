@@ -63,6 +63,8 @@ func (t *tracer) trace(r *wiring.Route) Trace {
 		out.HandlerAt, out.HandlerID = placeOf(fn.Decl), graph.IDOf(fn.Decl)
 		last.Path, last.Line, last.At, last.code = fn.Decl.File.Path, int(fn.Decl.Line), out.HandlerAt, out.HandlerID
 		out.Steps = append(out.Steps, t.checks(r)...)
+	} else if r.Handler.Class != nil { // the class inherits the handler from a library, which runs its hooks
+		last.code = graph.IDOf(r.Handler.Class)
 	}
 	out.Steps = append(out.Steps, last)
 	out.conclude(r)

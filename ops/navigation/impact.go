@@ -57,6 +57,9 @@ type ImpactResult struct {
 	Effects *RowImpact    `json:"effects,omitempty"`
 }
 
+// GroupedByFile implements answer.Grouped.
+func (*ImpactResult) GroupedByFile() {}
+
 // Impact finds what depends on a symbol.
 var Impact = ops.Define(ops.Spec[ImpactArgs, ImpactResult]{
 	Op: ops.Op{
@@ -110,7 +113,7 @@ func impact(e *ops.Env, args *ImpactArgs) (*ImpactResult, error) {
 			return nil, err
 		}
 	}
-	result.Sort(func(a *Affected) int { return a.Depth })
+	result.Sort(func(a *Affected) int { return ops.Rank(a.Depth, a.Test) })
 	s.Note(e, capped)
 	noteOtherFiles(e, subject.files)
 	doubts := reached.noteHidden(e.Symbols(s.Expanded))
@@ -157,6 +160,7 @@ func affected(e *ops.Env, roots []*graph.Symbol, steps []reach.Step, result *Imp
 				At:         fmt.Sprintf("%s:%d", step.Edge.Path, step.Edge.Line),
 				SymbolKind: s.Kind.String(), Depth: step.Depth, Fact: ops.FactAt(s.Path, s.Line, step.Doubt),
 			}
+			fact.Test = e.IsTest(s.Path)
 			facts[s.ID], symbols = fact, append(symbols, s)
 			result.Add(fact)
 		}

@@ -146,6 +146,7 @@ func running(e *ops.Env, s *graph.Symbol) []*graph.Edge {
 // asked are the symbols whose dependents the answer lists. Beyond those, only a call in a further test matters.
 func (s *spread) noteHidden(asked []*graph.Symbol) (weighty []answer.Residual) {
 	listed, tests := ops.IDSet(asked), map[string]bool{}
+	s.NoteComputedKeys(asked) // a template is a file, and may be rendered by a computed name
 	asked = slices.DeleteFunc(asked, func(s *graph.Symbol) bool { return s.Kind == ir.FileDecl })
 	for _, symbol := range s.symbols {
 		tests[symbol.Path] = true
@@ -168,7 +169,6 @@ func (s *spread) noteHidden(asked []*graph.Symbol) (weighty []answer.Residual) {
 	}
 	slices.Sort(names)
 	s.Note(answer.UnresolvedCall, ops.Distinct(strong), "calls whose target is not known, and that fit "+ops.QuoteNames(slices.Compact(names))+" or compute a name beside it")
-	s.NoteComputedKeys(asked)
 	reach.NoteWaysIn(s.Env, slices.DeleteFunc(slices.Clone(asked), func(root *graph.Symbol) bool {
 		return s.depths[root.ID] > 0 || !s.Index.Ships(root.Path)
 	}))
