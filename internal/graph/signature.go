@@ -31,6 +31,13 @@ func SignatureOf(d *ir.Decl, text []byte) *Signature {
 		return strings.Join(strings.Fields(string(text[n.Pos:n.End])), "")
 	}
 	s := &Signature{Result: written(d.Type)}
+	if t := d.Type; t != nil && t.Kind != ir.Type && t.Pos <= d.Pos && len(t.Kids) > 1 { // several results, which have no span of their own
+		results := make([]string, len(t.Kids))
+		for i, kid := range t.Kids {
+			results[i] = written(kid)
+		}
+		s.Result = "(" + strings.Join(results, ",") + ")"
+	}
 	for i := range d.Params {
 		if p := &d.Params[i]; p.Flags&ir.Receiver == 0 {
 			s.Params = append(s.Params, Param{p.Name, written(p.Type), p.Flags, p.Required()})

@@ -98,7 +98,12 @@ func impact(e *ops.Env, args *ImpactArgs) (*ImpactResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	edges := func(id graph.ID) []*graph.Edge { return append(affecting(e, id), reached.requests[id]...) }
+	edges := func(id graph.ID) []*graph.Edge {
+		if reached.listing[id] {
+			return nil
+		}
+		return append(affecting(e, id), reached.requests[id]...)
+	}
 	if judging {
 		edges = e.Runners
 	}

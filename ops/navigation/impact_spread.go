@@ -20,6 +20,8 @@ type spread struct {
 	symbols []*graph.Symbol
 	routes  []*routes.Route
 	depths  map[graph.ID]int
+	// listing holds the files that are reached only as lists of classes, from which nothing spreads.
+	listing map[graph.ID]bool
 	// requests holds, under the symbol through which a route was first reached, the edges from that route's clients.
 	requests map[graph.ID][]*graph.Edge
 	// omitted holds the derived edges that hard left out beyond the depth that was asked for.
@@ -38,7 +40,7 @@ type clientEdges struct {
 // spreadOf follows every kind of edge up to a depth, and from there on those along which code is run or data is read.
 // outside are the edges from what depends on a part of the change that is no symbol.
 func spreadOf(e *ops.Env, roots []*graph.Symbol, outside []*graph.Edge, depth int, hard bool) (*spread, error) {
-	s := &spread{Env: e, depths: map[graph.ID]int{}, requests: map[graph.ID][]*graph.Edge{}, unreached: map[string][]*routes.Route{}}
+	s := &spread{Env: e, depths: map[graph.ID]int{}, listing: map[graph.ID]bool{}, requests: map[graph.ID][]*graph.Edge{}, unreached: map[string][]*routes.Route{}}
 	traces, finder := reach.Traces(e), reach.NewEntryFinder(e, 0)
 	for i := range traces {
 		s.unreached[traces[i].Name()] = append(s.unreached[traces[i].Name()], &traces[i].Route)
@@ -56,7 +58,12 @@ func spreadOf(e *ops.Env, roots []*graph.Symbol, outside []*graph.Edge, depth in
 				if at > depth {
 					s.omitted = append(s.omitted, ops.SiteOf(edge))
 				}
+			case reach.OnlyLists(edge):
+				if _, seen := s.depths[from.ID]; !seen {
+					s.listing[from.ID] = true
+				}
 			default:
+				delete(s.listing, from.ID)
 				if s.add(from, at) {
 					s.serve(from.ID, finder.RoutesTo(from))
 				}
@@ -134,12 +141,14 @@ func (s *spread) serveRegistered(roots []*graph.Symbol, finder *reach.EntryFinde
 	}
 }
 
-// running lists the edges from the code that runs a symbol or reads its value. What only names a type is not among them.
+// running lists the edges from the code that runs a symbol or reads its value. What only names a type is not among them,
+// nor what hands over a class whose member no model knows as a hook: far from the change, such guesses would reach everything.
 func running(e *ops.Env, s *graph.Symbol) []*graph.Edge {
 	if s.Kind.IsData() || s.Kind == ir.FileDecl {
 		return slices.DeleteFunc(affecting(e, s.ID), func(edge *graph.Edge) bool { return edge.Kind == graph.Imports })
 	}
-	return slices.Concat(e.Runners(s.ID), reach.Handovers(e, s.ID))
+	hooks := slices.DeleteFunc(reach.Handovers(e, s.ID), func(edge *graph.Edge) bool { return edge.Doubt.Confidence <= float64(graph.Possible) })
+	return slices.Concat(e.Runners(s.ID), hooks)
 }
 
 // noteHidden notes what could reach the change without an edge to show for it, and returns the residuals that bear on the risk.
@@ -169,15 +178,28 @@ func (s *spread) noteHidden(asked []*graph.Symbol) (weighty []answer.Residual) {
 	}
 	slices.Sort(names)
 	s.Note(answer.UnresolvedCall, ops.Distinct(strong), "calls whose target is not known, and that fit "+ops.QuoteNames(slices.Compact(names))+" or compute a name beside it")
-	reach.NoteWaysIn(s.Env, slices.DeleteFunc(slices.Clone(asked), func(root *graph.Symbol) bool {
-		return s.depths[root.ID] > 0 || !s.Index.Ships(root.Path)
-	}))
 	mentions := s.noteUnread(asked)
 	weighty = slices.Clone(s.Residual)
+	changed := slices.DeleteFunc(slices.Clone(asked), func(root *graph.Symbol) bool { return s.depths[root.ID] > 0 || !s.Index.Ships(root.Path) })
+	reach.NoteWaysIn(s.Env, changed)
+	for _, r := range s.Residual[len(weighty):] {
+		if r.Count > len(r.Sites) || slices.ContainsFunc(r.Sites, func(site answer.Site) bool { return !s.namesChange(site, changed) }) {
+			weighty = append(weighty, r)
+		}
+	}
 	s.Note(answer.Unsupported, mentions, "code in a language that sworn does not parse has a common word that is also an affected symbol's name; it raises no risk")
 	s.Note(answer.UnresolvedCall, ops.Distinct(weak), "calls whose target is not known, that fit an affected symbol only by a common name or lie in a test; they raise no risk")
 	s.Note(answer.UnresolvedCall, ops.Distinct(further), "calls in other tests whose target is not known, and that fit a symbol which the change reaches further on")
 	return weighty
+}
+
+// namesChange reports whether a line has an edge to changed code or its class, so that the answer follows what is done with it there.
+func (s *spread) namesChange(site answer.Site, changed []*graph.Symbol) bool {
+	return slices.ContainsFunc(s.Graph().EdgesIn(site.Path), func(edge graph.Edge) bool {
+		return int(edge.Line) == site.Line && edge.Kind == graph.Uses && slices.ContainsFunc(changed, func(c *graph.Symbol) bool {
+			return edge.To == c.ID || c.Kind == ir.Constructor && edge.To == c.Parent.ID
+		})
+	})
 }
 
 // noteUnread notes the code that was not understood, and returns apart the lines of it that hold no more than a common name.

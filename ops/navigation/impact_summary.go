@@ -131,8 +131,10 @@ func weigh(e *ops.Env, s *subject, product []*graph.Symbol, doubts []answer.Resi
 	if n := summary.Counts.BrokenCalls; n > 0 {
 		summary.Reasons = append(summary.Reasons, "a changed signature breaks "+ops.Counted(n, "call"))
 	}
-	if n := summary.Counts.DoubtfulCalls; n > 0 {
-		summary.Reasons = append(summary.Reasons, "a changed signature may break "+ops.Counted(n, "call"))
+	changed := ops.IDSet(s.roots)
+	untouched := slices.DeleteFunc(slices.Clone(summary.DoubtfulCalls), func(call BrokenCall) bool { return changed[e.Graph().Enclosing(call.Path, call.Line).ID] })
+	if n := len(untouched) + summary.Counts.DoubtfulCalls - len(summary.DoubtfulCalls); n > 0 {
+		summary.Reasons = append(summary.Reasons, "a changed signature may break "+ops.Counted(n, "call")+" in code that did not change")
 	}
 	for _, r := range doubts {
 		switch r.Kind {

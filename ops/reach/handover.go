@@ -19,8 +19,17 @@ var (
 	mayRunHook  = graph.Possible.Because("it makes or names a class whose member outside code may use")
 	byProtocol  = graph.Possible.Because("it makes an object whose special method outside code may call")
 	servesHook  = graph.Likely.Because("the library uses this member of the class while it serves the route")
+	relaysCall  = graph.Plausible.Because("it calls a method of this name on a library's object, which may be of this class")
 	inheritHook = graph.Likely.Because("it inherits a member that outside code uses")
 )
+
+const handover = "handover"
+
+// OnlyLists reports whether an edge is a file's naming of a class with a hook, as in a list of providers.
+// Those who read the file's other values do not run the hook.
+func OnlyLists(edge *graph.Edge) bool {
+	return edge.Name == handover && edge.Kind == graph.Uses && edge.From.Local == 0
+}
 
 // Handovers lists, for a member that outside code may use, a derived edge from each place that makes or names its class.
 func Handovers(e *ops.Env, id graph.ID) []*graph.Edge {
@@ -30,9 +39,25 @@ func Handovers(e *ops.Env, id graph.ID) []*graph.Edge {
 	}
 	f := newWayFinder(e)
 	if why := f.asHook(s); why != nil {
-		return f.handovers(s, why)
+		return append(f.handovers(s, why), f.relayed(s)...)
 	}
 	return nil
+}
+
+// relayed lists the calls of a hook's name on what a library gives, as auth()->attempt() is of a guard's. A common name counts for nothing.
+func (f *wayFinder) relayed(s *graph.Symbol) (edges []*graph.Edge) {
+	if s.Kind != ir.Method || s.Lang.Traits().Compiled {
+		return nil
+	}
+	for _, call := range f.Graph().Loose(s.Name) {
+		if call.Kind == graph.Calls && strings.Contains(call.Extern, "()") && f.Index.Manifest.Find(call.Path).Lang.Family() == s.Lang.Family() {
+			edges = append(edges, &graph.Edge{Kind: graph.Calls, Path: call.Path, Line: call.Line, From: call.From, To: s.ID, Doubt: relaysCall, Through: call})
+		}
+	}
+	if common := 5; len(edges) > common {
+		return nil
+	}
+	return edges
 }
 
 // asHook says how sure it is that outside code uses a member, or returns nil. Where no model says what an outside base
@@ -88,7 +113,7 @@ func (f *wayFinder) handovers(member *graph.Symbol, why *graph.Doubt) (edges []*
 	}
 	add := func(from graph.ID, path string, line int32, doubt *graph.Doubt) {
 		if from != member.ID {
-			edges = append(edges, &graph.Edge{Kind: graph.Uses, Path: path, Line: line, From: from, To: member.ID, Doubt: doubt})
+			edges = append(edges, &graph.Edge{Kind: graph.Uses, Path: path, Line: line, From: from, To: member.ID, Name: handover, Doubt: doubt})
 		}
 	}
 	for _, class := range append([]*graph.Symbol{owner}, f.Symbols(g.Below(owner.ID, graph.Extends))...) {
