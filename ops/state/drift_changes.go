@@ -13,7 +13,6 @@ import (
 	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 	"github.com/sworn-index/sworn/ops/reach"
-	"github.com/sworn-index/sworn/routes"
 )
 
 // driftBuilder fills a report.
@@ -25,7 +24,8 @@ type driftBuilder struct {
 	name  string
 	named bool
 	// files holds those that differ, by path; with a name, only those where it changed.
-	files map[string]change.File
+	files  map[string]change.File
+	alerts map[alertKey]*Alert
 }
 
 // driftStep is a comparison of two states: the whole report, or one revision of a history.
@@ -171,12 +171,15 @@ func (b *driftBuilder) enter(c *change.Change, step *driftStep, route change.Wha
 	if gone && it.Kind == change.Symbol && step.after != nil {
 		callers := reach.RemainingCallers(c.Before, step.before, step.after)
 		fact.RemainingCount, fact.RemainingCallers = len(callers), ops.Window(callers, 0, answer.MostSites)
+		fact.certainCallers = len(slices.DeleteFunc(slices.Clone(callers), func(c reach.RemainingCaller) bool { return c.Reason != "" }))
 	}
-	if fact.rank, fact.Alert = weigh(c, fact, route); step.revision != "" {
+	if fact.rank = ordinaryRank(c); !step.seeding {
+		for _, a := range (judged{c, fact, step, route}).alarms() {
+			b.raise(fact, a)
+		}
+	}
+	if step.revision != "" {
 		fact.rank = step.order
-	}
-	if step.seeding {
-		fact.Alert = ""
 	}
 	b.result.Add(fact)
 	s := &b.result.Summary
@@ -201,40 +204,14 @@ func side(what change.What, it *change.Item) string {
 	return it.Signature
 }
 
-// weigh ranks a change, the weightiest lowest, and says what is alarming in it.
-func weigh(c *change.Change, fact *Change, route change.What) (rank int, alert string) {
-	guarded, guards := c.Before != nil && c.Before.Protects, c.After != nil && c.After.Protects
-	switch kind := fact.Kind; {
-	case guarded && !guards && strings.HasPrefix(fact.After, routes.Unknown):
-		return 0, "the route is no longer known to be guarded"
-	case guarded && !guards && route != change.Removed:
-		return 0, "the route lost its guard"
-	case c.What == change.Removed && (kind == "table" || kind == "column"):
-		return 1, "the " + kind + " was dropped"
-	case fact.RemainingCallers != nil && fact.RemainingCallers[0].Reason == "":
-		return 2, "still named in " + ops.Counted(fact.RemainingCount, "place")
-	case fact.RemainingCallers != nil:
-		return 3, "perhaps still named in " + ops.Counted(fact.RemainingCount, "place")
-	case kind == "policy" && c.What == change.Signature && !guards && lostStep(fact.Before, fact.After):
-		return 4, "the route lost a step that may have guarded it"
-	case guarded && guards:
-		return 4, "the route's guard changed"
-	}
+// ordinaryRank ranks a change that raises no alert: after those that do, and symbols last.
+func ordinaryRank(c *change.Change) int {
 	const ordinary = 10
-	rank = ordinary + slices.Index(changeOrder(), c.What)
-	if fact.Kind == change.Symbol {
+	rank := ordinary + slices.Index(changeOrder(), c.What)
+	if c.Item().Kind == change.Symbol {
 		rank += ordinary
 	}
-	return rank, ""
-}
-
-// lostStep reports whether a policy of unknown verdict had a step that a later one lacks. Each is written "verdict: step, step".
-func lostStep(before, after string) bool {
-	steps, undecided := strings.CutPrefix(before, routes.Unknown+": ")
-	_, kept, _ := strings.Cut(after, ": ")
-	return undecided && slices.ContainsFunc(strings.Split(steps, ", "), func(step string) bool {
-		return !slices.Contains(strings.Split(kept, ", "), step)
-	})
+	return rank
 }
 
 // noteUnseen counts the files that differ, and notes those whose changes may be missing or mistaken.

@@ -46,6 +46,8 @@ type Change struct {
 	answer.Fact
 
 	rank int
+	// certainCallers counts the remaining callers that are known to have meant the symbol.
+	certainCallers int
 }
 
 // Label implements answer.Item.
@@ -98,6 +100,8 @@ type DriftSummary struct {
 
 // DriftReportResult is what changed between two states.
 type DriftReportResult struct {
+	// Alerts are the causes that need attention, worst first, whatever page is asked for.
+	Alerts []*Alert `json:"alerts"`
 	answer.Facts[*Change]
 	From    DriftEnd     `json:"from"`
 	To      DriftEnd     `json:"to"`
@@ -162,7 +166,7 @@ func driftReport(e *ops.Env, args *DriftReportArgs) (*DriftReportResult, error) 
 		return nil, ops.StoreError(e.Ledger, err)
 	}
 	r := &DriftReportResult{From: s.from.DriftEnd, To: s.to.DriftEnd, Summary: DriftSummary{ByChange: map[string]int{}, ByKind: map[string]int{}}}
-	report := &driftBuilder{span: s, args: args, result: r, files: map[string]change.File{}}
+	report := &driftBuilder{span: s, args: args, result: r, files: map[string]change.File{}, alerts: map[alertKey]*Alert{}}
 	err := report.fill()
 	if err == nil && e.Index != nil {
 		err = e.Index.Err()
@@ -170,6 +174,7 @@ func driftReport(e *ops.Env, args *DriftReportArgs) (*DriftReportResult, error) 
 	if err != nil {
 		return nil, ops.StoreError(e.Ledger, err)
 	}
+	sortAlerts(r.Alerts)
 	r.Sort(func(c *Change) int { return c.rank })
 	r.Revisions = s.spanned()
 	r.RevisionCount, r.Revisions = len(r.Revisions), slices.Clip(r.Revisions[max(len(r.Revisions)-ops.MostListed, 0):])
