@@ -106,7 +106,7 @@ func outlineText(path string, text []byte) *change.Outline {
 
 // track outlines what each analysis found.
 func (v *View) track() map[string]*change.Outline {
-	outlines := map[string]*change.Outline{}
+	outlines := map[string]*change.Outline{change.EditionsPath: change.Current().Outline()}
 	for _, a := range Analyses {
 		if a.Track == nil {
 			continue

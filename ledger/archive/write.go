@@ -2,6 +2,8 @@ package archive
 
 import (
 	"database/sql"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/sworn-index/sworn/internal/store"
@@ -40,7 +42,17 @@ func (a *Archive) Append(r Revision, hashes map[string]uint64, outline func(path
 	}
 	defer insert.Close()
 	r.Seeding, r.Files = last.Number == 0, 0
-	for _, path := range change.Differing(before, hashes) {
+	paths := change.Differing(before, hashes)
+	for _, path := range paths {
+		if !change.IsAnalysis(path) {
+			r.Files++
+		}
+	}
+	if before[change.EditionsPath] != hashes[change.EditionsPath] { // the same files have other outlines now
+		paths = slices.AppendSeq(paths, maps.Keys(hashes))
+		slices.Sort(paths)
+	}
+	for _, path := range slices.Compact(paths) {
 		row := []any{path, r.Number, nil, nil}
 		if hash, exists := hashes[path]; exists {
 			record, err := outline(path)
@@ -51,9 +63,6 @@ func (a *Archive) Append(r Revision, hashes map[string]uint64, outline func(path
 		}
 		if _, err := insert.Exec(row...); err != nil {
 			return explain("writing", err)
-		}
-		if !change.IsAnalysis(path) {
-			r.Files++
 		}
 	}
 	return explain("writing", finish(tx, r, keep))

@@ -48,6 +48,9 @@ func Compare(files []File) []Change {
 	all := &matcher{}
 	doubts := map[*Item]string{}
 	for _, f := range files {
+		if f.Path == EditionsPath {
+			continue
+		}
 		m := &matcher{old: itemsOf(f.Before), now: itemsOf(f.After)}
 		if doubt := f.Doubt(); doubt != "" {
 			for _, it := range slices.Concat(m.old, m.now) {

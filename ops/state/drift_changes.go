@@ -26,11 +26,13 @@ type driftBuilder struct {
 	// files holds those that differ, by path; with a name, only those where it changed.
 	files  map[string]change.File
 	alerts map[alertKey]*Alert
+	gaps   editionGaps
 }
 
 // driftStep is a comparison of two states: the whole report, or one revision of a history.
 type driftStep struct {
-	files []change.File
+	files    []change.File
+	editions change.Span
 	// before is the graph of the older state, if it still has one. after is that of the newer state, or else today's.
 	before, after *ledger.View
 	revision      string
@@ -61,6 +63,7 @@ func (b *driftBuilder) fill() (err error) {
 		return b.Unknown(ops.Target{Name: b.name})
 	}
 	b.noteUnseen()
+	b.noteGaps()
 	return nil
 }
 
@@ -74,6 +77,14 @@ func (b *driftBuilder) addBetween(from, to end, step driftStep) error {
 		return err
 	}
 	if step.files, err = change.Between(before, after); err != nil {
+		return err
+	}
+	if to.Kind == atRevision && to.number == 0 {
+		step.editions, err = b.editions(after, before, true)
+	} else {
+		step.editions, err = b.editions(before, after, from.Kind == atRevision && from.number == 0)
+	}
+	if err != nil {
 		return err
 	}
 	step.before, _ = before.(*ledger.View)
@@ -94,7 +105,11 @@ func (b *driftBuilder) addHistory() error {
 		if err != nil || b.Ctx.Err() != nil {
 			return err
 		}
-		b.add(driftStep{files: files, after: b.Index, revision: ledger.RevisionName(r.Number), seeding: r.Seeding, order: r.Number})
+		editions, err := b.editions(b.history.At(r.Number-1), b.history.At(r.Number), r.Seeding)
+		if err != nil {
+			return err
+		}
+		b.add(driftStep{files: files, editions: editions, after: b.Index, revision: ledger.RevisionName(r.Number), seeding: r.Seeding, order: r.Number})
 	}
 	if b.to.Kind != atDisk {
 		return nil
@@ -107,7 +122,7 @@ func (b *driftBuilder) addHistory() error {
 }
 
 func (b *driftBuilder) add(step driftStep) {
-	changes, holding := change.Compare(step.files), map[string]bool{}
+	changes, holding := step.editions.Comparable(change.Compare(step.files)), map[string]bool{}
 	fates := map[string]change.What{}
 	for i := range changes {
 		if it := changes[i].Item(); it.Kind == "route" && changes[i].What != change.Signature {
