@@ -11,6 +11,7 @@ import (
 
 	_ "github.com/sworn-index/sworn/internal/lang" // the languages that models name
 	"github.com/sworn-index/sworn/internal/model"
+	_ "github.com/sworn-index/sworn/routes/clients"  // the section "clients"
 	_ "github.com/sworn-index/sworn/routes/policy"   // the section "policy"
 	_ "github.com/sworn-index/sworn/schema/mentions" // the section "spellings"
 )
