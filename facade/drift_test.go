@@ -187,7 +187,7 @@ func TestDriftReportFromAGitRef(t *testing.T) {
 		t.Fatal(err)
 	}
 	comment := state.DriftReport.Formats["markdown"](&typed.Head, typed.Result)
-	for _, want := range []string{"#### Needs attention", "| removed | function `audit` | still named in 1 place<br>`use.php:3` |", "| `` a\\|`b`.php:1 `` |"} {
+	for _, want := range []string{"#### Needs attention", "| medium: still named in 1 place | `audit` | [`use.php:3`](use.php#L3) |", "| [`` a\\|`b`.php:1 ``](a%7C%60b%60.php#L1) |"} {
 		if !strings.Contains(comment, want) {
 			t.Errorf("the comment lacks %q:\n%s", want, comment)
 		}

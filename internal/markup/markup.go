@@ -1,7 +1,7 @@
 // Package markup makes text from a corpus safe to place in another language.
 //
 // It imports nothing of the project. What it returns shows as the text that it was given, on
-// one line, and can never open a link, a tag, a mention or a new block.
+// one line, and can never open a link of its own, a tag, a mention or a new block.
 package markup
 
 import (
@@ -63,4 +63,17 @@ func XML(text string) string {
 	var out strings.Builder
 	_ = xml.EscapeText(&out, []byte(visible(text))) // a Builder never fails
 	return out.String()
+}
+
+// Link returns a Markdown link to a line of a file, relative to the root, for a table's cell.
+func Link(path string, line int) string {
+	var target strings.Builder
+	for _, b := range []byte(strings.TrimLeft(path, "/")) {
+		if b < unicode.MaxASCII && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))) || strings.IndexByte("-._/", b) >= 0 {
+			target.WriteByte(b)
+		} else {
+			fmt.Fprintf(&target, "%%%02X", b)
+		}
+	}
+	return fmt.Sprintf("[%s](%s#L%d)", Code(fmt.Sprintf("%s:%d", path[strings.LastIndexByte(path, '/')+1:], line)), target.String(), line)
 }

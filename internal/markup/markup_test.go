@@ -14,6 +14,7 @@ func TestTextStaysText(t *testing.T) {
 		{markup.Code(`App\Order::pay`), "`App\\Order::pay`"},
 		{markup.Code("a|b `c`\n``\x1b"), "``` a\\|b `c` ``\\u001b ```"},
 		{markup.Code(""), ""},
+		{markup.Link("js:a/b) <c>.go", 3), "[`b) <c>.go:3`](js%3Aa/b%29%20%3Cc%3E.go#L3)"},
 		{markup.XML("<a b=\"c\">&\x00\xff"), "&lt;a b=&#34;c&#34;&gt;&amp;\\u0000\uFFFD"},
 	} {
 		if c[0] != c[1] {

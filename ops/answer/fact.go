@@ -61,6 +61,12 @@ type Describer interface{ Describe() string }
 // Folder is a Describer whose description stands for some of its facts, so that text leaves those out.
 type Folder interface{ Folds(Item) bool }
 
+// Leader is a result that opens with some lines, of which those that are not indented are headings.
+// With whole set they sum up all its facts, on every page, so that text lists none.
+type Leader interface {
+	Lead() (lines []string, whole bool)
+}
+
 // Grouped is a result whose facts text lists file by file, with those in tests folded into a count.
 type Grouped interface{ GroupedByFile() }
 

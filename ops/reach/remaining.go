@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -31,20 +32,24 @@ func RemainingCallers(removed *change.Item, before, after *ledger.View) []Remain
 	if removed.SymbolKind == ir.Constructor.String() || slices.ContainsFunc(g.SymbolsIn(removed.Path), func(s graph.Symbol) bool { return s.Qualified == removed.Name }) {
 		return nil // a class does without its constructor; and in a history, a symbol may be back
 	}
-	former := formerUsers(removed, before)
+	former, lines := formerUsers(removed, before)
+	lineNow := after.LineReader(longestLine)
 	whole := graph.ParseQuery(removed.Name)
 	var callers []RemainingCaller
 	for _, edge := range adrift(g, name, former) {
-		doubt, used := former[edge.From]
+		_, used := former[edge.From]
 		caller := RemainingCaller{Path: edge.Path, Line: int(edge.Line)}
 		// A call on an unknown receiver counts as external once nothing has its name, which the removal may have caused.
 		lost := edge.Extern == "" || strings.HasPrefix(edge.Extern, "?")
 		switch {
 		case after.Manifest.Find(edge.Path).Lang.Family() != removed.Lang.Family():
 			continue
-		case used && doubt == nil && lost || !lost && whole.MatchesExtern(edge.Extern):
+		case !lost && spellsWhole(edge.Extern, removed) && (used || before == nil || !spelt(before, edge)):
+		case lost && lines[useOf(edge, lineNow)] && meansTheSame(edge, removed, before, after):
 		case used:
 			caller.Reason = "it may have meant the symbol before"
+		case !lost && before == nil && whole.MatchesExtern(edge.Extern):
+			caller.Reason = "a use of this name, whose target is not in the corpus"
 		case lost && edge.To.File == 0 && (before == nil || !spelt(before, edge)):
 			caller.Reason = "a call of this name, whose target is not known"
 		default:
@@ -83,12 +88,47 @@ func remainingRenderers(topics []string, g *graph.Graph) (callers []RemainingCal
 	return callers
 }
 
-// formerUsers returns the symbols that had an edge to a removed one, each with the least doubt among its edges.
-func formerUsers(removed *change.Item, before *ledger.View) map[graph.ID]*graph.Doubt {
-	users := map[graph.ID]*graph.Doubt{}
-	if before == nil {
-		return users
+// longestLine bounds the text by which a use is known again. Longer lines are packed code, in which it would tell nothing.
+const longestLine = 400
+
+// use identifies a place across two states, although lines move: by its function and its line's text.
+type use struct {
+	from graph.ID
+	text string
+}
+
+func useOf(edge *graph.Edge, lineAt func(path string, line int) string) use {
+	return use{edge.From, strings.TrimSpace(lineAt(edge.Path, int(edge.Line)))}
+}
+
+// spellsWhole reports whether an outside name is a removed symbol's whole name, and no other symbol can have that name.
+// A bare name in a language of modules, as in JavaScript, is that of any namesake too.
+func spellsWhole(extern string, removed *change.Item) bool {
+	traits := removed.Lang.Traits()
+	name, _, _ := strings.Cut(removed.Name, "(")
+	a, b := graph.Dotted(extern), graph.Dotted(name)
+	return (traits.GlobalNames || name != removed.Local) && (a == b || traits.FoldsCase && strings.EqualFold(a, b))
+}
+
+// meansTheSame reports whether a use whose line is unchanged has not been pointed at a namesake by an edit elsewhere in its file.
+func meansTheSame(edge *graph.Edge, removed *change.Item, before, after *ledger.View) bool {
+	if edge.To.File == 0 || bytes.Equal(before.Text(edge.Path), after.Text(edge.Path)) {
+		return true
 	}
+	owner := strings.TrimSuffix(graph.Dotted(removed.Name), "."+removed.Short())
+	return slices.ContainsFunc(after.Graph().SymbolsIn(removed.Path), func(s graph.Symbol) bool {
+		return s.Kind.IsType() && graph.Dotted(s.Qualified) == owner
+	})
+}
+
+// formerUsers returns the symbols that had an edge to a removed one, each with the least doubt among its edges,
+// and the uses that surely meant it.
+func formerUsers(removed *change.Item, before *ledger.View) (users map[graph.ID]*graph.Doubt, sure map[use]bool) {
+	users, sure = map[graph.ID]*graph.Doubt{}, map[use]bool{}
+	if before == nil {
+		return users, sure
+	}
+	lineAt := before.LineReader(longestLine)
 	for _, s := range graph.DeclaredAt(before.Graph().SymbolsIn(removed.Path), removed.Line) {
 		if s.Qualified != removed.Name {
 			continue
@@ -97,9 +137,12 @@ func formerUsers(removed *change.Item, before *ledger.View) map[graph.ID]*graph.
 			if _, seen := users[edge.From]; !seen || edge.Doubt == nil {
 				users[edge.From] = edge.Doubt
 			}
+			if at := useOf(edge, lineAt); edge.Doubt == nil && len(at.text) < longestLine/2 {
+				sure[at] = true
+			}
 		}
 	}
-	return users
+	return users, sure
 }
 
 // adrift lists the edges that spell a name and end at no symbol, and the calls of former users that now only guess at a namesake.

@@ -188,6 +188,7 @@ func (b *driftBuilder) enter(c *change.Change, step *driftStep, route change.Wha
 		fact.RemainingCount, fact.RemainingCallers = len(callers), ops.Window(callers, 0, answer.MostSites)
 		fact.certainCallers = len(slices.DeleteFunc(slices.Clone(callers), func(c reach.RemainingCaller) bool { return c.Reason != "" }))
 	}
+	fact.public = it.Kind == change.Symbol && (isPublic(c.Before, step.before) || isPublic(c.After, step.after))
 	if fact.rank = ordinaryRank(c); !step.seeding {
 		for _, a := range (judged{c, fact, step, route}).alarms() {
 			b.raise(fact, a)
@@ -203,6 +204,20 @@ func (b *driftBuilder) enter(c *change.Change, step *driftStep, route change.Wha
 	if s.ByKind[fact.Kind]++; fact.Alert != "" {
 		s.Alerts++
 	}
+}
+
+// isPublic reports whether a symbol, which may be nil, is part of its module's interface. Where no graph has it, its text decides.
+func isPublic(it *change.Item, in *ledger.View) bool {
+	if it == nil || it.IsFile() {
+		return false
+	}
+	if in != nil {
+		symbols := in.Graph().SymbolsIn(it.Path)
+		if i := slices.IndexFunc(symbols, func(s graph.Symbol) bool { return s.Qualified == it.Name }); i >= 0 {
+			return ops.IsPublic(&symbols[i])
+		}
+	}
+	return !strings.HasPrefix(it.Short(), "_") && !slices.Contains(strings.Fields(it.Signature), "private")
 }
 
 func side(what change.What, it *change.Item) string {

@@ -7,42 +7,54 @@ import (
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/markup"
+	"github.com/sworn-index/sworn/ops"
 	"github.com/sworn-index/sworn/ops/answer"
 )
 
-// driftMarkdown renders a report as a comment on a pull request.
+// driftMarkdown renders a report as a comment on a pull request: the alerts, and then the digest or the page that was asked for.
 func driftMarkdown(head *answer.Head, r *DriftReportResult) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "### Changes from %s to %s\n\n%s.\n", markup.Markdown(r.From.String()), markup.Markdown(r.To.String()), r.Summary)
-	all := slices.Concat(r.Stated, r.Derived)
-	section := func(open, shut string, belongs func(*Change) bool) {
-		var rows []string
-		all = slices.DeleteFunc(all, func(c *Change) bool {
-			if belongs(c) {
-				rows = append(rows, c.row())
-			}
-			return belongs(c)
-		})
-		if len(rows) > 0 {
-			fmt.Fprintf(&out, "\n%s\n\n| change | name | details | where |\n|---|---|---|---|\n%s%s", open, strings.Join(rows, ""), shut)
+	for _, b := range r.blocks(!r.paged) {
+		out.WriteString("\n#### " + b.title)
+		if b.more != "" {
+			out.WriteString(" <sub>" + markup.Code(b.more) + "</sub>")
+		}
+		out.WriteString("\n\n| what | which | where |\n|---|---|---|\n")
+		for _, l := range b.lines {
+			out.WriteString(l.row())
 		}
 	}
-	section("#### Needs attention", "", func(c *Change) bool { return c.Alert != "" })
-	section("#### Derived, not proven", "", func(c *Change) bool { return c.Reason != "" })
-	section("#### Schema and routes", "", func(c *Change) bool { return c.SymbolKind == "" })
-	section("#### Declarations", "", func(c *Change) bool { return c.Change != "body" })
-	section("<details><summary>Bodies only</summary>", "\n</details>\n", func(*Change) bool { return true })
-	if len(head.Residual) > 0 {
-		out.WriteString("\n#### Not covered\n\n")
+	if page := slices.Concat(r.Stated, r.Derived); r.paged && len(page) > 0 {
+		out.WriteString("\n#### Changes\n\n| change | name | details | where |\n|---|---|---|---|\n")
+		for _, c := range page {
+			out.WriteString(c.row())
+		}
 	}
+	heading := "\n#### Not covered\n\n"
 	for _, rest := range head.Residual {
-		out.WriteString("- " + markup.Markdown(rest.Detail))
-		for i := 0; rest.Kind != answer.Truncated && i < len(rest.Sites); i++ {
-			out.WriteString("\n  - " + markup.Code(rest.Sites[i].Path))
+		if rest.NextOffset > 0 && !r.paged { // the digest counts every page
+			continue
+		}
+		out.WriteString(heading + "- " + markup.Markdown(rest.Detail))
+		if heading = ""; rest.Kind != answer.Truncated && len(rest.Sites) > 0 {
+			files := line{count: rest.Count, more: "--json"}
+			for _, site := range ops.Window(rest.Sites, 0, mostNames) {
+				files.names = append(files.names, site.Path)
+			}
+			out.WriteString(": " + files.listed(markup.Code))
 		}
 		out.WriteString("\n")
 	}
 	return out.String()
+}
+
+func (l line) row() string {
+	where := markup.Link(l.path, l.line)
+	if l.gone {
+		where = "was " + markup.Code(fmt.Sprintf("%s:%d", l.path, l.line))
+	}
+	return fmt.Sprintf("| %s | %s | %s |\n", strings.TrimSpace(markup.Markdown(l.what)+" "+markup.Code(l.detail)), l.listed(markup.Code), where)
 }
 
 func (c *Change) row() string {

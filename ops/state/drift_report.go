@@ -48,6 +48,8 @@ type Change struct {
 	rank int
 	// certainCallers counts the remaining callers that are known to have meant the symbol.
 	certainCallers int
+	// public is set on a symbol that code outside its package or module can name.
+	public bool
 }
 
 // Label implements answer.Item.
@@ -109,6 +111,11 @@ type DriftReportResult struct {
 	// Revisions are the last 50 that the report spans, the oldest first; RevisionCount is whole.
 	Revisions     []RevisionInfo `json:"revisions"`
 	RevisionCount int            `json:"revision_count"`
+
+	// digest sums up all changes, before the cut.
+	digest []section
+	// paged is set when a page or a history was asked for, and narrowed when some kinds of change were.
+	paged, narrowed bool
 }
 
 // Describe implements answer.Describer.
@@ -176,6 +183,8 @@ func driftReport(e *ops.Env, args *DriftReportArgs) (*DriftReportResult, error) 
 	}
 	sortAlerts(r.Alerts)
 	r.Sort(func(c *Change) int { return c.rank })
+	r.paged, r.narrowed = args.Limit > 0 || args.Offset > 0 || args.Name != "", len(args.Kind)+len(args.Change) > 0
+	r.digest = digestOf(slices.Concat(r.Stated, r.Derived))
 	r.Revisions = s.spanned()
 	r.RevisionCount, r.Revisions = len(r.Revisions), slices.Clip(r.Revisions[max(len(r.Revisions)-ops.MostListed, 0):])
 	return r, nil

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,14 +15,19 @@ const detail = "      "
 // Envelope renders every field of an envelope that is not empty. hasFacts says that the operation
 // answers in facts, so that having none is worth saying.
 func (s Style) Envelope(e *answer.Envelope[answer.Result], hasFacts bool) string {
-	p := &page{Style: s}
+	p, residuals := &page{Style: s}, e.Residual
 	if e.Error != nil {
 		p.failure(e.Error)
 	} else {
 		p.line(p.paint(bold, e.Op), p.arguments(e.Args))
-		p.result(e.Result, hasFacts, e.Partial)
+		if p.lead(e.Result) {
+			residuals = slices.DeleteFunc(slices.Clone(residuals), func(r answer.Residual) bool { return r.NextOffset > 0 })
+		} else {
+			p.facts(e.Result, hasFacts, e.Partial)
+		}
+		p.description(e.Result)
 	}
-	p.residuals(e.Residual)
+	p.residuals(residuals)
 	p.staleness(&e.Head)
 	p.footer(&e.Head, e.Error != nil)
 	return p.out.String()

@@ -12,8 +12,25 @@ import (
 // widestPlace bounds the column of places, so that one long path does not push every label away.
 const widestPlace = 64
 
-// result writes a result's facts, and then what else it holds.
-func (p *page) result(r answer.Result, hasFacts, partial bool) {
+// lead writes what a result opens with, and reports whether that stands for all its facts.
+func (p *page) lead(r answer.Result) bool {
+	leader, ok := r.(answer.Leader)
+	if !ok {
+		return false
+	}
+	lines, whole := leader.Lead()
+	for _, line := range lines {
+		if strings.HasPrefix(line, " ") {
+			p.line(p.paint(plain, line))
+		} else {
+			p.heading(bold, line)
+		}
+	}
+	return whole
+}
+
+// facts writes a result's facts.
+func (p *page) facts(r answer.Result, hasFacts, partial bool) {
 	stated, derived := r.Len()
 	heading, width := "Stated", 0
 	if h, ok := r.(answer.Header); ok {
@@ -44,6 +61,10 @@ func (p *page) result(r answer.Result, hasFacts, partial bool) {
 	default:
 		p.heading(plain, "No facts found.")
 	}
+}
+
+// description writes what a result holds beside its facts.
+func (p *page) description(r answer.Result) {
 	p.gap = true
 	if d, ok := r.(answer.Describer); ok {
 		p.lines("", plain, d.Describe())
