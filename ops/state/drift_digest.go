@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -27,6 +26,8 @@ type entry struct {
 	what, detail string
 	// more is the flags that list them.
 	more string
+	// tally is set when what counts the changes already.
+	tally bool
 }
 
 // mostEntries bounds a section, so that the digest fits a screen or two.
@@ -69,7 +70,7 @@ func digestOf(all []*Change) []section {
 	return slices.DeleteFunc([]section{
 		{"Routes and policies", "route,policy", routeEntries(parts[routesSection])},
 		{"Migrations and schema", "migration,table,column", schemaEntries(parts[schemaSection])},
-		{"Public API", "symbol", fit(parts[publicSection], ownEntry)},
+		{"Public API", "symbol", publicEntries(parts[publicSection])},
 		{"Dependencies and configuration", "dependency,config", setupEntries(parts[setupSection])},
 		{"The rest, by folder", "symbol", append(folderEntries(parts[restSection]), tally(parts[testsSection], "in tests", "")...)},
 	}, func(s section) bool { return len(s.entries) == 0 })
@@ -104,15 +105,15 @@ func (c *Change) phrase() string {
 	return c.Kind + " " + what
 }
 
-// ownEntry is the detail of a change that shares its entry only with those that changed alike.
-func ownEntry(c *Change) string {
+// changeDetail says how an item changed, or what it is that came or went.
+func changeDetail(c *Change) string {
 	if c.Before != "" && c.After != "" {
 		return difference(c.Before, c.After)
 	}
 	if c.Kind == change.Symbol {
 		return ""
 	}
-	return c.Before + c.After
+	return shorten(c.Before + c.After)
 }
 
 // difference shows two texts without the words at their ends that they share, but for one of context.
@@ -140,8 +141,8 @@ func shorten(text string) string {
 
 // fit makes an entry for each phrase and detail. While they are too many, it merges the smallest
 // entries of the phrase that has most, and leaves out their details.
-func fit(changes []*Change, detailOf func(*Change) string) (entries []*entry) {
-	phrases := groupBy(changes, (*Change).phrase)
+func fit(changes []*Change, phraseOf, detailOf func(*Change) string) (entries []*entry) {
+	phrases := groupBy(changes, phraseOf)
 	fine, room, total := make([][][]*Change, len(phrases)), make([]int, len(phrases)), 0
 	for i, same := range phrases {
 		fine[i] = groupBy(same, detailOf)
@@ -156,9 +157,12 @@ func fit(changes []*Change, detailOf func(*Change) string) (entries []*entry) {
 		first := phrases[i][0]
 		more := "--kind " + first.Kind + " --change " + first.Change
 		for j, group := range groups[:room[i]] {
-			e := &entry{group, first.phrase(), detailOf(group[0]), more}
+			e := &entry{changes: group, what: phraseOf(first), detail: detailOf(group[0]), more: more}
 			if j == room[i]-1 && j < len(groups)-1 {
 				e.changes, e.detail = slices.Concat(groups[j:]...), ""
+				if j > 0 {
+					e.what += ", in other ways"
+				}
 			}
 			entries = append(entries, e)
 		}
@@ -187,8 +191,19 @@ func routeEntries(changes []*Change) []*entry {
 		}
 		return withRoute
 	})
-	return fit(changes, func(c *Change) string {
-		return cmp.Or(policies[[2]string{c.Name, c.Change}], ownEntry(c))
+	// The verdict is part of the phrase, so that open routes are never merged with guarded ones.
+	phrase := func(c *Change) string {
+		if verdict, _, _ := strings.Cut(policies[[2]string{c.Name, c.Change}], ": "); verdict != "" && c.Change == string(change.Added) {
+			return c.phrase() + ", " + verdict
+		}
+		return c.phrase()
+	}
+	return fit(changes, phrase, func(c *Change) string {
+		if policy := policies[[2]string{c.Name, c.Change}]; policy != "" {
+			_, steps, _ := strings.Cut(policy, ": ")
+			return steps
+		}
+		return changeDetail(c)
 	})
 }
 
@@ -208,21 +223,29 @@ func schemaEntries(changes []*Change) []*entry {
 		}
 		return withTable
 	})
-	return fit(changes, func(c *Change) string {
+	return fit(changes, (*Change).phrase, func(c *Change) string {
 		if n := columns[[2]string{c.Name, c.Change}]; n > 0 && c.Kind == "table" {
 			return ops.Counted(n, "column")
 		}
 		if c.Kind == "column" && c.cameOrWent() {
 			return ""
 		}
-		return ownEntry(c)
+		return changeDetail(c)
 	})
+}
+
+// publicEntries shows each change while they are few, and else one entry for each sort of change.
+func publicEntries(changes []*Change) []*entry {
+	if len(changes) <= mostEntries {
+		return fit(changes, (*Change).phrase, changeDetail)
+	}
+	return fit(changes, (*Change).phrase, func(*Change) string { return "" })
 }
 
 // setupEntries shows each change while they are few, and else sums them up by file.
 func setupEntries(changes []*Change) []*entry {
 	if len(changes) <= mostEntries {
-		return fit(changes, ownEntry)
+		return fit(changes, (*Change).phrase, changeDetail)
 	}
 	return byPlace(changes, "file", func(c *Change) string { return c.Path })
 }
@@ -266,5 +289,5 @@ func tally(changes []*Change, where, place string) []*entry {
 	for _, same := range groupBy(changes, func(c *Change) string { return c.Kind }) {
 		kinds = append(kinds, same[0].Kind)
 	}
-	return []*entry{{changes, strings.Join(counts, ", ") + " " + where, place, "--kind " + strings.Join(kinds, ",")}}
+	return []*entry{{changes, strings.Join(counts, ", ") + " " + where, place, "--kind " + strings.Join(kinds, ","), true}}
 }

@@ -72,9 +72,12 @@ func alertLines(alerts []*Alert) (lines []line) {
 }
 
 func (e *entry) shown() line {
-	first := e.changes[0]
+	first := e.changes[max(slices.IndexFunc(e.changes, func(c *Change) bool { return c.Change != string(change.Removed) }), 0)]
 	l := line{what: e.what, detail: e.detail, count: len(e.changes), more: e.more, path: first.Path, line: first.Line}
 	l.gone = first.Change == string(change.Removed) && first.Kind != "table" && first.Kind != "column"
+	if e.tally && first.Kind == change.Symbol && l.count > mostNames { // the first few of many would say nothing
+		return l
+	}
 	for _, c := range e.changes[:min(len(e.changes), mostNames)] {
 		l.names = append(l.names, shorten(c.Name))
 	}
@@ -83,6 +86,9 @@ func (e *entry) shown() line {
 
 // listed joins the line's names, each written by quote, and says how to see those that are left out.
 func (l line) listed(quote func(string) string) string {
+	if len(l.names) == 0 {
+		return ops.Counted(l.count, "change") + " (" + quote(l.more) + ")"
+	}
 	names := slices.Clone(l.names)
 	for i := range names {
 		names[i] = quote(names[i])
