@@ -102,7 +102,7 @@ func (c *call) next(e *Envelope) string {
 		return answer.Outside
 	case e.Error != nil && e.Error.ExitCode() == 1:
 		return answer.Clarify
-	case e.Error != nil || e.Partial || derived > 0 || c.touchedByDrift:
+	case e.Error != nil || e.Partial || derived > 0 || c.touchedByDrift || c.env.Unwell:
 		return answer.Inspect
 	default:
 		return answer.Rely

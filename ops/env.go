@@ -40,6 +40,8 @@ type Env struct {
 	Limits []string
 	// Outside is set when what was asked about is not in the index.
 	Outside bool
+	// Unwell is set when a check of sworn itself has failed, so that the answer does not advise relying on it.
+	Unwell bool
 
 	// families are the languages of the symbols asked about. With none, any could bear on the answer.
 	families []ir.Lang

@@ -19,6 +19,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"fastapi"}, Language: ir.Python,
+	Signs: []string{"FastAPI(", "APIRouter("},
 	Marks: decorated.Marks("fastapi", "include_router(", "create_app("),
 	Find: func(s *wiring.Scan, marked []string) {
 		x := &fastAPIScan{included: map[*wiring.Layer]bool{}, App: decorated.App{

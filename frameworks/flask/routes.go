@@ -19,6 +19,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"flask"}, Language: ir.Python,
+	Signs: []string{"Flask(", "Blueprint("},
 	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app("),
 	Find: func(s *wiring.Scan, marked []string) {
 		x := &flaskScan{decorated.App{

@@ -17,6 +17,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"nestjs"}, Language: ir.TypeScript,
+	Signs: []string{"NestFactory.create(", "NestFactory.create<"},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
 		return wiring.Mentions(text, "@nestjs/") && wiring.Mentions(text, "NestFactory", "Controller(", "@Module(", "HttpAdapter")
 	},

@@ -19,6 +19,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"nextjs"}, Language: ir.TypeScript,
+	Signs: []string{"next/server", "NextApi", " GET", " POST", "export default"},
 	Marks: func(file string, _ []byte, _ *ir.File) bool {
 		return !strings.HasSuffix(file, ".d.ts") &&
 			(strings.Contains("/"+file, "/pages/api/") || wiring.Stem(file) == "route" && strings.Contains("/"+file, "/app/"))

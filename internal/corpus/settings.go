@@ -33,6 +33,7 @@ type Settings struct {
 	Impact         Impact     `toml:"impact"`
 	Archive        Archive    `toml:"archive"`
 	Telemetry      Telemetry  `toml:"telemetry"`
+	Selftest       Selftest   `toml:"selftest"`
 
 	// ModelFiles is what Models names. Open reads them.
 	ModelFiles []model.File `toml:"-"`

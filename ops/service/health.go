@@ -71,10 +71,12 @@ var Health = ops.Define(ops.Spec[ops.NoArgs, HealthResult]{
 	Op: ops.Op{
 		Name: "health", Group: ops.Service, Need: ops.Stateful,
 		Summary: "Check the store's files; each fault with its remedy",
-		Doc:     "Reads the whole index and archive, checks their structure, checksums and formats, and lists what is switched off. It repairs nothing, and exits 0 whatever it finds.",
+		Doc:     "Reads the whole index and archive, checks their structure, checksums and formats, and lists what is switched off. It repairs nothing.",
 		Limits:  []string{"it checks that the store is as it was written, not that the analysers are right: selftest does that"},
+		GateDoc: "when a check fails",
 	},
-	Run: health,
+	Run:  health,
+	Gate: func(_ *ops.NoArgs, r *HealthResult) bool { return !r.OK },
 })
 
 // healthChecks each return a status, a detail and a remedy.
@@ -98,6 +100,7 @@ func health(e *ops.Env, _ *ops.NoArgs) (*HealthResult, error) {
 		}
 		r.Checks = append(r.Checks, c)
 	}
+	e.Unwell = !r.OK
 	entries, _ := os.ReadDir(r.Store) // checkFolder has said why not
 	for _, entry := range entries {
 		// SQLite's journals come and go with their readers.

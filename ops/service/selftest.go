@@ -44,8 +44,13 @@ var Selftest = ops.Define(ops.Spec[ops.NoArgs, SelftestResult]{
 	Op: ops.Op{
 		Name: "selftest", Group: ops.Service, Need: ops.Stateful,
 		Summary: "Try each component on a built-in project and on this index",
-		Doc:     "Each component is exercised on a miniature project with known answers, and then checked on the corpus's own index, or on one built in memory if there is none.",
-		Limits:  []string{"on the corpus it checks that the index is consistent, in a large one on a sample of files, and not that each fact is right"},
+		Doc: "Each component is exercised on a miniature project with known answers, and then checked on the corpus's own index, or on one built in memory if there is none. " +
+			"A component also fails when answers would be blind: much of the code is skipped or not parsed, migrations gave no schema, or a web " +
+			"framework is used and no route was found. The section [selftest] of sworn.toml sets these floors.",
+		Limits: []string{
+			"on the corpus it checks that the index is consistent, in a large one on a sample of files, and not that each fact is right",
+			"files with an extension that sworn does not know are not counted as code",
+		},
 		GateDoc: "when a mandatory component fails",
 	},
 	Run:     runSelftest,
@@ -60,11 +65,15 @@ func runSelftest(e *ops.Env, _ *ops.NoArgs) (*SelftestResult, error) {
 		own.Index, own.IndexErr = build.DraftOfDisk(e.Ctx, e.Corpus, nil, e.Progress)
 		own.Draft = own.IndexErr == nil
 	}
+	if own.Today = own.Index; !own.Draft && e.Drift != nil && len(e.Drift.Files) > 0 {
+		own.Today, own.TodayErr = build.DraftOfDisk(e.Ctx, e.Corpus, e.Index, e.Progress)
+	}
 	components, err := selftest.Run(own)
 	result := &SelftestResult{OK: true, Components: components}
 	for _, c := range components {
 		result.OK = result.OK && (c.OK || !c.Mandatory)
 	}
+	e.Unwell = !result.OK
 	return result, err
 }
 

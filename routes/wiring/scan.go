@@ -30,6 +30,9 @@ type Framework struct {
 	Configured bool
 	// Marks reports whether such a file may register routes. It runs on each, so it must be quick; f is nil unless the file is code.
 	Marks func(path string, text []byte, f *ir.File) bool
+	// Signs are texts of which one in a marked file shows that the project serves requests with the framework.
+	// A framework that models describe has none: its imports show that.
+	Signs []string
 	// Find registers the routes, given the marked files in order. It is not called when there are none.
 	Find func(s *Scan, marked []string)
 }

@@ -20,6 +20,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"django", "drf"}, Language: ir.Python,
+	Signs: []string{"urlpatterns", "ROOT_URLCONF"},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
 		return wiring.Mentions(text, "urlpatterns", "ROOT_URLCONF", "MIDDLEWARE", "REST_FRAMEWORK")
 	},

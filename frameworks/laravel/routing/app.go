@@ -20,6 +20,7 @@ const laravelBootstrap = "bootstrap/app.php"
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"laravel"}, Language: ir.PHP,
+	Signs: []string{"Route::", "$router->", "withRouting("},
 	Marks: func(path string, text []byte, _ *ir.File) bool {
 		return (strings.HasSuffix(path, laravelBootstrap) || isLaravelRouteFile(path) && wiring.Mentions(text, "Route::", "$router") ||
 			strings.HasSuffix(path, "Kernel.php") && wiring.Mentions(text, `Foundation\Http\Kernel`) ||

@@ -23,6 +23,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"spring"}, Language: ir.Java,
+	Signs: []string{"@RestController", "@Controller", "RouterFunction"},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
 		return wiring.Mentions(text, "org.springframework.") &&
 			wiring.Mentions(text, "Controller", "Mapping", "Security", "addInterceptors", "Filter", "RouterFunction", "@SpringBootApplication")

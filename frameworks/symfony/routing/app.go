@@ -24,6 +24,7 @@ import (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"symfony"}, Language: ir.PHP, Configured: true,
+	Signs: []string{"Route(", "RoutingConfigurator", "controller"},
 	Marks: func(path string, text []byte, f *ir.File) bool {
 		if f != nil {
 			return wiring.Mentions(text, `Symfony\Component\Routing\A`) && wiring.Mentions(text, "Route(") || symfonyBase(path) != "" && wiring.Mentions(text, "RoutingConfigurator")

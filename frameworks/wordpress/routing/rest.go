@@ -22,6 +22,7 @@ const (
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
 	Names: []string{"wordpress"}, Language: ir.PHP,
+	Signs: []string{restRegister},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
 		return wiring.Mentions(text, restRegister, restHook)
 	},

@@ -18,7 +18,7 @@ func ranThrough(own *Subject, analyses ...string) error {
 	return nil
 }
 
-var schemaComponent = &Component{Name: "schema", Mandatory: true, Exercise: exerciseSchema, Check: checkSchema}
+var schemaComponent = &Component{Name: "schema", Mandatory: true, Exercise: exerciseSchema, Check: checkSchema, Coverage: coverMigrations}
 
 func exerciseSchema(mini *Subject) error {
 	var orders struct {
@@ -38,7 +38,7 @@ func checkSchema(own *Subject) (string, error) {
 	return fmt.Sprintf("tables and views: %d", tables), errors.Join(ranThrough(own, "schema"), err)
 }
 
-var routesComponent = &Component{Name: "routes", Mandatory: true, Exercise: exerciseRoutes, Check: checkRoutes}
+var routesComponent = &Component{Name: "routes", Mandatory: true, Exercise: exerciseRoutes, Check: checkRoutes, Coverage: coverRoutes}
 
 func exerciseRoutes(mini *Subject) error {
 	err := mini.expect("routes", nil, "method route handler", `GET /status App\OrderController::status`, `POST /shop/orders App\OrderController::store`)

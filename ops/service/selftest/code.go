@@ -10,7 +10,7 @@ import (
 	"github.com/sworn-index/sworn/ledger"
 )
 
-var parsersComponent = &Component{Name: "parsers", Mandatory: true, Exercise: exerciseParsers, Check: checkParsers}
+var parsersComponent = &Component{Name: "parsers", Mandatory: true, Exercise: exerciseParsers, Check: checkParsers, Coverage: coverParsed}
 
 // eachSample visits the miniature's file in each language: it declares total, and calls that from checkout.
 func eachSample(mini *Subject, visit func(f *ledger.File) error) error {
@@ -35,7 +35,7 @@ func exerciseParsers(mini *Subject) error {
 	})
 }
 
-// checkParsers parses some files again. Syntax errors are the code's own fault, and are only counted.
+// checkParsers parses some files again.
 func checkParsers(own *Subject) (string, error) {
 	files := own.sample(100)
 	for _, f := range files {
@@ -48,15 +48,7 @@ func checkParsers(own *Subject) (string, error) {
 			return "", fmt.Errorf("%s has other symbols than the index holds; %s", f.Path, rebuild)
 		}
 	}
-	damaged, unparsed := 0, 0
-	for i := range own.Index.Manifest {
-		if f := &own.Index.Manifest[i]; len(f.Damage) > 0 {
-			damaged++
-		} else if f.Fault != "" && f.Lang == "" {
-			unparsed++
-		}
-	}
-	return fmt.Sprintf("files parsed again to the same symbols: %d; with syntax errors: %d; given up on: %d", len(files), damaged, unparsed), nil
+	return fmt.Sprintf("files parsed again to the same symbols: %d", len(files)), nil
 }
 
 var graphComponent = &Component{Name: "graph", Mandatory: true, Exercise: exerciseGraph, Check: checkGraph}

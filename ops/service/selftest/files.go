@@ -10,7 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/corpus"
 )
 
-var corpusComponent = &Component{Name: "corpus", Mandatory: true, Indexless: true, Exercise: exerciseCorpus, Check: checkCorpus}
+var corpusComponent = &Component{Name: "corpus", Mandatory: true, Indexless: true, Exercise: exerciseCorpus, Check: checkCorpus, Coverage: coverRead}
 
 func exerciseCorpus(mini *Subject) error {
 	entries, err := mini.Corpus.Walk(mini.Ctx)

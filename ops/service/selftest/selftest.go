@@ -1,7 +1,8 @@
 // Package selftest tries each part of sworn twice: on a built-in miniature project, whose right
-// answers are known, and on the user's own index, which must be consistent with itself.
+// answers are known, and on the user's own index, which must be consistent with itself
+// and must cover enough of the project that answers from it are not blind.
 //
-// It imports ledger, telemetry and internal packages, and is handed a way to run operations.
+// It imports ledger, schema, routes, telemetry and internal packages, and is handed a way to run operations.
 // It changes neither the user's corpus nor their store: the miniature lives in a temporary folder.
 package selftest
 
@@ -29,6 +30,8 @@ type Component struct {
 	Exercise func(mini *Subject) error
 	// Check tries it on the user's index, and says what it saw.
 	Check func(own *Subject) (detail string, err error)
+	// Coverage, if set, measures how much of today's files the part sees, and fails below the settings' floor.
+	Coverage func(today *ledger.View, settings *corpus.Settings) (figures string, err error)
 	// Indexless is set when Check runs even if that index cannot be read.
 	Indexless bool
 }
@@ -87,7 +90,14 @@ func (c *Component) check(own *Subject) (detail string, err error) {
 		return "", errors.New("the index cannot be read: see the component store")
 	}
 	err = guard(func() (err error) {
-		detail, err = c.Check(own)
+		if detail, err = c.Check(own); err != nil || c.Coverage == nil || own.Index == nil {
+			return err
+		}
+		if own.TodayErr != nil {
+			return fmt.Errorf("the files that have changed cannot be indexed: %w; %s", own.TodayErr, rebuild)
+		}
+		figures, err := c.Coverage(own.Today, own.Corpus.Settings)
+		detail += "; " + figures
 		return err
 	})
 	if !c.Indexless && own.Index.Err() != nil {

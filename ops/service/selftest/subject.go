@@ -25,6 +25,9 @@ type Subject struct {
 	Index    *ledger.View
 	IndexErr error
 	Draft    bool
+	// Today is the index of the files on disk: Index, or a draft laid over it when they have changed. TodayErr says why none could be made.
+	Today    *ledger.View
+	TodayErr error
 	Run      Runner
 }
 
