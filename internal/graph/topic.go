@@ -38,6 +38,17 @@ func (g *Graph) storedIn(file FileID) *storedEdges {
 	})
 }
 
+// StoredInward counts the edges of a file's record that end in the corpus. Unlike EdgesIn, it takes the halves as they are, not joined.
+func (g *Graph) StoredInward(path string) (n int) {
+	s := g.storedIn(FileOf(path))
+	for _, e := range slices.Concat(s.whole, s.halves) {
+		if e.To.File != 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // topicKeys returns the keys under which the halves of one kind are posted: that of a topic, which all
 // computed ones of a channel share, and that of its channel.
 func topicKeys(kind EdgeKind, topic string) (own, channel key.Key) {

@@ -70,19 +70,19 @@ func checkGraph(own *Subject) (string, error) {
 		if f.Fault != "" {
 			return "", fmt.Errorf("%s: %s; add the file to the setting exclude, and please report this", f.Path, f.Fault)
 		}
-		inward, found := 0, map[graph.ID]bool{}
+		found := map[graph.ID]bool{}
 		for _, e := range g.EdgesIn(f.Path) {
 			if e.To.File == 0 {
 				continue
 			}
-			inward++
+			edges++
 			if g.Symbol(e.From) == nil || g.Symbol(e.To) == nil ||
 				!found[e.To] && !slices.ContainsFunc(g.Into(e.To), func(back *graph.Edge) bool { return back.Path == f.Path }) {
 				return "", fmt.Errorf("an edge at %s:%d has a loose end; %s", f.Path, e.Line, rebuild)
 			}
 			found[e.To] = true
 		}
-		if edges += inward; inward != f.Edges {
+		if inward := g.StoredInward(f.Path); inward != f.Edges {
 			return "", fmt.Errorf("%s has %d edges, not the %d that were written; %s", f.Path, inward, f.Edges, rebuild)
 		}
 	}

@@ -35,8 +35,9 @@ func coverMigrations(today *ledger.View, settings *corpus.Settings) (string, err
 		case len(s.Catalog.Tables) == 0 && history:
 			empty = append(empty, s)
 		case history || s.Mixed:
+			doubted := hollowFiles(s)
 			for _, file := range s.Files {
-				count(file, "")
+				count(file, doubted[file])
 				replayed[path.Dir(file)] = replayed[path.Dir(file)] || !s.Mixed
 			}
 		case len(s.Catalog.Tables) > 0 && slices.ContainsFunc(s.Files, today.Ships):
@@ -61,6 +62,19 @@ func coverMigrations(today *ledger.View, settings *corpus.Settings) (string, err
 		return fmt.Sprintf("%s stands in for the migration files that gave no schema: %d of %d", dump.Path, len(migrations.missed), migrations.files), nil
 	}
 	return migrations.judge("migrations that gave a schema", "min_migrations_percent", settings.Selftest.MinMigrationsPercent)
+}
+
+// hollowFiles gives a cause for each file of a source that has a step which is not understood, if such files outnumber
+// its tables. The few tables that got through are then no schema. Fewer doubts are left to the answers' residuals.
+func hollowFiles(s *schema.Source) map[string]string {
+	causes := map[string]string{}
+	for _, d := range s.Catalog.Doubts {
+		causes[d.At.Path] = "of " + s.Tool + " (with steps that are not understood)"
+	}
+	if len(causes) <= len(s.Catalog.Tables) {
+		return nil
+	}
+	return causes
 }
 
 // looksLikeMigration takes numbered code or SQL that lies under a folder named for migrations, and speaks of tables, columns or indexes.
