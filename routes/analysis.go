@@ -2,6 +2,7 @@ package routes
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func MayLieIn(models *model.Set, path string) bool {
 func find(pass *analysis.Pass) {
 	var traces []Trace
 	var gaps []Gap
-	followed := map[wiring.Site]bool{}
+	followed, witness := map[wiring.Site]bool{}, newWitness()
 	for _, f := range frameworks(pass.Models) {
 		marked := shippedWith(pass, markOf(f))
 		if len(marked) == 0 {
@@ -84,7 +85,7 @@ func find(pass *analysis.Pass) {
 		scan := wiring.NewScan(pass.Resolver, f, &pass.Settings.Routes)
 		if err := fault.Catch(func() {
 			f.Find(scan, marked)
-			found, t := scan.Routes(), newTracer(scan, &pass.Settings.Routes)
+			found, t := scan.Routes(), newTracer(scan, &pass.Settings.Routes, witness)
 			for i := range found {
 				traces = append(traces, t.trace(&found[i]))
 			}
@@ -103,6 +104,7 @@ func find(pass *analysis.Pass) {
 		return cmp.Or(strings.Compare(a.Route.Route, b.Route.Route), strings.Compare(a.Method, b.Method))
 	})
 	store(pass, traces)
+	witness.store(pass, traces)
 }
 
 func store(pass *analysis.Pass, traces []Trace) {
@@ -111,6 +113,7 @@ func store(pass *analysis.Pass, traces []Trace) {
 		var steps chain
 		var keys []string
 		for _, step := range t.Steps {
+			step.link = 0
 			text := fmt.Sprint(step)
 			at, stored := positions[text]
 			if !stored {
@@ -179,9 +182,18 @@ func export(index analysis.Index, row func(any)) {
 }
 
 // track describes each route by its handler, and its policy by the verdict and the steps that bear on it.
+// The digest of a policy covers every step, with its arguments and its code.
 func track(index analysis.Index) (all []analysis.Tracked) {
 	seen := map[string]int{}
-	for _, t := range Traces(index) {
+	var policies []uint64
+	for _, w := range evidenceFacts.All(index) {
+		text, err := json.Marshal(w.Evidence)
+		if err != nil {
+			panic(err)
+		}
+		policies, all = w.Policies, append(all, analysis.Tracked{Kind: analysis.Evidence, State: string(text)})
+	}
+	for i, t := range Traces(index) {
 		name := t.Name()
 		if seen[name]++; seen[name] > 1 {
 			name += fmt.Sprintf(" (%d)", seen[name])
@@ -199,7 +211,7 @@ func track(index analysis.Index) (all []analysis.Tracked) {
 		}
 		all = append(all,
 			analysis.Tracked{Kind: "route", Name: name, State: t.Handler, Path: t.Path, Line: t.Line, Doubt: doubt},
-			analysis.Tracked{Kind: "policy", Name: name, State: policy, Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt})
+			analysis.Tracked{Kind: "policy", Name: name, State: policy, Digest: policies[i], Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt})
 	}
 	return all
 }

@@ -82,6 +82,8 @@ type Step struct {
 	Vouched string `json:",omitempty"`
 
 	code graph.ID
+	// link is its position among the links of the evidence.
+	link int
 	// stops is set when it passes, but turns some requests away for another reason.
 	stops bool
 }

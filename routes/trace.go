@@ -26,11 +26,13 @@ type tracer struct {
 	scan     *wiring.Scan
 	judge    *policy.Judge
 	settings *corpus.Routes
+	witness *witness
+	pieces *policy.Pieces
 	// fresh is the state of a request that has just come in, and state that of the one being traced.
 	fresh, state *policy.State
 }
 
-func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
+func newTracer(scan *wiring.Scan, settings *corpus.Routes, w *witness) *tracer {
 	judge := policy.New(scan.M, scan.Framework.Language, scan.Lists.Checks, settings.Checks)
 	harmless := map[string]bool{}
 	judge.Harmless = func(name string) bool {
@@ -41,7 +43,7 @@ func newTracer(scan *wiring.Scan, settings *corpus.Routes) *tracer {
 	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
 	judge.Intercepts = scan.Intercepts
-	return &tracer{scan: scan, judge: judge, settings: settings, fresh: &policy.State{}}
+	return &tracer{scan: scan, judge: judge, settings: settings, witness: w, pieces: judge.Pieces(), fresh: &policy.State{}}
 }
 
 func placeOf(d *ir.Decl) string { return d.File.Path + ":" + strconv.Itoa(int(d.Line)) }
@@ -126,6 +128,7 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 	}
 	t.state = after
 	step.Effect = effect.String()
+	step.link = t.linkLayer(r, l.Layer, &step)
 	steps = append(steps, step)
 	for _, member := range l.Members {
 		steps = t.appendLayer(steps, r, wiring.Placed{Layer: member, Sees: l.Sees, Uncertain: cmp.Or(l.Uncertain, member.Uncertain)}, l.Name)
@@ -142,9 +145,15 @@ func (t *tracer) checks(r *wiring.Route) (steps []Step) {
 			Kind: Check, Name: f.Name, Path: at.Path, Line: at.Line, At: placeOf(f.In),
 			Requires: f.Requires, Effect: j.Effect.String(), Why: j.Why, Settings: j.Settings, Model: t.modelOf(f),
 		})
+		b, step := t.basis(r), &steps[len(steps)-1]
+		b.Test(f)
+		step.link = t.witness.link(step, b, true)
 	}
 	if d := r.Handler.Fn.Decl; len(steps) == 0 && j.Effect != policy.Passes {
 		steps = append(steps, Step{Kind: Check, Name: "refusal in the handler", Path: d.File.Path, Line: int(d.Line), Effect: j.Effect.String(), Why: j.Why, Settings: j.Settings})
+		b := t.basis(r)
+		b.Unplaced(d)
+		steps[0].link = t.witness.link(&steps[0], b, false)
 	}
 	return steps
 }

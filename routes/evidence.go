@@ -1,0 +1,211 @@
+package routes
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/sworn-index/sworn/internal/analysis"
+	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/routes/policy"
+	"github.com/sworn-index/sworn/routes/wiring"
+)
+
+// Evidence is what the policies of a revision rest on. It is archived, so that a change of policy can be traced to its cause.
+type Evidence struct {
+	// Chains holds each route's steps, as positions in Links, under the digest of its policy.
+	Chains map[uint64][]int
+	Links  []Link
+	Code   []Code
+}
+
+// Link is a step before a handler, or a check in one, as far as comparing it takes.
+type Link struct {
+	Kind, Name, Effect string
+	Requires           []string `json:",omitempty"`
+	// Decides is set unless the step is seen neither to turn a request away nor to read credentials.
+	Decides bool `json:",omitempty"`
+	// Cut is set when it reaches more code than was digested.
+	Cut bool `json:",omitempty"`
+	// Given digests its arguments, and Digest all of it.
+	Given, Digest uint64
+	// Near is the code that it decides by, and Far the rest that it reaches, as positions in Code.
+	Near, Far []int `json:",omitempty"`
+}
+
+// Code is a function or a constant, with a digest that leaves out comments and layout.
+type Code struct {
+	Name, Path string
+	Line       int
+	Digest     uint64
+}
+
+// Chain returns the steps of the policy that has a digest.
+func (e *Evidence) Chain(digest uint64) (links []*Link) {
+	for _, at := range e.Chains[digest] {
+		links = append(links, &e.Links[at])
+	}
+	return links
+}
+
+// ReadEvidence reads the evidence of an outline. It returns nil if there is none.
+func ReadEvidence(text string) *Evidence {
+	e := &Evidence{}
+	if json.Unmarshal([]byte(text), e) != nil {
+		return nil
+	}
+	return e
+}
+
+// witnessed is the stored evidence, with the digest of each route's policy in the order of All.
+type witnessed struct {
+	Evidence
+	Policies []uint64
+}
+
+const evidenceFacts analysis.Kind[witnessed] = "route_evidence"
+
+// witness gathers the evidence while routes are traced.
+type witness struct {
+	witnessed
+	links   map[string]int
+	code    map[*policy.Piece]int
+	reaches map[*policy.Piece]reached
+}
+
+type reached struct {
+	near  map[*policy.Piece]bool
+	whole bool
+}
+
+func newWitness() *witness {
+	w := &witness{links: map[string]int{}, code: map[*policy.Piece]int{}, reaches: map[*policy.Piece]reached{}}
+	w.Chains = map[uint64][]int{}
+	return w
+}
+
+// Spelling returns a step's name without the spaces, quotes and commas that a formatter may change.
+func Spelling(name string) string {
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune(" \t\r\n'\"`,", c) {
+			return -1
+		}
+		return c
+	}, name)
+}
+
+// link records a step, and returns its position in Links.
+func (w *witness) link(s *Step, b *policy.Basis, decides bool) int {
+	if s.Kind != Check { // a check's name may be its text, which Given covers
+		b.Given ^= xxh3.HashString(strings.ReplaceAll(Spelling(s.Name), "…", "") + strconv.FormatBool(s.Uncertain != ""))
+	}
+	head := fmt.Sprint(s.Kind, s.Effect, s.Requires, b.Given)
+	known := fmt.Sprint(head, s.Name, decides, s.stops)
+	for _, root := range b.Roots {
+		known += fmt.Sprintf("%p", root)
+	}
+	if at, ok := w.links[known]; ok {
+		return at
+	}
+	l := Link{Kind: s.Kind, Name: s.Name, Effect: s.Effect, Requires: s.Requires, Decides: decides || s.Effect != passes || s.stops, Given: b.Given, Digest: xxh3.HashString(head)}
+	near := map[*policy.Piece]bool{}
+	for _, root := range b.Roots {
+		r, ok := w.reaches[root]
+		if !ok {
+			r.near, r.whole = b.Reach(root)
+			w.reaches[root] = r
+		}
+		l.Cut = l.Cut || !r.whole
+		for p, is := range r.near {
+			near[p] = near[p] || is
+		}
+	}
+	for _, p := range policy.Sorted(near) {
+		if l.Digest += xxh3.HashStringSeed(ir.LastSegment(p.Name), p.Digest); p.Name == "" {
+			continue
+		}
+		at, ok := w.code[p]
+		if !ok {
+			at, w.code[p] = len(w.Code), len(w.Code)
+			w.Code = append(w.Code, Code{p.Name, p.Path, p.Line, p.Digest})
+		}
+		if near[p] {
+			l.Near = append(l.Near, at)
+		} else {
+			l.Far = append(l.Far, at)
+		}
+	}
+	w.links[known], w.Links = len(w.Links), append(w.Links, l)
+	return len(w.Links) - 1
+}
+
+// store digests each route's policy, and emits the evidence.
+func (w *witness) store(pass *analysis.Pass, traces []Trace) {
+	for _, t := range traces {
+		digest, steps := xxh3.HashString(t.Verdict), []int{}
+		for _, s := range t.Steps {
+			if s.Kind != Handler {
+				digest, steps = xxh3.HashStringSeed(strconv.FormatUint(w.Links[s.link].Digest, 16), digest), append(steps, s.link)
+			}
+		}
+		w.Policies, w.Chains[digest] = append(w.Policies, digest), steps
+	}
+	if len(traces) > 0 {
+		evidenceFacts.Emit(pass, w.witnessed)
+	}
+}
+
+// basis starts the basis of one of a route's steps.
+func (t *tracer) basis(r *wiring.Route) *policy.Basis {
+	b := &policy.Basis{Pieces: t.pieces, Wrapped: []*ir.Decl{r.Handler.Fn.Decl}}
+	for _, l := range r.Layers {
+		b.Wrapped = append(b.Wrapped, l.Code.Fn.Decl)
+	}
+	return b
+}
+
+// linkLayer records a layer with its code, its class and its arguments.
+func (t *tracer) linkLayer(r *wiring.Route, l *wiring.Layer, s *Step) int {
+	b := t.basis(r)
+	decides := t.gather(b, l)
+	return t.witness.link(s, b, decides)
+}
+
+// gather adds a layer to a basis, and reports whether it may bear on who gets through.
+func (t *tracer) gather(b *policy.Basis, l *wiring.Layer) (decides bool) {
+	fault.Bound()
+	fn := l.Code.Fn
+	b.Wrapped = slices.DeleteFunc(b.Wrapped, func(d *ir.Decl) bool { return d == fn.Decl })
+	given := slices.Concat([]eval.Value{fn, l.Skips}, l.Code.Args)
+	if l.Call != nil {
+		given = append(given, l.Call.Args...)
+		for _, e := range l.Call.Named {
+			given = append(given, e.Key, e.Value)
+		}
+	}
+	for _, v := range given {
+		b.Value(v)
+	}
+	if fn.Kind == eval.Func && fn.Decl.Kind == ir.Method {
+		b.Class(fn.Decl.Class())
+	}
+	if name, _, _ := strings.Cut(cmp.Or(l.Means, l.Name), ":"); fn.Kind != eval.Func || fn.Decl.Kind == ir.Method {
+		classes, _ := t.scan.M.Resolver().Namesakes(t.scan.Framework.Language, ir.LastSegment(name))
+		for _, d := range slices.Concat(classes, t.scan.M.Resolver().Find(t.scan.Framework.Language, name)) {
+			if d.Kind.IsType() && policy.Names([]string{name}, d.Qualified) && !t.judge.IsTest(d.File.Path) {
+				b.Class(d)
+			}
+		}
+	}
+	for _, one := range slices.Concat(l.Either...) {
+		t.gather(b, one)
+	}
+	return fn.Kind != eval.Func || t.judge.Concerns(fn.Decl)
+}
