@@ -191,7 +191,7 @@ func track(index analysis.Index) (all []analysis.Tracked) {
 		if err != nil {
 			panic(err)
 		}
-		policies, all = w.Policies, append(all, analysis.Tracked{Kind: analysis.Evidence, State: string(text)})
+		policies, all = w.Policies, append(all, analysis.Witness(string(text)))
 	}
 	for i, t := range Traces(index) {
 		name := t.Name()
