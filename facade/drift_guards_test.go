@@ -76,7 +76,7 @@ func TestDriftReportTracesAPolicyToItsCause(t *testing.T) {
 			p.must("reindex", nil)
 			for _, from := range []string{"HEAD", "rev-0001"} {
 				r := p.must("drift_report", args{"from": from, "kind": "policy"})
-				alerts, _ := r["result"].(map[string]any)["alerts"].([]any)
+				alerts, _ := r.Result["alerts"].([]any)
 				if len(r.facts()) != c.changes || len(alerts) != min(len(c.alerts), 1) {
 					t.Fatalf("from %s: %d changes, and the alerts %v", from, len(r.facts()), alerts)
 				}

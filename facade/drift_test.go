@@ -239,13 +239,13 @@ Route::post('/mail', [Mailer::class, 'send'])->middleware('auth');
 	p.replace("routes/web.php", "Route::post('/queue', [Queue::class, 'send'])->middleware('auth');\n", "")
 	p.replace("routes/web.php", "->middleware('auth')", "")
 	facts := p.wantChanges(args{"from": "HEAD"}, "signature POST /mail, removed POST /queue, removed POST /queue, body routes/web.php").facts()
-	if facts[0]["kind"] != "policy" || facts[0]["alert"] != "the route lost its guard" || facts[1]["alert"] != nil || facts[2]["alert"] != nil {
+	if facts[0]["kind"] != "policy" || facts[0]["alert"] != "the route lost its guard: the guard auth no longer runs" || facts[1]["alert"] != nil || facts[2]["alert"] != nil {
 		t.Errorf("only a route that is still there has lost its guard: %v", facts)
 	}
 	p.replace("routes/web.php", "'send'])", "'send'])->middleware('tenant')")
 	gittest.Commit(t, p.root)
 	p.replace("routes/web.php", "->middleware('tenant')", "")
-	if r := p.must("drift_report", args{"from": "HEAD"}); r.facts()[0]["alert"] != "the route lost a step that may have guarded it" {
+	if r := p.must("drift_report", args{"from": "HEAD"}); r.facts()[0]["alert"] != "the route may have been guarded, and is now open: the middleware tenant no longer runs" {
 		t.Error(r)
 	}
 }

@@ -112,7 +112,7 @@ func (v *View) track() map[string]*change.Outline {
 			continue
 		}
 		o := &change.Outline{}
-		if fault := Guarded("the "+a.Name+" analysis", func() { o = change.OfTracked(a.Track(v)) }); fault != "" {
+		if fault := Guarded("the "+a.Name+" analysis", func() { o = change.OfTracked(a.Track(v)).Sealed() }); fault != "" {
 			o.Doubt = fault
 		}
 		for _, fault := range Faults.Under(v, a.Name) {

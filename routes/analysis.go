@@ -211,7 +211,8 @@ func track(index analysis.Index) (all []analysis.Tracked) {
 		}
 		all = append(all,
 			analysis.Tracked{Kind: "route", Name: name, State: t.Handler, Path: t.Path, Line: t.Line, Doubt: doubt},
-			analysis.Tracked{Kind: "policy", Name: name, State: policy, Digest: policies[i], Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt})
+			analysis.Tracked{Kind: "policy", Name: name, State: policy, Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt},
+			analysis.Seal(policies[i]))
 	}
 	return all
 }

@@ -26,8 +26,8 @@ type tracer struct {
 	scan     *wiring.Scan
 	judge    *policy.Judge
 	settings *corpus.Routes
-	witness *witness
-	pieces *policy.Pieces
+	witness  *witness
+	pieces   *policy.Pieces
 	// fresh is the state of a request that has just come in, and state that of the one being traced.
 	fresh, state *policy.State
 }

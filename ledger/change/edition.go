@@ -26,7 +26,7 @@ func Current() Editions {
 		{Kind: "column"},
 
 		{Kind: "route"},
-		{Kind: "policy"},
+		{Kind: "policy", Digest: 1},
 	}
 }
 

@@ -37,6 +37,8 @@ type driftStep struct {
 	before, after *ledger.View
 	revision      string
 	seeding       bool
+	// evidence is read when the first policy is judged.
+	evidence *policyEvidence
 	// order is the step's place in a history.
 	order int
 }

@@ -250,7 +250,9 @@ func (ps *Pieces) Reach(root *Piece) (near map[*Piece]bool, whole bool) {
 }
 
 // Concerns reports whether a function is seen to read credentials or to refuse.
-func (j *Judge) Concerns(d *ir.Decl) bool { return j.weight(d, deepestReach)&(testsCaller|mayRefuse) != 0 }
+func (j *Judge) Concerns(d *ir.Decl) bool {
+	return j.weight(d, deepestReach)&(testsCaller|mayRefuse) != 0
+}
 
 // Class adds a class's data. If it extends another, which may call any of its methods, it adds those too.
 func (b *Basis) Class(class *ir.Decl) {
