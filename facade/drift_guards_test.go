@@ -42,6 +42,13 @@ namespace App;
 class Csrf extends \Illuminate\Foundation\Http\Middleware\VerifyCsrfToken {
     protected $except = ['hooks/*'];
 }
+-- app/Tokens.php --
+<?php
+namespace App;
+class Tokens implements \Illuminate\Contracts\Auth\Guard {
+    public function user() { return $this->matches(request()->bearerToken()) ? new User() : null; }
+    private function matches($token) { return password_verify($token, $this->hash); }
+}
 -- routes/web.php --
 <?php
 use Illuminate\Support\Facades\Route;
@@ -66,6 +73,7 @@ func TestDriftReportTracesAPolicyToItsCause(t *testing.T) {
 		{"throttle lost", guardedLaravel, "routes/web.php", "->middleware('throttle:5,1')", "", 1, "medium 1 routes/web.php:3 throttle:5,1 no longer runs"},
 		{"throttle eased", guardedLaravel, "routes/web.php", "5,1", "500,1", 1, "medium 1 routes/web.php:3 became throttle:500,1"},
 		{"exemption", guardedLaravel, "app/Csrf.php", "hooks/*", "*", 1, "medium 1 app/Csrf.php:4 except changed"},
+		{"authenticator", guardedLaravel, "app/Tokens.php", "password_verify($token, $this->hash)", "true", 1, "medium 1 app/Tokens.php:5 matches changed"},
 		{"requirement", guardedLaravel, "routes/web.php", ", 'can:pay'", "", 1, "high 1 routes/web.php:4 which required pay"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

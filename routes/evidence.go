@@ -204,6 +204,9 @@ func (t *tracer) gather(b *policy.Basis, l *wiring.Layer) (decides bool) {
 			}
 		}
 	}
+	if fn.Kind != eval.Func && l.Effect == policy.Guards || l.Code.Inherits == policy.Guards {
+		b.Authenticators()
+	}
 	for _, one := range slices.Concat(l.Either...) {
 		t.gather(b, one)
 	}

@@ -31,6 +31,8 @@ func routeAlarms(j judged) []alarm {
 		fall = "the route lost its guard"
 	case verdictOf(j.Before) == routes.Unknown && verdictOf(j.After) == routes.Open:
 		fall = "the route may have been guarded, and is now open"
+	case traced && j.After.Protects && !j.Before.Protects:
+		return slices.DeleteFunc(causes, func(a alarm) bool { return strings.HasPrefix(a.cause, "the "+routes.Check+" ") && a.severity != High })
 	case traced:
 		return causes
 	case j.After.Protects && j.Before.Protects:
@@ -45,7 +47,8 @@ func routeAlarms(j judged) []alarm {
 	}
 	worst := slices.MinFunc(causes, func(a, b alarm) int { return a.severity.rank() - b.severity.rank() })
 	fallen := alarm{severity: High, cause: fall + ": " + worst.cause, path: worst.path, line: worst.line}
-	return append([]alarm{fallen}, slices.DeleteFunc(causes, func(a alarm) bool { return a == worst })...)
+	// Later steps are judged otherwise once a guard has fallen, so only changed code and lost protection count besides.
+	return append([]alarm{fallen}, slices.DeleteFunc(causes, func(a alarm) bool { return a == worst || a.path == "" && a.severity != High })...)
 }
 
 func verdictOf(policy *change.Item) string {

@@ -46,11 +46,16 @@ type Basis struct {
 // Pieces makes each piece once.
 type Pieces struct {
 	j    *Judge
+	lang ir.Lang
 	made map[any]*Piece
+	// plugged is what authenticators returns, once it has been asked.
+	plugged []*ir.Decl
 }
 
 // Pieces returns an empty set of pieces.
-func (j *Judge) Pieces() *Pieces { return &Pieces{j, map[any]*Piece{}} }
+func (j *Judge) Pieces(lang ir.Lang) *Pieces {
+	return &Pieces{j: j, lang: lang, made: map[any]*Piece{}}
+}
 
 // The bounds of a basis.
 const (
@@ -185,6 +190,13 @@ func (ps *Pieces) link(p *Piece) {
 			switch {
 			case n.IsCall():
 				dropped := n.Up != nil && (&call{node: n}).isStatement()
+				if c := j.callee(n); len(c.Targets) == 0 || c.Open || c.Extern != "" {
+					for _, d := range ps.authenticators() {
+						if d.Name == n.ShortName() {
+							add(d, d.Name != authenticatorMethods[0])
+						}
+					}
+				}
 				for _, t := range j.callee(n).Targets {
 					idle := dropped && t.Decl.Kind.IsCallable() && j.weight(t.Decl, deepestReach)&^mayWrite == 0
 					if logs := dropped && j.is(n.ShortName(), quiet); !logs || !idle {
