@@ -59,7 +59,7 @@ func (j *Judge) Pieces(lang ir.Lang) *Pieces {
 
 // The bounds of a basis.
 const (
-	nearestCalls = 4    // calls from a step within which code counts as deciding
+	nearestFiles = 3    // moves from one file to another within which code counts as deciding
 	mostPieces   = 1500 // pieces that are followed from one root
 	deepestValue = 5
 )
@@ -238,17 +238,23 @@ func (ps *Pieces) link(p *Piece) {
 func (ps *Pieces) Reach(root *Piece) (near map[*Piece]bool, whole bool) {
 	near = map[*Piece]bool{root: true}
 	all := []*Piece{root}
-	for from, depth := 0, 0; depth < nearestCalls; depth++ {
-		level := all[from:]
-		from = len(all)
-		for _, p := range level {
+	level := []*Piece{root}
+	for depth := 0; depth <= nearestFiles; depth++ {
+		var next []*Piece
+		for i := 0; i < len(level); i++ {
+			p := level[i]
 			ps.link(p)
 			for _, u := range p.uses {
-				if !u.aside && !near[u.to] {
-					near[u.to], all = true, append(all, u.to)
+				switch {
+				case u.aside || near[u.to]:
+				case u.to.Path == p.Path:
+					near[u.to], all, level = true, append(all, u.to), append(level, u.to)
+				case depth < nearestFiles:
+					near[u.to], all, next = true, append(all, u.to), append(next, u.to)
 				}
 			}
 		}
+		level = next
 	}
 	for i := 0; i < len(all) && i < mostPieces; i++ {
 		ps.link(all[i])
