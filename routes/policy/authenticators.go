@@ -16,7 +16,7 @@ var (
 		"loadUserByUsername", "loadUserByIdentifier", "get_user", "authenticate_credentials", "voteOnAttribute",
 	}
 	// authenticatorWords are found in the name of a type that one extends or implements.
-	authenticatorWords = [...]string{"Guard", "UserProvider", "UserDetailsService", "Authenticat", "ModelBackend", "BaseBackend", "RemoteUserBackend", "PassportStrategy", "Voter"}
+	authenticatorWords = [...]string{"Guard", "UserProvider", "UserDetailsService", "Authenticat", "ModelBackend", "BaseBackend", "RemoteUserBackend", "Strategy", "Voter"}
 )
 
 // authenticators lists the methods by which the corpus's authenticators are called.
