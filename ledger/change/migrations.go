@@ -1,0 +1,170 @@
+package change
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sworn-index/sworn/internal/analysis"
+	"github.com/sworn-index/sworn/internal/graph"
+)
+
+// Step is a step of a migration that only the newer state has.
+type Step struct {
+	analysis.Detail
+	Migration *Item
+	// Of is the table or column of the older state that it changes, if that is known.
+	Of *Item
+}
+
+// fate is what the new migrations did to a table or column of the older state.
+type fate struct {
+	table, column string
+	// by is the step that dropped it, or else the last that renamed it.
+	by      *Step
+	dropped bool
+}
+
+// NewSteps lists the steps that the migrations of an analysis have gained, in the order in which they run.
+// Those that change only what other new steps made are left out.
+func NewSteps(f File) []*Step {
+	old, now := itemsOf(f.Before), itemsOf(f.After)
+	steps, _ := follow(old, now, identify(old, now))
+	return steps
+}
+
+// gainedSteps lists the steps that no older migration had. A migration that only moved, or got another name, has none.
+func gainedSteps(old, now []*Item) (steps []*Step) {
+	type known struct{ file, kind, subject, text string }
+	keyOf := func(it *Item, d analysis.Detail) known { return known{path.Base(it.Path), d.Kind, d.Subject(), d.Text} }
+	m := &matcher{old: ofKind(old, "migration"), now: ofKind(now, "migration")}
+	same := func(_, _ *Item) bool { return true }
+	m.pair(false, func(it *Item) key { return key{name: it.Path, signature: it.Signature} }, same)
+	m.pair(false, func(it *Item) key { return key{signature: it.Signature} }, same)
+	had := map[known]int{}
+	for _, it := range m.old {
+		for _, d := range it.Details {
+			if d.Kind != analysis.Creates {
+				had[keyOf(it, d)]++
+			}
+		}
+	}
+	for _, it := range m.now {
+		for _, d := range it.Details {
+			if had[keyOf(it, d)]--; had[keyOf(it, d)] < 0 && it.shape != standby {
+				steps = append(steps, &Step{Detail: d, Migration: it})
+			}
+		}
+	}
+	return steps
+}
+
+func ofKind(items []*Item, kind string) []*Item {
+	return slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return it.Kind != kind })
+}
+
+// follow takes the older state's tables and columns through the new steps.
+func follow(old, now []*Item, ids map[*Item]identity) (steps []*Step, fates map[*Item]*fate) {
+	if slices.ContainsFunc(old, (*Item).LacksDetails) { // it is not known which migrations that revision had
+		return nil, nil
+	}
+	fates = map[*Item]*fate{}
+	scopes, table := map[string]bool{}, ""
+	for _, it := range old { // a table's columns follow it
+		switch it.Kind {
+		case "table":
+			table = ids[it].name
+			fates[it], scopes[it.Local] = &fate{table: table}, true
+		case "column":
+			fates[it] = &fate{table: table, column: strings.TrimPrefix(ids[it].name, table+".")}
+		}
+	}
+	gone := map[*Item]bool{}
+	for _, step := range gainedSteps(old, now) {
+		scope := strings.TrimPrefix(step.Migration.Local, analysis.MigrationsOf)
+		for _, it := range old {
+			f := fates[it]
+			if f == nil || gone[it] || f.table != step.Name || step.Part != "" && f.column != step.Part || scopes[scope] && it.Local != scope {
+				continue
+			}
+			if f.column == step.Part {
+				step.Of = it
+			}
+			switch {
+			case step.Kind == analysis.Creates: // history was rewritten, so the later steps are about another table
+				gone[it] = true
+			case step.Kind == analysis.Drops:
+				f.by, f.dropped, gone[it] = step, true, true
+			case step.Kind == analysis.Renames && step.Part != "":
+				f.by, f.column = step, step.Text
+			case step.Kind == analysis.Renames && f.column == "":
+				f.by, f.table = step, step.Text
+			case step.Kind == analysis.Renames:
+				f.table = step.Text
+			}
+		}
+		if step.Kind != analysis.Creates && (step.Of != nil || step.Name == "") {
+			steps = append(steps, step)
+		}
+	}
+	return steps, fates
+}
+
+// matchMigrated pairs what the new migrations renamed. It takes out and returns what they dropped, with
+// its data: a column that is dropped and added again is a removal and an addition.
+func (m *matcher) matchMigrated(ids map[*Item]identity) (dropped []*Item) {
+	_, fates := follow(m.old, m.now, ids)
+	m.causes = map[*Item]*Step{}
+	m.old = slices.DeleteFunc(m.old, func(it *Item) bool {
+		f := fates[it]
+		if f == nil {
+			return false
+		}
+		if f.dropped {
+			if m.causes[it] = f.by; f.by.Of == nil || !f.by.Of.HoldsData() {
+				return false
+			}
+			dropped = append(dropped, it)
+			return true
+		}
+		name := analysis.Detail{Name: f.table, Part: f.column}.Subject()
+		if name == ids[it].name {
+			return false
+		}
+		i := slices.IndexFunc(m.now, func(other *Item) bool { return other.Kind == it.Kind && other.Local == it.Local && ids[other].name == name })
+		if i < 0 {
+			return false
+		}
+		if f.by != nil {
+			m.changes = append(m.changes, Change{What: Renamed, Before: it, After: m.now[i]})
+			m.causes[m.now[i]] = f.by
+		}
+		m.edited(it, m.now[i])
+		m.now = slices.Delete(m.now, i, i+1)
+		return true
+	})
+	return dropped
+}
+
+// HoldsData reports whether a table is no view, or a column is not computed.
+func (it *Item) HoldsData() bool {
+	return !slices.ContainsFunc(it.Details, func(d analysis.Detail) bool { return d.Kind == "view" || d.Kind == "generated" })
+}
+
+// placeAt puts a removal or a stated rename at the step that made it.
+func (c *Change) placeAt(step *Step) {
+	if step == nil || c.What != Removed && (c.What != Renamed || step.Kind != analysis.Renames) {
+		return
+	}
+	placed := *c.Item()
+	placed.Path, placed.Line = step.Migration.Path, cmp.Or(step.Line, step.Migration.Line)
+	if c.After != nil {
+		c.After = &placed
+	} else {
+		c.Before = &placed
+	}
+	if step.Doubt != "" {
+		c.Doubt = c.Doubt.Weaker(graph.Plausible.Because(step.Doubt))
+	}
+}
