@@ -72,7 +72,9 @@ func describe(v reflect.Value, except ...string) string {
 		if name, ok := v.Interface().(catalog.Name); ok && except == nil {
 			return name.String()
 		}
-		eachField(v, except, func(label string, field reflect.Value) { parts = append(parts, strings.TrimSpace(label+" "+describe(field))) })
+		eachField(v, except, func(label string, field reflect.Value) {
+			parts = append(parts, strings.TrimSpace(label+" "+describe(field)))
+		})
 		return strings.Join(parts, ", ")
 	default:
 		return strings.Join(strings.Fields(fmt.Sprint(v.Interface())), " ")
@@ -81,6 +83,11 @@ func describe(v reflect.Value, except ...string) string {
 
 func tableDetails(t *catalog.Table) []analysis.Detail {
 	return append(detailsOf(t, "Name", "Columns"), analysis.Detail{Kind: analysis.ColumnOrder, Text: strings.Join(t.ColumnNames(), "\n")})
+}
+
+// columnDetails always has the type, even that of a view's column which is not known.
+func columnDetails(c *catalog.Column) []analysis.Detail {
+	return append(detailsOf(c, "Name", "Type"), analysis.Detail{Kind: "type", Text: describe(reflect.ValueOf(c.Type))})
 }
 
 // trackObjects lists all that a catalog holds beside its tables: functions, types, sequences, extensions and so on.

@@ -50,6 +50,7 @@ func whole(pass *analysis.Pass) {
 	for _, p := range plans(pass.Resolver, pass.Settings) {
 		replayed := p.Replay(pass.Resolver)
 		emitBuilt(pass, p, replayed)
+		emitMigrations(pass, p, replayed)
 		c := replayed.Catalog
 		complete := replayed.Whole && (len(c.Tables) > 0 || len(c.Doubts) == 0)
 		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(pass.Resolver, p, complete), Catalog: c}
@@ -75,6 +76,9 @@ func whole(pass *analysis.Pass) {
 	}
 }
 
+// amongTests is added to the rank of a source that is not shipped.
+const amongTests = 4
+
 // rank orders sources by how likely each is to be the project's own schema.
 func rank(r *resolve.Resolver, p *migrate.Plan, complete bool) int {
 	rank := slices.Index([]migrate.Kind{migrate.Migrations, migrate.Snapshot, migrate.Export}, p.Kind)
@@ -82,7 +86,7 @@ func rank(r *resolve.Resolver, p *migrate.Plan, complete bool) int {
 		rank = 3
 	}
 	if !slices.ContainsFunc(p.Steps, func(step migrate.Step) bool { return shipped.Is(r.Marked, step.Path) }) {
-		rank += 4
+		rank += amongTests
 	}
 	return rank
 }

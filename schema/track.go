@@ -32,12 +32,13 @@ func export(index analysis.Index, row func(any)) {
 	}
 }
 
-// track lists the tables and columns of all sources, those that are not the best on standby.
+// track lists the migrations, tables, columns and other objects of all sources, those that are not the best on standby.
 // A name carries its source only when another of the best has the table.
 func track(index analysis.Index) (tracked []analysis.Tracked) {
 	all := Sources(index)
-	best := Best(all)
+	best, steps := Best(all), migrations.All(index)
 	for _, s := range all {
+		tracked = append(tracked, trackMigrations(s, steps, slices.Contains(best, s))...)
 		first := len(tracked)
 		for _, t := range s.Catalog.Tables {
 			suffix := ""
@@ -48,11 +49,12 @@ func track(index analysis.Index) (tracked []analysis.Tracked) {
 			if t.Doubt != nil {
 				doubt = t.Doubt.Reason
 			}
-			tracked = append(tracked, analysis.Tracked{Kind: "table", Name: t.String() + suffix, State: tableState(t), Path: t.Changed.Path, Line: t.Changed.Line, Doubt: doubt})
+			tracked = append(tracked, analysis.Tracked{Kind: "table", Name: t.String() + suffix, State: tableState(t), Path: t.Changed.Path, Line: t.Changed.Line, Doubt: doubt, Details: tableDetails(t)})
 			for _, c := range t.Columns {
-				tracked = append(tracked, analysis.Tracked{Kind: "column", Name: t.String() + "." + c.Name + suffix, State: c.Describe(), Path: c.At.Path, Line: c.At.Line, Doubt: doubt})
+				tracked = append(tracked, analysis.Tracked{Kind: "column", Name: t.String() + "." + c.Name + suffix, State: c.Describe(), Path: c.At.Path, Line: c.At.Line, Doubt: doubt, Details: columnDetails(c)})
 			}
 		}
+		tracked = append(tracked, trackObjects(s)...)
 		for i := first; i < len(tracked); i++ {
 			tracked[i].Scope, tracked[i].Standby = cmp.Or(s.Path, "."), !slices.Contains(best, s)
 		}
@@ -60,7 +62,7 @@ func track(index analysis.Index) (tracked []analysis.Tracked) {
 	return tracked
 }
 
-// tableState describes what a table has beside its columns.
+// tableState sums up what a table has beside its columns. Older revisions kept nothing else, so its wording must stay.
 func tableState(t *catalog.Table) string {
 	if t.View != nil {
 		return "view as " + t.View.Query

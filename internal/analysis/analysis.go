@@ -57,8 +57,10 @@ type Tracked struct {
 	Standby bool
 	// State describes it; when that differs between revisions, it has changed.
 	State string
-	Path  string
-	Line  int
+	// Details are its parts, which are compared one by one.
+	Details []Detail
+	Path    string
+	Line    int
 	// Protects is set on a policy that guards its route.
 	Protects bool
 	// Doubt says why it may not be as described, which makes its changes derived.

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type Change struct {
 	What          What
 	Before, After *Item
 	Doubt         *graph.Doubt
+	// Steps are those that a migration gained, or the one that dropped or renamed a table or column.
+	Steps []*Step
 }
 
 // Item returns the item as it is, or else as it was.
@@ -46,7 +49,7 @@ type File struct {
 // Compare finds the changes in some files, in a fixed order.
 func Compare(files []File) []Change {
 	all := &matcher{}
-	doubts := map[*Item]string{}
+	doubts, steps := map[*Item]string{}, map[*Item][]*Step{}
 	for _, f := range files {
 		if f.Path == EditionsPath {
 			continue
@@ -59,6 +62,7 @@ func Compare(files []File) []Change {
 		}
 		if IsAnalysis(f.Path) {
 			m.matchTracked()
+			maps.Copy(steps, m.steps)
 		} else {
 			m.matchInPlace()
 		}
@@ -79,6 +83,7 @@ func Compare(files []File) []Change {
 				c.Doubt = c.Doubt.Weaker(graph.Plausible.Because(it.Doubt + doubts[it]))
 			}
 		}
+		c.explain(steps[c.Item()])
 	}
 	return all.changes
 }
@@ -108,6 +113,8 @@ func itemsOf(o *Outline) []*Item {
 type matcher struct {
 	old, now []*Item
 	changes  []Change
+	// steps holds the Steps of each item's changes.
+	steps map[*Item][]*Step
 }
 
 // key is what paired items share. With the zero key an item takes no part.
@@ -145,7 +152,7 @@ func (m *matcher) pair(only bool, keyOf func(*Item) key, accept func(before, aft
 // edited notes how one item changed, if it did.
 func (m *matcher) edited(before, after *Item) bool {
 	switch {
-	case before.Signature != after.Signature || before.SymbolKind != after.SymbolKind || before.Protects != after.Protects:
+	case before.Signature != after.Signature || before.SymbolKind != after.SymbolKind || before.Protects != after.Protects || len(Differences(before, after)) > 0:
 		m.changes = append(m.changes, Change{What: Signature, Before: before, After: after})
 	case before.body != after.body:
 		m.changes = append(m.changes, Change{What: Body, Before: before, After: after})

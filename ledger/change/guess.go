@@ -24,13 +24,16 @@ func (m *matcher) guess() {
 	linked := map[scope]bool{}
 	offer := func(grade graph.Grade, reason string) func(before, after *Item) bool {
 		return func(before, after *Item) bool {
+			if before.Kind != Symbol && before.Name == after.Name { // dropped and made again
+				return true
+			}
 			what := Renamed
 			if before.Kind == Symbol && before.Short() == after.Short() {
 				what = Moved
 			}
 			// The members of a renamed class need no guess of their own.
 			if linked[scope{before.Path, before.Local}] = true; what == Renamed || !linked[scope{before.Path, before.owner()}] {
-				m.changes = append(m.changes, Change{what, before, after, grade.Because(reason)})
+				m.changes = append(m.changes, Change{What: what, Before: before, After: after, Doubt: grade.Because(reason)})
 			}
 			return true
 		}

@@ -26,14 +26,6 @@ type fate struct {
 	dropped bool
 }
 
-// NewSteps lists the steps that the migrations of an analysis have gained, in the order in which they run.
-// Those that change only what other new steps made are left out.
-func NewSteps(f File) []*Step {
-	old, now := itemsOf(f.Before), itemsOf(f.After)
-	steps, _ := follow(old, now, identify(old, now))
-	return steps
-}
-
 // gainedSteps lists the steps that no older migration had. A migration that only moved, or got another name, has none.
 func gainedSteps(old, now []*Item) (steps []*Step) {
 	type known struct{ file, kind, subject, text string }
@@ -64,7 +56,7 @@ func ofKind(items []*Item, kind string) []*Item {
 	return slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return it.Kind != kind })
 }
 
-// follow takes the older state's tables and columns through the new steps.
+// follow takes the older state's tables and columns through the new steps. It leaves out the steps that change only what other new ones made.
 func follow(old, now []*Item, ids map[*Item]identity) (steps []*Step, fates map[*Item]*fate) {
 	if slices.ContainsFunc(old, (*Item).LacksDetails) { // it is not known which migrations that revision had
 		return nil, nil
@@ -114,15 +106,18 @@ func follow(old, now []*Item, ids map[*Item]identity) (steps []*Step, fates map[
 // matchMigrated pairs what the new migrations renamed. It takes out and returns what they dropped, with
 // its data: a column that is dropped and added again is a removal and an addition.
 func (m *matcher) matchMigrated(ids map[*Item]identity) (dropped []*Item) {
-	_, fates := follow(m.old, m.now, ids)
-	m.causes = map[*Item]*Step{}
+	steps, fates := follow(m.old, m.now, ids)
+	m.steps = map[*Item][]*Step{}
+	for _, step := range steps {
+		m.steps[step.Migration] = append(m.steps[step.Migration], step)
+	}
 	m.old = slices.DeleteFunc(m.old, func(it *Item) bool {
 		f := fates[it]
 		if f == nil {
 			return false
 		}
 		if f.dropped {
-			if m.causes[it] = f.by; f.by.Of == nil || !f.by.Of.HoldsData() {
+			if m.steps[it] = []*Step{f.by}; f.by.Of == nil || !f.by.Of.HoldsData() {
 				return false
 			}
 			dropped = append(dropped, it)
@@ -132,13 +127,15 @@ func (m *matcher) matchMigrated(ids map[*Item]identity) (dropped []*Item) {
 		if name == ids[it].name {
 			return false
 		}
-		i := slices.IndexFunc(m.now, func(other *Item) bool { return other.Kind == it.Kind && other.Local == it.Local && ids[other].name == name })
+		i := slices.IndexFunc(m.now, func(other *Item) bool {
+			return other.Kind == it.Kind && other.Local == it.Local && ids[other].name == name
+		})
 		if i < 0 {
 			return false
 		}
 		if f.by != nil {
 			m.changes = append(m.changes, Change{What: Renamed, Before: it, After: m.now[i]})
-			m.causes[m.now[i]] = f.by
+			m.steps[m.now[i]] = []*Step{f.by}
 		}
 		m.edited(it, m.now[i])
 		m.now = slices.Delete(m.now, i, i+1)
@@ -152,12 +149,12 @@ func (it *Item) HoldsData() bool {
 	return !slices.ContainsFunc(it.Details, func(d analysis.Detail) bool { return d.Kind == "view" || d.Kind == "generated" })
 }
 
-// placeAt puts a removal or a stated rename at the step that made it.
-func (c *Change) placeAt(step *Step) {
-	if step == nil || c.What != Removed && (c.What != Renamed || step.Kind != analysis.Renames) {
+// explain gives a change its steps, and puts a removal or a stated rename at the step that made it.
+func (c *Change) explain(steps []*Step) {
+	if c.Steps = steps; len(steps) == 0 || c.Item().Kind == "migration" || c.What != Removed && c.What != Renamed {
 		return
 	}
-	placed := *c.Item()
+	step, placed := steps[0], *c.Item()
 	placed.Path, placed.Line = step.Migration.Path, cmp.Or(step.Line, step.Migration.Line)
 	if c.After != nil {
 		c.After = &placed

@@ -39,6 +39,8 @@ type Item struct {
 	Protects bool
 	// Doubt says why the item may not be as described, or is "".
 	Doubt string
+	// Details are the parts of a table, column or other object of a database, or the steps of a migration.
+	Details []analysis.Detail
 	// Takes is a function's parameters and result, in an outline that was just made from code. The archive does not keep it.
 	Takes *graph.Signature
 	fingerprint
@@ -87,7 +89,7 @@ func OfFile(text []byte, symbols []graph.Symbol) *Outline {
 func OfTracked(tracked []analysis.Tracked) *Outline {
 	o := &Outline{Items: make([]Item, len(tracked))}
 	for i, t := range tracked {
-		o.Items[i] = Item{Kind: t.Kind, Name: t.Name, Local: t.Scope, Signature: t.State, Path: t.Path, Line: max(t.Line, 1), Protects: t.Protects, Doubt: t.Doubt}
+		o.Items[i] = Item{Kind: t.Kind, Name: t.Name, Local: t.Scope, Signature: t.State, Path: t.Path, Line: max(t.Line, 1), Protects: t.Protects, Doubt: t.Doubt, Details: t.Details}
 		if t.Standby {
 			o.Items[i].shape = standby
 		}
@@ -109,7 +111,7 @@ func (o *Outline) Encode() []byte {
 		for _, s := range [...]string{it.Kind, it.SymbolKind, it.Path, string(it.Lang), it.Doubt} {
 			w.String(s)
 		}
-		for _, s := range [...]string{it.Name, it.Local, it.Signature} {
+		for _, s := range [...]string{it.Name, it.Local, it.packed()} {
 			w.Text(s)
 		}
 		w.Len(it.Line)
@@ -132,6 +134,7 @@ func Decode(record []byte) (*Outline, error) {
 			Kind: r.String(), SymbolKind: r.String(), Path: r.String(), Lang: ir.Lang(r.String()), Doubt: r.String(),
 			Name: r.String(), Local: r.String(), Signature: r.String(), Line: int(r.Uint()), Protects: r.Bool(),
 		}
+		it.unpack()
 		it.body, it.shape = r.Hash(), uint32(r.Uint())
 		for i := range it.sketch {
 			it.sketch[i] = uint16(r.Uint())

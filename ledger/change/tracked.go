@@ -31,6 +31,8 @@ func (m *matcher) matchTracked() {
 	}
 	m.old, m.now = slices.DeleteFunc(m.old, idle), slices.DeleteFunc(m.now, idle)
 
+	dropped := m.matchMigrated(ids)
+
 	// A scope that only one side has may be the other side's under a new path, so it keeps no items apart.
 	named := func(it *Item) key {
 		k := key{kind: it.Kind, name: ids[it].name}
@@ -46,6 +48,7 @@ func (m *matcher) matchTracked() {
 			return k
 		})
 	}
+	m.old = append(m.old, dropped...)
 }
 
 // pairNamesakes pairs the items of each key in order. Where some came or went, those that are unchanged pair first.
@@ -72,7 +75,7 @@ func (m *matcher) pairNamesakes(keyOf func(*Item) key) {
 func identify(old, now []*Item) map[*Item]identity {
 	items, scopeAt, known := slices.Concat(old, now), map[string]string{}, map[string]bool{}
 	for _, it := range items {
-		if it.Local != "" {
+		if it.Local != "" && it.Kind != "migration" {
 			scopeAt[it.Path], known[it.Local] = it.Local, true
 		}
 	}

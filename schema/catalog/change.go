@@ -14,6 +14,7 @@ const (
 	DropTable     Action = "drop_table"
 	RenameTable   Action = "rename_table"
 	TruncateTable Action = "truncate_table"
+	DeleteRows    Action = "delete_rows"
 	AddColumn     Action = "add_column"
 	DropColumn    Action = "drop_column"
 	RenameColumn  Action = "rename_column"

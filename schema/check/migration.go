@@ -143,6 +143,25 @@ func (m *Migration) change(change catalog.Change, c *catalog.Catalog) {
 	}
 }
 
+// Narrows reports whether a column's values may be cut or refused when its type changes. SQLite keeps any value in any column.
+func Narrows(d catalog.Dialect, from, to catalog.Type) bool {
+	texts := []string{"tinytext", "text", "mediumtext", "longtext"}
+	was, is := classOf(from), classOf(to)
+	switch {
+	case d == catalog.SQLite || from.Base == "" || widens(from, to):
+		return false
+	case d == catalog.MySQL && slices.Contains(texts, from.Base) && slices.Contains(texts, to.Base):
+		return slices.Index(texts, to.Base) < slices.Index(texts, from.Base)
+	case is == "text" && to.Length == 0 && to.Base != "tinytext", was == "json" && is == "json":
+		return false
+	case was == "moment" && is == "moment":
+		return to.Base == "date" || to.Precision > 0 && to.Precision < from.Precision
+	case integerBits(from.Base) > 0 && integerBits(to.Base) > 0:
+		return to.Unsigned && !from.Unsigned || integerBits(to.Base) <= integerBits(from.Base)
+	}
+	return was != "number" || to.Precision > 0 || to.Base != "numeric" && !strings.HasPrefix(to.Base, "double")
+}
+
 // widens reports whether every value of one type fits another.
 func widens(from, to catalog.Type) bool {
 	switch {

@@ -51,6 +51,10 @@ type Effect struct {
 	Doubt *catalog.Doubt
 	// Data is set on an INSERT, UPDATE or DELETE that can be checked against the catalog as it is now.
 	Data bool
+	// Unsure says why it may not have run, or is "".
+	Unsure string
+	// Copies names the table whose rows it selects into another, if any.
+	Copies catalog.Name
 	// filled is the table that a query made.
 	filled *catalog.Table
 }

@@ -50,7 +50,7 @@ type run struct {
 func (s *Session) execute(statement sqltext.Statement, from origin) {
 	fault.Bound()
 	r := &run{Session: s, origin: from, c: s.Catalog, d: s.Catalog.Dialect}
-	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated, Bound: from.bound}
+	r.effect = Effect{Text: statement.Text, At: from.place(statement.Pos), Generated: from.generated, Bound: from.bound, Unsure: from.unsure}
 	in := cursor(statement.Tokens)
 	defines := in.At(0).Is("create", "alter", "drop", "rename", "truncate") || in.At(0).Is("select") && r.d == catalog.Postgres && in.Has("into") && !r.nested
 	if !s.Trusting {
@@ -80,6 +80,7 @@ func (s *Session) execute(statement sqltext.Statement, from origin) {
 		r.perform(in)
 	}
 	r.noteRoles(in)
+	r.noteRows(in)
 	r.finish()
 }
 

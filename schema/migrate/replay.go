@@ -55,6 +55,8 @@ type Replayed struct {
 	Whole bool
 	// Built holds the statements that stand for calls of a schema builder.
 	Built []ddl.Effect
+	// Records holds what each step did.
+	Records []Record
 }
 
 // Replay runs every step.
@@ -62,7 +64,9 @@ func (p *Plan) Replay(r *resolve.Resolver) Replayed {
 	run := p.start(r, r.Text)
 	out := Replayed{Catalog: run.Catalog}
 	missing := map[catalog.Name]bool{}
+	var recording *recorder
 	run.session.Observe = func(e ddl.Effect) {
+		recording.observe(e)
 		if e.Refusal != nil && e.Refusal.Code == ddl.UnknownTable {
 			missing[e.Refusal.Table] = true
 		}
@@ -71,7 +75,9 @@ func (p *Plan) Replay(r *resolve.Resolver) Replayed {
 		}
 	}
 	for _, step := range p.course(untried, false) {
+		recording = newRecorder(run.Catalog, step)
 		run.take(step)
+		out.Records = append(out.Records, recording.finish())
 	}
 	if c := run.Catalog; p.Foreign != "" {
 		reason := fmt.Sprintf("the SQL is for %s, whose rules are not known, and is read as %s", p.Foreign, c.Dialect.Title())
