@@ -2,6 +2,8 @@ package archive
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/sworn-index/sworn/internal/redact"
@@ -76,25 +78,40 @@ type blanker struct {
 	values  redact.Values
 }
 
+// number returns what stands for a text once it is blanked.
+func (b *blanker) number(text string) string {
+	if b.numbers[text] == 0 {
+		b.numbers[text] = len(b.numbers) + 1
+	}
+	return fmt.Sprint(blankPrefix, b.numbers[text])
+}
+
 // blank reports whether it has changed the outline.
 func (b *blanker) blank(o *change.Outline) (changed bool) {
 	values := func() redact.Values { return b.values }
 	for i := range o.Items {
 		it := &o.Items[i]
 		was := *it
+		it.Details = slices.Clone(it.Details)
 		if it.Signature != "" && b.secret(it.Path) {
 			if it.Kind == change.Symbol {
 				b.values.Learn(strings.ReplaceAll(it.Signature, `"`, `'`))
 			}
-			if b.numbers[it.Signature] == 0 {
-				b.numbers[it.Signature] = len(b.numbers) + 1
+			it.Signature = b.number(it.Signature)
+		}
+		for j := range it.Details {
+			d := &it.Details[j]
+			if d.Text != "" && b.secret(it.Path) {
+				d.Text = b.number(d.Text)
 			}
-			it.Signature = fmt.Sprint(blankPrefix, b.numbers[it.Signature])
+			for _, text := range [...]*string{&d.Name, &d.Part, &d.Text, &d.Doubt} {
+				*text = redact.Conceal(*text, values)
+			}
 		}
 		if it.Kind != change.Symbol {
 			it.Name, it.Signature, it.Doubt = redact.Conceal(it.Name, values), redact.Conceal(it.Signature, values), redact.Conceal(it.Doubt, values)
 		}
-		changed = changed || *it != was
+		changed = changed || !reflect.DeepEqual(*it, was)
 	}
 	return changed
 }

@@ -19,7 +19,9 @@ func schemaAlarms(j judged) (alarms []alarm) {
 	case j.What != change.Signature:
 		return nil
 	}
-	for _, d := range change.Differences(j.Before, j.After) {
+	differences := change.Differences(j.Before, j.After)
+	showDifferences(j.fact, differences)
+	for _, d := range differences {
 		if severity := weighDifference(d, j.Before, j.After); severity != "" {
 			alarms = append(alarms, alarm{severity: severity, cause: d.String(), path: j.fact.Path, line: j.fact.Line})
 		}
@@ -133,12 +135,18 @@ func namesLostColumn(text string, before, after *change.Item) bool {
 	})
 }
 
-// inWords says what changed in a table, column or other object of a database.
-func inWords(c *change.Change) (words []string) {
-	if c.What == change.Signature {
-		for _, d := range change.Differences(c.Before, c.After) {
-			words = append(words, d.String())
-		}
+// showDifferences adds the details that differ to a change whose two signatures read the same.
+func showDifferences(fact *Change, differences []change.Difference) {
+	if fact.Before != fact.After {
+		return
 	}
-	return words
+	show := func(d *analysis.Detail) string {
+		if d == nil {
+			return ""
+		}
+		return "; " + strings.Join(strings.Fields(d.Kind+" "+d.Name+" "+d.Text), " ")
+	}
+	for _, d := range differences {
+		fact.Before, fact.After = fact.Before+show(d.Before), fact.After+show(d.After)
+	}
 }
