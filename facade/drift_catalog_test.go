@@ -67,7 +67,7 @@ func TestDriftReportOfAMigration(t *testing.T) {
 	} {
 		t.Run(c.sql, func(t *testing.T) {
 			p := newProject(t, catalogProject)
-			gittest.Init(t, p.root)
+			gittest.Commit(t, p.root)
 			p.must("reindex", nil)
 			p.write(file, c.sql+";\n")
 			if c.alert != "" {

@@ -66,7 +66,7 @@ func (j judged) alarms() []alarm {
 		return symbolAlarms(j)
 	case "route", "policy":
 		return routeAlarms(j)
-	case "table", "column", "migration":
+	case "table", "column", "object", "migration":
 		return schemaAlarms(j)
 	}
 	return nil

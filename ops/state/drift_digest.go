@@ -47,7 +47,7 @@ func sectionOf(c *Change) int {
 	switch c.Kind {
 	case "route", "policy":
 		return routesSection
-	case "table", "column", "migration":
+	case "table", "column", "object", "migration":
 		return schemaSection
 	}
 	switch {
@@ -69,7 +69,7 @@ func digestOf(all []*Change) []section {
 	}
 	return slices.DeleteFunc([]section{
 		{"Routes and policies", "route,policy", routeEntries(parts[routesSection])},
-		{"Migrations and schema", "migration,table,column", schemaEntries(parts[schemaSection])},
+		{"Migrations and schema", "migration,table,column,object", schemaEntries(parts[schemaSection])},
 		{"Public API", "symbol", publicEntries(parts[publicSection])},
 		{"Dependencies and configuration", "dependency,config", setupEntries(parts[setupSection])},
 		{"The rest, by folder", "symbol", append(folderEntries(parts[restSection]), tally(parts[testsSection], "in tests", "")...)},

@@ -18,14 +18,14 @@ type DriftReportArgs struct {
 	From   string   `json:"from,omitempty" doc:"a revision, a time (7d) or a git ref" default:"last revision"`
 	To     string   `json:"to,omitempty" doc:"the same" default:"disk"`
 	Name   string   `json:"name,omitempty" doc:"one symbol's, table's or route's history" names:"symbol"`
-	Kind   []string `json:"kind,omitempty" doc:"only these" enum:"symbol,table,column,route,policy"`
+	Kind   []string `json:"kind,omitempty" doc:"only these" enum:"symbol,table,column,object,migration,route,policy"`
 	Change []string `json:"change,omitempty" doc:"only these" enum:"added,removed,signature,body,moved,renamed"`
 	ops.Common
 }
 
 // Change is one difference between two states. Its place is the new one, or the old one of what was removed.
 type Change struct {
-	// Change is added, removed, signature, body, moved or renamed. Kind is symbol, table, column, route or policy.
+	// Change is added, removed, signature, body, moved or renamed. Kind is symbol, table, column, object, migration, route or policy.
 	Change     string `json:"change"`
 	Kind       string `json:"kind"`
 	SymbolKind string `json:"symbol_kind,omitempty"`
@@ -35,6 +35,8 @@ type Change struct {
 	// Before and After are signatures or states; for a move they are places, and for a rename names.
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Details say in words what changed in a table, column or other object of a database.
+	Details []string `json:"details,omitempty"`
 	// Alert is set on the changes that matter most, and says why.
 	Alert string `json:"alert,omitempty"`
 	// Revision is the one that made the change, or "disk", in a history. Seeding is set when that is the first, in which all is new.

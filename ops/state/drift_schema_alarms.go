@@ -22,6 +22,7 @@ func schemaAlarms(j judged) (alarms []alarm) {
 	differences := change.Differences(j.Before, j.After)
 	showDifferences(j.fact, differences)
 	for _, d := range differences {
+		j.fact.Details = append(j.fact.Details, d.String())
 		if severity := weighDifference(d, j.Before, j.After); severity != "" {
 			alarms = append(alarms, alarm{severity: severity, cause: d.String(), path: j.fact.Path, line: j.fact.Line})
 		}
