@@ -227,8 +227,14 @@ func schemaEntries(changes []*Change) []*entry {
 		if n := columns[[2]string{c.Name, c.Change}]; n > 0 && c.Kind == "table" {
 			return ops.Counted(n, "column")
 		}
-		if c.Kind == "column" && c.cameOrWent() {
+		switch {
+		case c.Kind == "migration": // its steps follow its tool and digest
+			_, steps, _ := strings.Cut(c.After, "; ")
+			return shorten(steps)
+		case c.Kind != "table" && c.cameOrWent():
 			return ""
+		case c.Kind != "column" && len(c.Details) > 0:
+			return shorten(strings.Join(c.Details, "; "))
 		}
 		return changeDetail(c)
 	})
