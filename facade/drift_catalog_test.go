@@ -52,7 +52,7 @@ func TestDriftReportOfAMigration(t *testing.T) {
 		{"DROP TRIGGER stamped ON orders", "signature orders", "high: trigger stamped was dropped"},
 		{
 			"ALTER TABLE orders DROP CONSTRAINT owner, ADD CONSTRAINT owner FOREIGN KEY (user_id) REFERENCES users ON DELETE CASCADE",
-			"signature orders", "high: foreign key owner: on delete restrict became on delete cascade",
+			"signature orders", "high: foreign key owner: on delete restrict, inline became on delete cascade",
 		},
 		{"DROP INDEX open; CREATE INDEX open ON orders (code) WHERE note IS NOT NULL", "signature orders", ""},
 		{"ALTER TYPE mood ADD VALUE 'bad'", "signature type mood", ""},

@@ -81,8 +81,15 @@ func describe(v reflect.Value, except ...string) string {
 	}
 }
 
-func tableDetails(t *catalog.Table) []analysis.Detail {
-	return append(detailsOf(t, "Name", "Columns"), analysis.Detail{Kind: analysis.ColumnOrder, Text: strings.Join(t.ColumnNames(), "\n")})
+// tableDetails describes a table, and the sequences that its columns own.
+func tableDetails(c *catalog.Catalog, t *catalog.Table) []analysis.Detail {
+	details := detailsOf(t, "Name", "Columns")
+	for _, s := range c.Sequences {
+		if s.Owner.Table == t.Name {
+			details = append(details, analysis.Detail{Kind: "sequence", Name: s.String(), Text: describe(reflect.ValueOf(s), "Name", "Owner")})
+		}
+	}
+	return append(details, analysis.Detail{Kind: analysis.ColumnOrder, Text: strings.Join(t.ColumnNames(), "\n")})
 }
 
 // columnDetails always has the type, even that of a view's column which is not known.
@@ -117,6 +124,10 @@ func trackObjects(s *Source) (tracked []analysis.Tracked) {
 			switch object := element.Interface().(type) {
 			case catalog.Function:
 				t.Name = object.Kind + " " + object.Signature()
+			case catalog.Sequence:
+				if slices.ContainsFunc(s.Catalog.Tables, func(t *catalog.Table) bool { return t.Name == object.Owner.Table }) {
+					continue
+				}
 			case catalog.Object:
 				t.Name = object.Kind + " " + object.String()
 			}

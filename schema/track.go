@@ -49,7 +49,7 @@ func track(index analysis.Index) (tracked []analysis.Tracked) {
 			if t.Doubt != nil {
 				doubt = t.Doubt.Reason
 			}
-			tracked = append(tracked, analysis.Tracked{Kind: "table", Name: t.String() + suffix, State: tableState(t), Path: t.Changed.Path, Line: t.Changed.Line, Doubt: doubt, Details: tableDetails(t)})
+			tracked = append(tracked, analysis.Tracked{Kind: "table", Name: t.String() + suffix, State: tableState(t), Path: t.Changed.Path, Line: t.Changed.Line, Doubt: doubt, Details: tableDetails(s.Catalog, t)})
 			for _, c := range t.Columns {
 				tracked = append(tracked, analysis.Tracked{Kind: "column", Name: t.String() + "." + c.Name + suffix, State: c.Describe(), Path: c.At.Path, Line: c.At.Line, Doubt: doubt, Details: columnDetails(c)})
 			}

@@ -117,11 +117,11 @@ func (a *alteration) act(in cursor) {
 			}
 		}
 	case verb.Is("enable", "disable") && in.Starts("row", "level"):
-		a.t.RowSecurity = verb.Is("enable")
+		a.t.RowSecurity, a.t.Changed = verb.Is("enable"), a.effect.At
 	case verb.Is("force", "no") && in.Has("security"):
-		a.t.ForcedSecurity = verb.Is("force")
+		a.t.ForcedSecurity, a.t.Changed = verb.Is("force"), a.effect.At
 	case verb.Is("set") && in.At(0).Is("logged", "unlogged"):
-		a.t.Unlogged = in.Starts("unlogged")
+		a.t.Unlogged, a.t.Changed = in.Starts("unlogged"), a.effect.At
 	case verb.Is("inherit"), verb.Is("no") && in.Take("inherit"):
 		a.adopt(a.t, a.table(a.name(&in), false), verb.Is("inherit"), false)
 	case verb.Is("disable") && in.Starts("trigger"):

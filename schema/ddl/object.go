@@ -19,7 +19,7 @@ func (r *run) createPolicy(in cursor) {
 	if t.Policy(p.Name) != nil {
 		r.clash("the policy %s of %s exists already; drop it first, or write ALTER POLICY", p.Name, t)
 	}
-	t.Policies = append(without(t.Policies, is(t.Policy(p.Name))), p)
+	t.Policies, t.Changed = append(without(t.Policies, is(t.Policy(p.Name))), p), r.effect.At
 	r.policyClauses(t, p, in)
 }
 
@@ -56,6 +56,8 @@ func (r *run) policy(in *cursor, optional bool) (*catalog.Table, *catalog.Policy
 	}
 	if t.Policy(name) == nil {
 		r.missingObject("policy", name, optional || r.Trusting)
+	} else {
+		t.Changed = r.effect.At
 	}
 	return t, t.Policy(name)
 }
