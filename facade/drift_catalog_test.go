@@ -102,3 +102,15 @@ func TestARebuiltTableLosesOnlyTheColumnsThatItLacks(t *testing.T) {
 		t.Errorf("got the alerts %q", got)
 	}
 }
+
+func TestAnEditedMigrationGainsOnlyItsNewSteps(t *testing.T) {
+	p := newProject(t, catalogProject+"DELETE FROM users;\n-- db/002_b.up.sql --\nTRUNCATE orders;\n")
+	p.must("reindex", nil)
+	p.replace("db/001_a.up.sql", "CREATE TYPE", "/* moods */ CREATE TYPE")
+	p.replace("db/002_b.up.sql", "TRUNCATE", "truncate")
+	p.write("db/003_c.up.sql", "ALTER TABLE users RENAME id TO key;\n")
+	p.wantChanges(args{"kind": "column"}, "renamed users.key")
+	if got := alertsOf(t, p.must("drift_report", nil)); got != "low: the migration was edited, and a database that has run it may not get the edit at db/001_a.up.sql:1" {
+		t.Errorf("got the alerts %q", got)
+	}
+}

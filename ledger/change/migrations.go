@@ -2,7 +2,6 @@ package change
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,10 +25,11 @@ type fate struct {
 	dropped bool
 }
 
-// gainedSteps lists the steps that no older migration had. A migration that only moved, or got another name, has none.
+// gainedSteps lists the steps of new and edited migrations, less those that the edited and deleted ones had.
+// So a migration that was moved, reformatted or squashed with others gains none.
 func gainedSteps(old, now []*Item) (steps []*Step) {
-	type known struct{ file, kind, subject, text string }
-	keyOf := func(it *Item, d analysis.Detail) known { return known{path.Base(it.Path), d.Kind, d.Subject(), d.Text} }
+	type known struct{ kind, subject, text string }
+	keyOf := func(d analysis.Detail) known { return known{d.Kind, d.Subject(), d.Text} }
 	m := &matcher{old: ofKind(old, "migration"), now: ofKind(now, "migration")}
 	same := func(_, _ *Item) bool { return true }
 	m.pair(false, func(it *Item) key { return key{name: it.Path, signature: it.Signature} }, same)
@@ -37,14 +37,12 @@ func gainedSteps(old, now []*Item) (steps []*Step) {
 	had := map[known]int{}
 	for _, it := range m.old {
 		for _, d := range it.Details {
-			if d.Kind != analysis.Creates {
-				had[keyOf(it, d)]++
-			}
+			had[keyOf(d)]++
 		}
 	}
 	for _, it := range m.now {
 		for _, d := range it.Details {
-			if had[keyOf(it, d)]--; had[keyOf(it, d)] < 0 && it.shape != standby {
+			if had[keyOf(d)]--; had[keyOf(d)] < 0 && it.shape != standby {
 				steps = append(steps, &Step{Detail: d, Migration: it})
 			}
 		}
