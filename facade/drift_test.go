@@ -210,8 +210,8 @@ CREATE TABLE carts (id serial, owner text);
 	p.must("reindex", nil)
 	p.replace("lib.php", "function notify($user) { return 2; }\n", "")
 	p.write("migrations/002.sql", "ALTER TABLE orders ALTER total TYPE bigint;\nALTER TABLE orders RENAME note TO remark;")
-	const want = "removed orders.note, signature orders.total, added orders.remark, removed notify, renamed orders.remark?"
-	if r := p.wantChanges(nil, want); r.facts()[0]["alert"] != "the column was dropped" {
+	const want = "renamed orders.remark, signature orders.total, added migrations/002.sql, removed notify"
+	if r := p.wantChanges(nil, want); r.facts()[0]["path"] != "migrations/002.sql" {
 		t.Error(r)
 	}
 	p.must("reindex", nil)
@@ -219,7 +219,7 @@ CREATE TABLE carts (id serial, owner text);
 	p.wantChanges(args{"from": "HEAD"}, want)
 	p.wantChanges(args{"name": "orders.total"}, "added orders.total in rev-0001, signature orders.total in rev-0002")
 	p.write("migrations/003.sql", "ALTER TABLE carts RENAME TO baskets;")
-	p.wantChanges(args{"kind": "table"}, "removed carts, added baskets, renamed baskets?")
+	p.wantChanges(args{"kind": "table"}, "renamed baskets")
 }
 
 func TestDriftReportPutsALostGuardFirst(t *testing.T) {

@@ -22,8 +22,10 @@ func Current() Editions {
 		{Kind: "dependency"},
 		{Kind: "config"},
 
-		{Kind: "table"},
-		{Kind: "column"},
+		{Kind: "table", Digest: 1},
+		{Kind: "column", Digest: 1},
+		{Kind: "object"},
+		{Kind: "migration"},
 
 		{Kind: "route"},
 		{Kind: "policy", Digest: 1},
