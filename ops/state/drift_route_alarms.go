@@ -46,6 +46,9 @@ func routeAlarms(j judged) []alarm {
 		return []alarm{{severity: High, cause: fall}}
 	}
 	worst := slices.MinFunc(causes, func(a, b alarm) int { return a.severity.rank() - b.severity.rank() })
+	if worst.severity != High && worst.path != "" && verdictOf(j.After) == routes.Unknown { // code that merely changed need not be why
+		return append([]alarm{{severity: High, cause: fall}}, causes...)
+	}
 	fallen := alarm{severity: High, cause: fall + ": " + worst.cause, path: worst.path, line: worst.line}
 	// Later steps are judged otherwise once a guard has fallen, so only changed code and lost protection count besides.
 	return append([]alarm{fallen}, slices.DeleteFunc(causes, func(a alarm) bool { return a == worst || a.path == "" && a.severity != High })...)
@@ -117,7 +120,8 @@ func (e *policyEvidence) compare(old, now []*routes.Link) (causes []alarm) {
 		}
 	}
 	required := func(what string) bool {
-		return slices.ContainsFunc(now, func(l *routes.Link) bool { return slices.Contains(l.Requires, what) })
+		// A flag among a check's arguments is no permission that could be lost.
+		return what == "true" || what == "false" || slices.ContainsFunc(now, func(l *routes.Link) bool { return slices.Contains(l.Requires, what) })
 	}
 	last := 0
 	for i, was := range old {
@@ -142,12 +146,16 @@ func (e *policyEvidence) compare(old, now []*routes.Link) (causes []alarm) {
 // lostLink is the alarm for a step that is gone. replaced is set when the route has also gained one.
 func lostLink(was *routes.Link, dropped []string, replaced bool) alarm {
 	a := alarm{severity: Medium, cause: "the " + was.Kind + " " + was.Name + " no longer runs"}
+	switch {
+	case was.Kind == routes.Check: // its test may still be there, with another outcome or in another form
+		a.cause = "the check " + was.Name + " is no longer seen to refuse"
+	case replaced:
+		a.cause = "the " + was.Kind + " " + was.Name + " was renamed, replaced or removed"
+	}
 	if len(dropped) > 0 {
 		a.cause += ", which required " + strings.Join(dropped, ", ")
 	}
-	if replaced {
-		a.cause += "; another step was added"
-	} else if len(dropped) > 0 || was.Effect == "guards" {
+	if !replaced && (len(dropped) > 0 || was.Effect == "guards") {
 		a.severity = High
 	}
 	return a
@@ -165,7 +173,7 @@ func (e *policyEvidence) edited(was, is *routes.Link, dropped []string) (causes 
 	}
 	if len(changed) > mostNamed {
 		causes = causes[:1]
-		causes[0].cause += ", with " + strconv.Itoa(len(changed)-1) + " more functions or constants behind " + is.Name
+		causes[0].cause += ", with " + strconv.Itoa(len(changed)-1) + " more functions or constants"
 	}
 	switch {
 	case len(dropped) > 0 && len(is.Requires) < len(was.Requires) && was.Given == is.Given:

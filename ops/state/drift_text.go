@@ -52,14 +52,16 @@ func (r *DriftReportResult) blocks(withDigest bool) (blocks []block) {
 
 // alertLines shows the worst alerts, and counts the others by severity.
 func alertLines(alerts []*Alert) (lines []line) {
+	further := 0
 	for i, a := range alerts {
 		if i >= mostAlerts {
-			what := fmt.Sprintf("%s: further alerts", a.Severity)
-			if lines[len(lines)-1].what != what {
-				lines = append(lines, line{what: what, more: "--json", path: a.Path, line: a.Line})
+			if i == mostAlerts || alerts[i-1].Severity != a.Severity {
+				lines = append(lines, line{more: "--json", path: a.Path, line: a.Line})
+				further = 0
 			}
+			further++
 			last := &lines[len(lines)-1]
-			last.names, last.count = append(last.names, a.Affects[0])[:min(len(last.names)+1, mostNames)], last.count+a.Count
+			last.what, last.count = fmt.Sprintf("%s: %s", a.Severity, ops.Counted(further, "further alert")), last.count+a.Count
 			continue
 		}
 		what := fmt.Sprintf("%s: %s", a.Severity, a.Cause)
