@@ -31,4 +31,8 @@ func TestAReportSaysWhatAnOlderRevisionLacks(t *testing.T) {
 	if r := p.wantChanges(nil, ""); r.Partial {
 		t.Error(r)
 	}
+	// The first revision of this version holds all files anew, so the next one compares with it in full.
+	p.replace("package.json", "4.19.2", "4.20.0")
+	p.wantRevision(nil, "rev-0004")
+	p.wantChanges(args{"from": "rev-0003"}, "signature express")
 }
