@@ -1,6 +1,7 @@
 package facade_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -60,4 +61,23 @@ func TestDriftReportOfFilesThatAreNotCode(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDriftReportOfFilesThatAreNotRead(t *testing.T) {
+	p := newProject(t, declaredProject+"-- a.png --\n1\n-- b.jar --\n1\n-- c.png --\n1\n-- .env --\nA=1\n")
+	p.commit()
+	p.must("reindex", nil)
+	p.wantChanges(args{"from": "HEAD"}, "")
+	p.write("a.png", "22\n")
+	p.write("d.png", "1\n")
+	p.write(".env", "A=22\n")
+	if err := os.Remove(p.root + "/b.jar"); err != nil {
+		t.Fatal(err)
+	}
+	p.wantChanges(nil, "removed b.jar, added d.png, body .env, body a.png")
+	if r := p.wantChanges(args{"from": "HEAD"}, "removed b.jar, added d.png, body a.png"); !r.Partial {
+		t.Errorf("a secret is never opened, and may have changed: %s", r)
+	}
+	p.commit()
+	p.wantChanges(args{"from": "HEAD~", "to": "HEAD"}, "removed b.jar, added d.png, body .env, body a.png")
 }

@@ -11,19 +11,24 @@ import (
 // Includes reports whether Walk would list a file that git tracks with no Skip. The file need not exist: then its
 // name decides. What it learns of each folder is kept until the next Walk.
 func (c *Corpus) Includes(path string) bool {
-	if slashes := "/" + path + "/"; strings.Contains(slashes, "//") || strings.Contains(slashes, "/./") ||
-		strings.Contains(slashes, "/../") {
-		return false
-	}
-	name := baseName(path)
-	if !c.enters(path[:len(path)-len(name)]) || c.excluded(path, name, false) {
+	if !c.Lists(path) {
 		return false
 	}
 	mode, size := fs.FileMode(0), int64(0)
 	if info, err := os.Lstat(c.abs(path)); err == nil {
 		mode, size = info.Mode(), info.Size()
 	}
-	return c.skipFile(path, name, mode, size) == ""
+	return c.skipFile(path, baseName(path), mode, size) == ""
+}
+
+// Lists reports whether a walk lists a file that git tracks, to be read or skipped.
+func (c *Corpus) Lists(path string) bool {
+	if slashes := "/" + path + "/"; strings.Contains(slashes, "//") || strings.Contains(slashes, "/./") ||
+		strings.Contains(slashes, "/../") {
+		return false
+	}
+	name := baseName(path)
+	return c.enters(path[:len(path)-len(name)]) && !c.excluded(path, name, false)
 }
 
 // enters reports whether a walk reads a folder that git tracks, given with its final slash or as "" for the root.

@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger"
 	"github.com/sworn-index/sworn/ledger/archive"
+	"github.com/sworn-index/sworn/ledger/change"
 )
 
 // commit numbers what was built, archives it, and only then makes it the revision that answers.
@@ -57,7 +58,12 @@ func record(history *archive.Archive, settings *corpus.Settings, v *ledger.View,
 	if err != nil {
 		return err
 	}
+	skipped := v.Skipped()
+	hashes[change.SkippedPath] = skipped.Hash()
 	packed := func(path string) (store.Record, error) {
+		if path == change.SkippedPath {
+			return archive.Pack(skipped), nil
+		}
 		if record := ready[path]; record != nil {
 			return record, nil
 		}

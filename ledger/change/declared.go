@@ -97,3 +97,6 @@ func WithFiles(changes []Change, files []File) []Change {
 	}
 	return changes
 }
+
+// SkippedPath is where the archive holds the sizes and times of the files that a revision did not read. Compare passes over it.
+const SkippedPath = "/skipped"
