@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/sworn-index/sworn/internal/gitref/gittest"
 )
 
 const declaredProject = `
@@ -65,7 +67,7 @@ func TestDriftReportOfFilesThatAreNotCode(t *testing.T) {
 
 func TestDriftReportOfFilesThatAreNotRead(t *testing.T) {
 	p := newProject(t, declaredProject+"-- a.png --\n1\n-- b.jar --\n1\n-- c.png --\n1\n-- .env --\nA=1\n")
-	p.commit()
+	gittest.Commit(t, p.root)
 	p.must("reindex", nil)
 	p.wantChanges(args{"from": "HEAD"}, "")
 	p.write("a.png", "22\n")
@@ -78,6 +80,6 @@ func TestDriftReportOfFilesThatAreNotRead(t *testing.T) {
 	if r := p.wantChanges(args{"from": "HEAD"}, "removed b.jar, added d.png, body a.png"); !r.Partial {
 		t.Errorf("a secret is never opened, and may have changed: %s", r)
 	}
-	p.commit()
+	gittest.Commit(t, p.root)
 	p.wantChanges(args{"from": "HEAD~", "to": "HEAD"}, "removed b.jar, added d.png, body .env, body a.png")
 }
