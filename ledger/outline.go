@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/parallel"
 	"github.com/sworn-index/sworn/internal/store"
 	"github.com/sworn-index/sworn/ledger/change"
+	"github.com/sworn-index/sworn/ledger/declared"
 )
 
 // SymbolCounts counts the symbols that differ between two states. Files do not count as symbols here.
@@ -67,7 +68,20 @@ func OutlineFile(f *File, text []byte, symbols []graph.Symbol) *change.Outline {
 	return o
 }
 
-// outlineOf outlines a file of a view, which may be nil.
+// AddDeclared adds the dependencies and keys of a file that is not code to its outline, which may be nil. It takes the true text.
+func AddDeclared(o *change.Outline, f *File, text []byte) *change.Outline {
+	if o == nil || f.Lang != "" || f.Skip != "" {
+		return o
+	}
+	if found := declared.Read(f.Path, text); found != nil {
+		o.Items = change.OfDeclared(f.Path, found)
+	} else if declared.IsManifest(f.Path) {
+		o.Doubt = SyntaxErrors
+	}
+	return o
+}
+
+// outlineOf outlines the symbols of a file of a view, which may be nil.
 func (v *View) outlineOf(path string) *change.Outline {
 	if v == nil {
 		return nil
@@ -139,7 +153,15 @@ func (v *View) Outline(path string) (*change.Outline, error) {
 	if change.IsAnalysis(path) {
 		return v.tracked()[path], v.Err()
 	}
-	return v.outlineOf(path), v.Err()
+	f := v.Manifest.Find(path)
+	switch {
+	case f == nil || f.Lang != "" || f.Skip != "":
+		return v.outlineOf(path), v.Err()
+	case v.IsMasked(path):
+		return Decoded(v, store.Outline, UnitOf(path), change.Decode), v.Err()
+	default:
+		return AddDeclared(v.outlineOf(path), f, v.Text(path)), v.Err()
+	}
 }
 
 // SinceRef outlines, on both sides, the files that gitref.Since finds changed; change.Compare

@@ -77,7 +77,8 @@ func (s state) Outline(path string) (*change.Outline, error) {
 func (a *Archive) Step(number int) ([]change.File, error) {
 	var files []change.File
 	var path string
-	err := a.each(`SELECT path FROM outlines WHERE revision = ? ORDER BY path`, []any{number}, []any{&path}, func() { files = append(files, change.File{Path: path}) })
+	err := a.each(`SELECT path FROM outlines now WHERE revision = ?1 AND hash IS NOT
+		(SELECT hash FROM outlines WHERE path = now.path AND revision < ?1 ORDER BY revision DESC LIMIT 1) ORDER BY path`, []any{number}, []any{&path}, func() { files = append(files, change.File{Path: path}) })
 	for i := 0; i < len(files) && err == nil; i++ {
 		f := &files[i]
 		if f.Before, err = a.At(number - 1).Outline(f.Path); err == nil {

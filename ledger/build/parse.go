@@ -49,7 +49,7 @@ func (b *builder) take(s ledger.Suspect) {
 		}
 		o := ledger.OutlineFile(now, text, symbols)
 		if counts = ledger.CountChanges(b.previous, path, o); o != nil {
-			packed = archive.Pack(o)
+			packed = archive.Pack(ledger.AddDeclared(o, now, text))
 		}
 		if p != nil && p.original != nil {
 			b.tx.Put(store.Outline, ledger.UnitOf(path), packed)

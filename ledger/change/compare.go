@@ -51,7 +51,7 @@ func Compare(files []File) []Change {
 	all := &matcher{}
 	doubts, steps := map[*Item]string{}, map[*Item][]*Step{}
 	for _, f := range files {
-		if f.Path == EditionsPath {
+		if f.Path == EditionsPath || f.Path == SkippedPath {
 			continue
 		}
 		m := &matcher{old: itemsOf(f.Before), now: itemsOf(f.After)}
@@ -60,10 +60,13 @@ func Compare(files []File) []Change {
 				doubts[it] = doubt
 			}
 		}
-		if IsAnalysis(f.Path) {
+		switch {
+		case IsAnalysis(f.Path):
 			m.matchTracked()
 			maps.Copy(steps, m.steps)
-		} else {
+		case f.Before.starts(OtherFile) || f.After.starts(OtherFile):
+			m.matchDeclared(&f)
+		default:
 			m.matchInPlace()
 		}
 		all.old, all.now, all.changes = append(all.old, m.old...), append(all.now, m.now...), append(all.changes, m.changes...)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/corpus"
-	"github.com/sworn-index/sworn/internal/graph"
 	"github.com/sworn-index/sworn/ledger/declared"
 )
 
@@ -38,6 +37,9 @@ func kindOf(role declared.Role) string {
 		return Dependency
 	}
 }
+
+// KindOfFile returns the kind of a change to a whole file.
+func KindOfFile(path string) string { return kindOf(declared.RoleOf(path)) }
 
 // Role returns that of a dependency or a key.
 func (it *Item) Role() declared.Role { return declared.Role(it.shape) }
@@ -82,16 +84,13 @@ func WithFiles(changes []Change, files []File) []Change {
 		if told[f.Path] && before == after && (!before || f.Before.Items[0].body == f.After.Items[0].body) {
 			continue
 		}
-		it := &Item{Kind: kindOf(declared.RoleOf(f.Path)), Name: f.Path, Path: f.Path, Line: 1}
+		it := &Item{Kind: KindOfFile(f.Path), Name: f.Path, Path: f.Path, Line: 1}
 		c := Change{What: Body, Before: it, After: it}
 		switch {
 		case f.Before == nil:
 			c.What, c.Before = Added, nil
 		case f.After == nil:
 			c.What, c.After = Removed, nil
-		}
-		if doubt := f.Doubt(); doubt != "" && !before && !after && c.What != Body {
-			c.Doubt = graph.Plausible.Because(doubt)
 		}
 		changes = append(changes, c)
 	}

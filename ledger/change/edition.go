@@ -19,8 +19,9 @@ type Editions []Edition
 func Current() Editions {
 	return Editions{
 		{Kind: Symbol},
-		{Kind: "dependency"},
-		{Kind: "config"},
+		{Kind: Dependency},
+		{Kind: Config},
+		{Kind: OtherFile},
 
 		{Kind: "table", Digest: 1},
 		{Kind: "column", Digest: 1},

@@ -64,6 +64,8 @@ func (j judged) alarms() []alarm {
 	switch j.fact.Kind {
 	case change.Symbol:
 		return symbolAlarms(j)
+	case change.Dependency:
+		return dependencyAlarms(j)
 	case "route", "policy":
 		return routeAlarms(j)
 	case "table", "column", "object", "migration":

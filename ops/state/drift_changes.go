@@ -89,6 +89,9 @@ func (b *driftBuilder) addBetween(from, to end, step driftStep) error {
 	if err != nil {
 		return err
 	}
+	if step.files, err = b.withSkipped(step.files, from, to, before, after); err != nil {
+		return err
+	}
 	step.before, _ = before.(*ledger.View)
 	if step.after, _ = after.(*ledger.View); step.after == nil {
 		step.after = b.Index
@@ -124,7 +127,7 @@ func (b *driftBuilder) addHistory() error {
 }
 
 func (b *driftBuilder) add(step driftStep) {
-	changes, holding := step.editions.Comparable(change.Compare(step.files)), map[string]bool{}
+	changes, holding := change.WithFiles(step.editions.Comparable(change.Compare(step.files)), step.files), map[string]bool{}
 	fates := map[string]change.What{}
 	for i := range changes {
 		if it := changes[i].Item(); it.Kind == "route" && changes[i].What != change.Signature {

@@ -53,7 +53,7 @@ func sectionOf(c *Change) int {
 	switch {
 	case corpus.IsTest(c.Path):
 		return testsSection
-	case c.Kind != change.Symbol:
+	case c.Kind == change.Dependency || c.Kind == change.Config:
 		return setupSection
 	case c.public && c.Change != string(change.Body):
 		return publicSection
@@ -72,7 +72,7 @@ func digestOf(all []*Change) []section {
 		{"Migrations and schema", "migration,table,column,object", schemaEntries(parts[schemaSection])},
 		{"Public API", "symbol", publicEntries(parts[publicSection])},
 		{"Dependencies and configuration", "dependency,config", setupEntries(parts[setupSection])},
-		{"The rest, by folder", "symbol", append(folderEntries(parts[restSection]), tally(parts[testsSection], "in tests", "")...)},
+		{"The rest, by folder", "symbol,file", append(folderEntries(parts[restSection]), tally(parts[testsSection], "in tests", "")...)},
 	}, func(s section) bool { return len(s.entries) == 0 })
 }
 

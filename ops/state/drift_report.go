@@ -18,14 +18,15 @@ type DriftReportArgs struct {
 	From   string   `json:"from,omitempty" doc:"a revision, a time (7d) or a git ref" default:"last revision"`
 	To     string   `json:"to,omitempty" doc:"the same" default:"disk"`
 	Name   string   `json:"name,omitempty" doc:"one symbol's, table's or route's history" names:"symbol"`
-	Kind   []string `json:"kind,omitempty" doc:"only these" enum:"symbol,table,column,object,migration,route,policy"`
+	Kind   []string `json:"kind,omitempty" doc:"only these" enum:"symbol,table,column,object,migration,route,policy,dependency,config,file"`
 	Change []string `json:"change,omitempty" doc:"only these" enum:"added,removed,signature,body,moved,renamed"`
 	ops.Common
 }
 
 // Change is one difference between two states. Its place is the new one, or the old one of what was removed.
 type Change struct {
-	// Change is added, removed, signature, body, moved or renamed. Kind is symbol, table, column, object, migration, route or policy.
+	// Change is added, removed, signature, body, moved or renamed. Kind is symbol, table, column, object, migration, route, policy,
+	// dependency, config or file.
 	Change     string `json:"change"`
 	Kind       string `json:"kind"`
 	SymbolKind string `json:"symbol_kind,omitempty"`
@@ -158,7 +159,7 @@ var DriftReport = ops.Define(ops.Spec[DriftReportArgs, DriftReportResult]{
 			"dropped, a removed symbol that is still called. A git ref counts from its merge base, and needs no index. With name it lists " +
 			"each revision's change. A likely rename is derived, beside the stated removal and addition.",
 		Limits: []string{
-			"it compares declarations and their text: a change of comments between them, of documents or of data is only counted as a file",
+			"it compares declarations and their text: a change of comments between them or of documents is only counted as a file",
 			"history holds the states that were indexed, not the edits between them",
 		},
 		GateDoc: "when there is a change; kind and change narrow which count",
