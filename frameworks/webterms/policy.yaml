@@ -1,6 +1,10 @@
 # The names that web frameworks and their libraries share, in any language. A framework's own are in its policy.yaml.
 name: webterms
 policy:
+  authenticator_types: Guard UserProvider UserDetailsService Authenticator Authentication ModelBackend BaseBackend RemoteUserBackend Strategy Voter
+  authenticator_methods: >-
+    authenticate user check validate attempt retrieveById retrieveByToken retrieveByCredentials validateCredentials
+    loadUserByUsername loadUserByIdentifier get_user authenticate_credentials voteOnAttribute
   requests: >-
     req request res resp response w r rw writer c ctx context raw httprequest httpresponse responsewriter *servletrequest *servletresponse
     serverrequest* requestinterface responseinterface nextrequest nextapirequest nextapiresponse executioncontext switchtohttp url nexturl uri

@@ -193,7 +193,7 @@ func (ps *Pieces) link(p *Piece) {
 				if c := j.callee(n); len(c.Targets) == 0 || c.Open || c.Extern != "" {
 					for _, d := range ps.authenticators() {
 						if d.Name == n.ShortName() {
-							add(d, d.Name != authenticatorMethods[0])
+							add(d, d.Name != j.words.authenticatorMethods[0])
 						}
 					}
 				}

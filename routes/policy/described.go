@@ -65,14 +65,16 @@ type described struct {
 	Logins       model.Words `yaml:"logins" doc:"the targets of a redirect that are a login"`
 	CatchesAll   model.Words `yaml:"catches_all" doc:"the classes that a refusal may be caught as"`
 
-	SafeMethods   model.Words `yaml:"safe_methods" doc:"lists of the methods that only read"`
-	Authenticates model.Words `yaml:"authenticates" doc:"the whole names of the functions that make middleware of strategies"`
-	Promises      model.Words `yaml:"promises" doc:"the whole names of the functions whose result or failure counts only once it is awaited"`
-	Throws        model.Words `yaml:"throws" doc:"the whole names of the functions that end the request by throwing"`
-	Lasting       model.Words `yaml:"lasting" doc:"the whole names of the functions whose change stays, whatever the handler does next"`
-	Leftovers     model.Words `yaml:"leftovers" doc:"the whole names of the functions that give what middleware has found of the caller, and last its error"`
-	NextFails     bool        `yaml:"next_fails" doc:"set when an argument to the next handler is an error"`
-	LooseNull     bool        `yaml:"loose_null" doc:"set when a missing header may read as an empty string, and a member of null is no failure"`
+	SafeMethods          model.Words `yaml:"safe_methods" doc:"lists of the methods that only read"`
+	Authenticates        model.Words `yaml:"authenticates" doc:"the whole names of the functions that make middleware of strategies"`
+	Promises             model.Words `yaml:"promises" doc:"the whole names of the functions whose result or failure counts only once it is awaited"`
+	Throws               model.Words `yaml:"throws" doc:"the whole names of the functions that end the request by throwing"`
+	AuthenticatorTypes   model.Words `yaml:"authenticator_types" doc:"parts of the names of the types that a class extends or implements to tell the library who is calling"`
+	AuthenticatorMethods model.Words `yaml:"authenticator_methods" doc:"the methods by which the library asks such a class. A call of the first decides by it alone"`
+	Lasting              model.Words `yaml:"lasting" doc:"the whole names of the functions whose change stays, whatever the handler does next"`
+	Leftovers            model.Words `yaml:"leftovers" doc:"the whole names of the functions that give what middleware has found of the caller, and last its error"`
+	NextFails            bool        `yaml:"next_fails" doc:"set when an argument to the next handler is an error"`
+	LooseNull            bool        `yaml:"loose_null" doc:"set when a missing header may read as an empty string, and a member of null is no failure"`
 }
 
 // BuiltInOnly keeps the section from a project's models, since a judgement does not tell which words it rests on.
@@ -154,6 +156,7 @@ type vocabulary struct {
 	forms    []formWord
 
 	authenticates, promises, throws, lasting model.Words
+	authenticatorTypes, authenticatorMethods model.Words
 	leftovers                                model.Words
 	nextFails, looseNull                     bool
 }
@@ -194,6 +197,8 @@ func (v *vocabulary) add(d *described) {
 	}
 	v.forms = append(v.forms, d.Empty.words()...)
 	v.authenticates = append(v.authenticates, d.Authenticates...)
+	v.authenticatorTypes = append(v.authenticatorTypes, d.AuthenticatorTypes...)
+	v.authenticatorMethods = append(v.authenticatorMethods, d.AuthenticatorMethods...)
 	v.lasting = append(v.lasting, d.Lasting...)
 	v.leftovers = append(v.leftovers, d.Leftovers...)
 	v.promises, v.throws = append(v.promises, d.Promises...), append(v.throws, d.Throws...)
