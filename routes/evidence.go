@@ -32,8 +32,6 @@ type Link struct {
 	Requires           []string `json:",omitempty"`
 	// Decides is set unless the step is seen neither to turn a request away nor to read credentials.
 	Decides bool `json:",omitempty"`
-	// Cut is set when it reaches more code than was digested.
-	Cut bool `json:",omitempty"`
 	// Given digests its arguments, and Digest all of it.
 	Given, Digest uint64
 	// Near is the code that it decides by, and Far the rest that it reaches, as positions in Code.
@@ -80,10 +78,8 @@ type witness struct {
 	reaches map[*policy.Piece]reached
 }
 
-type reached struct {
-	near  map[*policy.Piece]bool
-	whole bool
-}
+// reached holds the code that a step reaches, and is true for what it decides by.
+type reached = map[*policy.Piece]bool
 
 func newWitness() *witness {
 	w := &witness{links: map[string]int{}, code: map[*policy.Piece]int{}, reaches: map[*policy.Piece]reached{}}
@@ -119,11 +115,10 @@ func (w *witness) link(s *Step, b *policy.Basis, decides bool) int {
 	for _, root := range b.Roots {
 		r, ok := w.reaches[root]
 		if !ok {
-			r.near, r.whole = b.Reach(root)
+			r = b.Reach(root)
 			w.reaches[root] = r
 		}
-		l.Cut = l.Cut || !r.whole
-		for p, is := range r.near {
+		for p, is := range r {
 			near[p] = near[p] || is
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/sworn-index/sworn/internal/analysis"
+	"github.com/sworn-index/sworn/internal/corpus"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/check"
@@ -130,6 +131,9 @@ func trackMigrations(s *Source, all []migration, best bool) (tracked []analysis.
 	for _, m := range all {
 		if m.Source != s.Path || !slices.Contains(s.Files, m.Path) {
 			continue
+		}
+		if category, _ := corpus.Classify(m.Path); s.Kind == migrate.Unread && category == corpus.Config {
+			continue // a manifest that names a tool is no migration, and its keys are compared anyway
 		}
 		words := []string{s.Tool + " migration " + m.Digest}
 		for _, step := range m.Steps {

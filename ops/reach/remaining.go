@@ -66,6 +66,9 @@ func RemainingCallers(removed *change.Item, before, after *ledger.View) []Remain
 	return slices.Compact(callers)
 }
 
+// NamesTemplate is the reason of a place that spells the name of a removed template.
+const NamesTemplate = "it names the template"
+
 // remainingRenderers finds the places that render or include a removed template, and then those that may.
 func remainingRenderers(topics []string, g *graph.Graph) (callers []RemainingCaller) {
 	var sure, possible []*graph.Edge
@@ -74,7 +77,7 @@ func remainingRenderers(topics []string, g *graph.Graph) (callers []RemainingCal
 		sure, possible = append(sure, some...), append(possible, others...)
 	}
 	for i, edge := range slices.Concat(sure, possible) {
-		caller := RemainingCaller{Path: edge.Path, Line: int(edge.Line), Reason: "it names the template"}
+		caller := RemainingCaller{Path: edge.Path, Line: int(edge.Line), Reason: NamesTemplate}
 		if i >= len(sure) {
 			caller.Reason = "it computes a template's name"
 		}

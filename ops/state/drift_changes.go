@@ -191,7 +191,7 @@ func (b *driftBuilder) enter(c *change.Change, step *driftStep, route change.Wha
 	if gone && it.Kind == change.Symbol && step.after != nil {
 		callers := reach.RemainingCallers(c.Before, step.before, step.after)
 		fact.RemainingCount, fact.RemainingCallers = len(callers), ops.Window(callers, 0, answer.MostSites)
-		fact.certainCallers = len(slices.DeleteFunc(slices.Clone(callers), func(c reach.RemainingCaller) bool { return c.Reason != "" }))
+		fact.certainCallers = len(slices.DeleteFunc(slices.Clone(callers), func(c reach.RemainingCaller) bool { return c.Reason != "" && c.Reason != reach.NamesTemplate }))
 	}
 	fact.public = it.Kind == change.Symbol && (isPublic(c.Before, step.before) || isPublic(c.After, step.after))
 	if fact.rank = ordinaryRank(c); !step.seeding {

@@ -160,6 +160,7 @@ var DriftReport = ops.Define(ops.Spec[DriftReportArgs, DriftReportResult]{
 			"each revision's change. A likely rename is derived, beside the stated removal and addition.",
 		Limits: []string{
 			"it compares declarations and their text: a change of comments between them or of documents is only counted as a file",
+			"a step's policy covers the first 1,500 functions and constants that it names; a change beyond them, or behind an event, is only a symbol's",
 			"history holds the states that were indexed, not the edits between them",
 		},
 		GateDoc: "when there is a change; kind and change narrow which count",

@@ -234,8 +234,7 @@ func (ps *Pieces) link(p *Piece) {
 }
 
 // Reach returns the pieces that a root rests on, each with whether it is near enough to decide.
-// It also reports whether it followed them all.
-func (ps *Pieces) Reach(root *Piece) (near map[*Piece]bool, whole bool) {
+func (ps *Pieces) Reach(root *Piece) (near map[*Piece]bool) {
 	near = map[*Piece]bool{root: true}
 	all := []*Piece{root}
 	level := []*Piece{root}
@@ -264,7 +263,7 @@ func (ps *Pieces) Reach(root *Piece) (near map[*Piece]bool, whole bool) {
 			}
 		}
 	}
-	return near, len(all) <= mostPieces
+	return near
 }
 
 // Concerns reports whether a function is seen to read credentials or to refuse.
