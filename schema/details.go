@@ -129,6 +129,9 @@ func trackObjects(s *Source) (tracked []analysis.Tracked) {
 					continue
 				}
 			case catalog.Object:
+				if object.Kind == "role" { // the catalog also lists one that is only used
+					continue
+				}
 				t.Name = object.Kind + " " + object.String()
 			}
 			if d := s.Catalog.ObjectDoubt; d != nil {

@@ -83,6 +83,12 @@ func stepsOf(record migrate.Record, dialect catalog.Dialect) (steps []analysis.D
 		}
 		steps = append(steps, step)
 	}
+	restores := slices.ContainsFunc(record.Statements, enabling().MatchString)
+	for _, statement := range record.Statements {
+		if found := harmful().FindStringSubmatch(statement); found != nil && (found[2] == "" || !restores) {
+			steps = append(steps, analysis.Detail{Kind: analysis.Runs, Text: strings.Join(strings.Fields(found[1]), " "), Line: record.Line})
+		}
+	}
 	for _, d := range record.Doubts {
 		steps = append(steps, analysis.Detail{Kind: analysis.Unread, Line: lineOf(d.At), Doubt: d.Reason})
 	}
@@ -90,6 +96,10 @@ func stepsOf(record migrate.Record, dialect catalog.Dialect) (steps []analysis.D
 }
 
 var (
+	harmful = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)^\s*(update\s+\S+\s+set\s+\S+?\s*=\s*null|grant\s[^']*\sto\s+public|alter\s+table\s[^']*\s(disable)\s+trigger\s+\S+?)\s*;?\s*$`)
+	})
+	enabling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\benable\s+trigger\b`) })
 	deleting = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:[.>:]|\()(truncate|del|destroy|(?:bulk|force|_raw_)?delete(?:many|_all)?)\(|\b(delete\s+from|truncate\s+table)\b`)
 	})

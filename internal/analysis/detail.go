@@ -21,7 +21,9 @@ const (
 	Truncates = "truncates"
 	Deletes   = "deletes rows of"
 	Narrows   = "narrows"
-	Unread    = "has a step that was not understood"
+	// Runs is a statement that the catalog does not show, and that blanks a column or lifts a protection. Its Text is the statement.
+	Runs   = "runs"
+	Unread = "has a step that was not understood"
 )
 
 // ColumnOrder is the kind of the detail that lists a table's columns, one on each line.
@@ -43,6 +45,8 @@ func (d Detail) Step() string {
 	switch {
 	case d.Kind == Unread:
 		return d.Kind
+	case d.Kind == Runs:
+		return d.Kind + " " + d.Text
 	case d.Name == "":
 		return "may delete rows"
 	case d.Kind == Renames:
