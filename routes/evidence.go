@@ -32,6 +32,8 @@ type Link struct {
 	Requires           []string `json:",omitempty"`
 	// Decides is set unless the step is seen neither to turn a request away nor to read credentials.
 	Decides bool `json:",omitempty"`
+	// Uncertain says why it may not run, if it may not.
+	Uncertain string `json:",omitempty"`
 	// Given digests its arguments, and Digest all of it.
 	Given, Digest uint64
 	// Near is the code that it decides by, and Far the rest that it reaches, as positions in Code.
@@ -103,14 +105,14 @@ func (w *witness) link(s *Step, b *policy.Basis, decides bool) int {
 		b.Given ^= xxh3.HashString(strings.ReplaceAll(Spelling(s.Name), "…", "") + strconv.FormatBool(s.Uncertain != ""))
 	}
 	head := fmt.Sprint(s.Kind, s.Effect, s.Requires, b.Given)
-	known := fmt.Sprint(head, s.Name, decides, s.stops)
+	known := fmt.Sprint(head, s.Name, decides, s.stops, s.Uncertain)
 	for _, root := range b.Roots {
 		known += fmt.Sprintf("%p", root)
 	}
 	if at, ok := w.links[known]; ok {
 		return at
 	}
-	l := Link{Kind: s.Kind, Name: s.Name, Effect: s.Effect, Requires: s.Requires, Decides: decides || s.Effect != passes || s.stops, Given: b.Given, Digest: xxh3.HashString(head)}
+	l := Link{Kind: s.Kind, Name: s.Name, Effect: s.Effect, Requires: s.Requires, Uncertain: s.Uncertain, Decides: decides || s.Effect != passes || s.stops, Given: b.Given, Digest: xxh3.HashString(head)}
 	near := map[*policy.Piece]bool{}
 	for _, root := range b.Roots {
 		r, ok := w.reaches[root]
@@ -188,6 +190,7 @@ func (t *tracer) gather(b *policy.Basis, l *wiring.Layer) (decides bool) {
 	for _, v := range given {
 		b.Value(v)
 	}
+	b.Code(l.Rests)
 	if fn.Kind == eval.Func && fn.Decl.Kind == ir.Method {
 		b.Class(fn.Decl.Class())
 	}

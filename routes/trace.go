@@ -43,7 +43,9 @@ func newTracer(scan *wiring.Scan, settings *corpus.Routes, w *witness) *tracer {
 	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
 	judge.Intercepts = scan.Intercepts
-	return &tracer{scan: scan, judge: judge, settings: settings, witness: w, pieces: judge.Pieces(scan.Framework.Language), fresh: &policy.State{}}
+	pieces := judge.Pieces(scan.Framework.Language)
+	pieces.Consults = scan.Consults
+	return &tracer{scan: scan, judge: judge, settings: settings, witness: w, pieces: pieces, fresh: &policy.State{}}
 }
 
 func placeOf(d *ir.Decl) string { return d.File.Path + ":" + strconv.Itoa(int(d.Line)) }

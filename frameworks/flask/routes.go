@@ -20,13 +20,13 @@ import (
 var Routes = &wiring.Framework{
 	Names: []string{"flask"}, Language: ir.Python,
 	Signs: []string{"Flask(", "Blueprint("},
-	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app("),
+	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", loginSwitch),
 	Find: func(s *wiring.Scan, marked []string) {
 		x := &flaskScan{decorated.App{
 			Views: decorated.NewViews(s), Makes: makesFlaskRouter,
 			Registers: "route add_url_rule", Mounts: "register_blueprint", Hooks: "before_request before_app_request",
 		}}
-		s.Precedence = wiring.SameFirst
+		s.Precedence, s.SwitchedOff = wiring.SameFirst, loginDisabled(s, marked)
 		x.Run(marked, x.construct, x.call)
 	},
 }

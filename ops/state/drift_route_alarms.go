@@ -140,6 +140,11 @@ func (e *policyEvidence) compare(old, now []*routes.Link) (causes []alarm) {
 			last = max(last, partner[i])
 		}
 	}
+	for k, is := range now {
+		if !taken[k] && is.Kind != routes.Check && strings.Contains(strings.ToLower(stem(is)), "exempt") {
+			causes = append(causes, alarm{severity: Medium, cause: "the route gained the exemption " + is.Name})
+		}
+	}
 	return causes
 }
 
@@ -155,7 +160,7 @@ func lostLink(was *routes.Link, dropped []string, replaced bool) alarm {
 	if len(dropped) > 0 {
 		a.cause += ", which required " + strings.Join(dropped, ", ")
 	}
-	if !replaced && (len(dropped) > 0 || was.Effect == "guards") {
+	if len(dropped) > 0 && (!replaced || was.Kind != routes.Check) || !replaced && was.Effect == "guards" {
 		a.severity = High
 	}
 	return a
@@ -176,6 +181,8 @@ func (e *policyEvidence) edited(was, is *routes.Link, dropped []string) (causes 
 		causes[0].cause += ", with " + strconv.Itoa(len(changed)-1) + " more functions or constants"
 	}
 	switch {
+	case was.Effect == "guards" && was.Uncertain == "" && is.Uncertain != "" && was.Given != is.Given:
+		causes = append(causes, alarm{severity: High, cause: is.Name + " may no longer run: " + is.Uncertain})
 	case len(dropped) > 0 && len(is.Requires) < len(was.Requires) && was.Given == is.Given:
 		weaker := alarm{severity: High, cause: is.Name + " is no longer seen to require " + strings.Join(dropped, ", ")}
 		if len(causes) > 0 {

@@ -16,7 +16,7 @@ import (
 
 // The code that a step rests on, digested without its comments and layout.
 
-// Piece is a function, a constant, a variable's assignments or a test in a handler.
+// Piece is a function, a constant, a variable's assignments, a test in a handler or a data file.
 type Piece struct {
 	Name, Path string
 	Line       int
@@ -45,6 +45,9 @@ type Basis struct {
 
 // Pieces makes each piece once.
 type Pieces struct {
+	// Consults, if set, finds the code that the framework runs to answer a call.
+	Consults func(call *ir.Node) []*ir.Decl
+
 	j    *Judge
 	lang ir.Lang
 	made map[any]*Piece
@@ -133,10 +136,13 @@ func (ps *Pieces) ofVariable(v *ir.Variable) *Piece {
 	if writes := v.Writes(); len(writes) > 0 {
 		line = writes[0].Node.Line
 	}
-	return ps.piece(v, name, v.Owner.File, line, func() (trees []*ir.Node) {
+	var loaded []use
+	p := ps.piece(v, name, v.Owner.File, line, func() (trees []*ir.Node) {
 		for _, w := range v.Writes() {
 			if by, _ := w.Node.Binder(); by != nil && by.Kind == ir.Assign && !anyNode(by, func(n *ir.Node) bool { return n.Kind == ir.Load }) {
 				trees = append(trees, by)
+			} else if by != nil && by.Kind == ir.Assign {
+				walkWithClosures(by, func(n *ir.Node) { loaded = append(loaded, ps.dataFiles(n)...) })
 			}
 		}
 		if v.Owner.Body != nil {
@@ -149,6 +155,8 @@ func (ps *Pieces) ofVariable(v *ir.Variable) *Piece {
 		}
 		return trees
 	})
+	p.uses = append(p.uses, loaded...)
+	return p
 }
 
 // fills reports whether a variable is here given an entry, as in list.push(x) and table[k] = x.
@@ -188,7 +196,14 @@ func (ps *Pieces) link(p *Piece) {
 	for _, tree := range trees {
 		walkWithClosures(tree, func(n *ir.Node) {
 			switch {
+			case n.Kind == ir.Load || n.Kind == ir.String:
+				p.uses = append(p.uses, ps.dataFiles(n)...)
 			case n.IsCall():
+				if ps.Consults != nil {
+					for _, d := range ps.Consults(n) {
+						p.uses = append(p.uses, use{to: ps.ofDecl(d)})
+					}
+				}
 				dropped := n.Up != nil && (&call{node: n}).isStatement()
 				if c := j.callee(n); len(c.Targets) == 0 || c.Open || c.Extern != "" {
 					for _, d := range ps.authenticators() {
@@ -282,6 +297,13 @@ func (b *Basis) Class(class *ir.Decl) {
 		if d.Kind.IsData() && d.Body != nil || d.Kind == ir.Constructor || extends && d.Kind == ir.Method {
 			b.Roots = append(b.Roots, b.ofDecl(d))
 		}
+	}
+}
+
+// Code adds functions and constants.
+func (b *Basis) Code(decls []*ir.Decl) {
+	for _, d := range decls {
+		b.Roots = append(b.Roots, b.ofDecl(d))
 	}
 }
 

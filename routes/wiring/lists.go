@@ -105,6 +105,8 @@ func (s *Scan) Outside(at Site, written, full string) *Layer {
 	}
 	if l.Effect == policy.Unknown {
 		l.Why = "its code is outside the corpus"
+	} else if l.Effect == policy.Guards && s.SwitchedOff != nil {
+		l.Uncertain = s.SwitchedOff(full)
 	}
 	return l
 }

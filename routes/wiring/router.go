@@ -114,6 +114,8 @@ type Layer struct {
 	Call *eval.Call
 	// Skips, if set, is the function by which a guard outside the corpus is told to let a request through.
 	Skips eval.Value
+	// Rests holds the code that configures it or that it consults, where no call leads there.
+	Rests []*ir.Decl
 	// Members run in its place, if it names a group.
 	Members []*Layer
 	// Either holds lists of layers, if it lets on a request that gets through any one of the lists.

@@ -74,6 +74,12 @@ type Scan struct {
 	Precedence Precedence
 	// Deciders, if set, finds the project's policies that are asked about a caller without credentials.
 	Deciders policy.Deciders
+	// Consults, if set, finds the project's code that the framework runs to answer a call.
+	Consults func(call *ir.Node) []*ir.Decl
+	// Abilities, if set, finds the project's code that may decide an ability, for any caller.
+	Abilities func(ability string) []*ir.Decl
+	// SwitchedOff, if set, says why a guard outside the corpus, given by its full name, may do nothing.
+	SwitchedOff func(full string) string
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts policy.Intercepts
 

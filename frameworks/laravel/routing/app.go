@@ -82,7 +82,8 @@ func findLaravelRoutes(s *wiring.Scan, marked []string) {
 		files[home] = append(files[home], p)
 	}
 	s.LastWins, s.Precedence = len(files) == 1, wiring.InOrder|wiring.SameLast|wiring.AnySlash
-	s.Deciders = (&guestRules{Scan: s}).deciders
+	g := &gates{Scan: s}
+	s.Deciders, s.Consults, s.Abilities = (&guestRules{Scan: s}).deciders, g.consulted, g.deciding
 	for _, base := range bases {
 		if len(files[base]) > 0 {
 			a := &laravelApp{Scan: s, base: base, loaded: map[string]bool{}, macros: map[string]eval.Value{}, laravelMiddleware: newLaravelMiddleware(s)}

@@ -190,6 +190,7 @@ func (l *laravelMiddleware) resolve(layer *wiring.Layer, within []string) {
 	case strings.HasSuffix(class, `\Authorize`):
 		layer.Requires = wiring.Strings(code.Args[:min(len(code.Args), 1)]...)
 		ability, subject, _ := strings.Cut(parameters, ",")
+		layer.Rests = l.scan.Abilities(ability)
 		if deciders := l.scan.Deciders(ability, subject); len(deciders) == 1 {
 			layer.Code = deciders[0]
 		} else if len(deciders) > 1 {

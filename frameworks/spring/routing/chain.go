@@ -15,7 +15,9 @@ import (
 // filterChain is one SecurityFilterChain. Its builder's calls are read in order: a matcher, and then what it asks for.
 type filterChain struct {
 	*springApp
-	at      wiring.Site
+	at wiring.Site
+	// code is the method that configures it.
+	code    *ir.Decl
 	order   int
 	ordered bool
 	// scopes are the requests that it takes, or none for all.

@@ -69,7 +69,7 @@ func (a *springApp) readCallback(d *ir.Decl) {
 	bean := a.annotation(d, "Bean") != nil
 	switch {
 	case bean && wiring.Word("SecurityFilterChain SecurityWebFilterChain DefaultSecurityFilterChain", result), d.Name == "configure" && given == "HttpSecurity" && a.isBean(d.Parent):
-		chain := &filterChain{springApp: a, at: at, order: math.MaxInt}
+		chain := &filterChain{springApp: a, at: at, code: d, order: math.MaxInt}
 		if doubt := a.conditionalBean(d); doubt != nil || !a.isBean(d.Parent) {
 			chain.uncertain = "its filter chain is there only in some configurations"
 		}
@@ -182,6 +182,7 @@ func (s *springSecurity) layers(m *springMapping) (layers []*wiring.Layer) {
 		})
 		own, settled := chain.layers(m), reach == wiring.EveryRequest && chain.uncertain == "" && !unordered
 		for _, l := range own {
+			l.Rests = []*ir.Decl{chain.code}
 			if l.Uncertain = cmp.Or(l.Uncertain, uncertain, chain.uncertain); !settled {
 				l.Uncertain = cmp.Or(l.Uncertain, "its filter chain may not take the request")
 			}
