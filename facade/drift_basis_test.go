@@ -53,6 +53,20 @@ function auth(req, res, next) {
   next();
 }
 app.get('/me', auth, (req, res) => res.send('a'));
+app.use('/files', auth, express.static('private'));
+app.listen(3000);
+`
+
+const guardedFiles = `
+-- package.json --
+{"dependencies": {"express": "^4"}}
+-- app.js --
+const express = require('express');
+const app = express();
+function auth(req, res, next) { if (!req.headers.authorization) return res.status(401).end(); next(); }
+app.use('/files', auth, express.static('private'));
+app.use(auth);
+app.use('/rest', express.static('rest'));
 app.listen(3000);
 `
 
@@ -120,9 +134,11 @@ func TestDriftReportSeesWhatAGuardConsults(t *testing.T) {
 		{"gate not asked", gatedLaravel, provider, "$u->other", "true", 0, "", ""},
 		{"before", gatedLaravel, provider, "boot() {", "boot() { Gate::before(fn ($u) => true);", 2, "medium", "boot changed"},
 		{"policy", gatedLaravel, "app/Policies/PostPolicy.php", "===", "!==", 1, "medium", "update changed"},
-		{"required data", listedExpress, "open.json", `"/login"`, `"/login", "/me"`, 1, "medium", "open.json changed"},
-		{"read data", listedExpress, "keys.txt", "one", "two", 1, "medium", "keys.txt changed"},
+		{"required data", listedExpress, "open.json", `"/login"`, `"/login", "/me"`, 2, "medium", "open.json changed"},
+		{"read data", listedExpress, "keys.txt", "one", "two", 2, "medium", "keys.txt changed"},
 		{"data layout", listedExpress, "open.json", "[", "[ ", 0, "", ""},
+		{"files", guardedFiles, "app.js", "'/files', auth,", "'/files',", 1, "high", "lost its guard"},
+		{"files before the guard", guardedFiles, "app.js", "app.use(auth);", "", 1, "high", "lost its guard"},
 		{"login off", loginFlask, "app.py", "@app.route", "app.config['LOGIN_DISABLED'] = True\n@app.route", 1, "high", "no longer known to be guarded"},
 		{"login off elsewhere", loginFlask, "config.py", "DEBUG = False", "LOGIN_DISABLED = True", 1, "high", "config.py:1"},
 		{"login on", loginFlask, "config.py", "DEBUG", "LOGIN_DISABLED", 0, "", ""},

@@ -74,7 +74,7 @@ func MayLieIn(models *model.Set, path string) bool {
 }
 
 func find(pass *analysis.Pass) {
-	var traces []Trace
+	var traces, mounts []Trace
 	var gaps []Gap
 	followed, witness := map[wiring.Site]bool{}, newWitness()
 	for _, f := range frameworks(pass.Models) {
@@ -90,6 +90,9 @@ func find(pass *analysis.Pass) {
 				traces = append(traces, t.trace(&found[i]))
 			}
 			answerHidden(found, traces[len(traces)-len(found):])
+			for i := range scan.FileMounts {
+				mounts = append(mounts, t.trace(&scan.FileMounts[i]))
+			}
 		}); err != nil {
 			scan.Gap(wiring.Site{Path: marked[0], Line: 1}, fmt.Sprintf("following the routes of %s failed: %v", f.Names[0], err))
 		}
@@ -104,7 +107,7 @@ func find(pass *analysis.Pass) {
 		return cmp.Or(strings.Compare(a.Route.Route, b.Route.Route), strings.Compare(a.Method, b.Method))
 	})
 	store(pass, traces)
-	witness.store(pass, traces)
+	witness.store(pass, traces, mounts)
 }
 
 func store(pass *analysis.Pass, traces []Trace) {
@@ -186,33 +189,45 @@ func export(index analysis.Index, row func(any)) {
 func track(index analysis.Index) (all []analysis.Tracked) {
 	seen := map[string]int{}
 	var policies []uint64
+	var mounts []fileMount
 	for _, w := range evidenceFacts.All(index) {
 		text, err := json.Marshal(w.Evidence)
 		if err != nil {
 			panic(err)
 		}
-		policies, all = w.Policies, append(all, analysis.Witness(string(text)))
+		policies, mounts, all = w.Policies, w.Mounts, append(all, analysis.Witness(string(text)))
 	}
 	for i, t := range Traces(index) {
 		name := t.Name()
 		if seen[name]++; seen[name] > 1 {
 			name += fmt.Sprintf(" (%d)", seen[name])
 		}
-		var bearing []string
-		for _, s := range t.Steps {
-			if s.Kind != Handler && s.Effect != passes {
-				bearing = append(bearing, strings.TrimSuffix(s.Name+" ["+strings.Join(s.Requires, ", ")+"]", " []"))
-			}
-		}
-		policy := strings.TrimSuffix(t.Verdict+": "+strings.Join(bearing, ", "), ": ")
 		doubt := ""
 		if t.Doubt != nil {
 			doubt = t.Doubt.Reason
 		}
 		all = append(all,
 			analysis.Tracked{Kind: "route", Name: name, State: t.Handler, Path: t.Path, Line: t.Line, Doubt: doubt},
-			analysis.Tracked{Kind: "policy", Name: name, State: policy, Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt},
+			analysis.Tracked{Kind: "policy", Name: name, State: t.policyText(), Path: t.Path, Line: t.Line, Protects: t.Verdict == Guarded, Doubt: doubt},
 			analysis.Seal(policies[i]))
 	}
+	for _, m := range mounts {
+		name := "files at " + m.Route
+		if seen[name]++; seen[name] > 1 {
+			name += fmt.Sprintf(" (%d)", seen[name])
+		}
+		all = append(all, analysis.Tracked{Kind: "policy", Name: name, State: m.Policy, Path: m.Path, Line: m.Line, Protects: m.Guarded}, analysis.Seal(m.Digest))
+	}
 	return all
+}
+
+// policyText gives the verdict and the steps that bear on it.
+func (t *Trace) policyText() string {
+	var bearing []string
+	for _, s := range t.Steps {
+		if s.Kind != Handler && s.Effect != passes {
+			bearing = append(bearing, strings.TrimSuffix(s.Name+" ["+strings.Join(s.Requires, ", ")+"]", " []"))
+		}
+	}
+	return strings.TrimSuffix(t.Verdict+": "+strings.Join(bearing, ", "), ": ")
 }

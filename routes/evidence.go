@@ -68,6 +68,15 @@ func ReadEvidence(text string) *Evidence {
 type witnessed struct {
 	Evidence
 	Policies []uint64
+	Mounts   []fileMount
+}
+
+// fileMount is a path under which files are served, with its policy.
+type fileMount struct {
+	Route, Policy, Path string
+	Line                int
+	Guarded             bool
+	Digest              uint64
 }
 
 const evidenceFacts analysis.Kind[witnessed] = "route_evidence"
@@ -143,18 +152,22 @@ func (w *witness) link(s *Step, b *policy.Basis, decides bool) int {
 	return len(w.Links) - 1
 }
 
-// store digests each route's policy, and emits the evidence.
-func (w *witness) store(pass *analysis.Pass, traces []Trace) {
-	for _, t := range traces {
+// store digests the policy of each route and file mount, and emits the evidence.
+func (w *witness) store(pass *analysis.Pass, traces, mounts []Trace) {
+	for i, t := range slices.Concat(traces, mounts) {
 		digest, steps := xxh3.HashString(t.Verdict), []int{}
 		for _, s := range t.Steps {
 			if s.Kind != Handler {
 				digest, steps = xxh3.HashStringSeed(strconv.FormatUint(w.Links[s.link].Digest, 16), digest), append(steps, s.link)
 			}
 		}
-		w.Policies, w.Chains[digest] = append(w.Policies, digest), steps
+		if w.Chains[digest] = steps; i < len(traces) {
+			w.Policies = append(w.Policies, digest)
+		} else {
+			w.Mounts = append(w.Mounts, fileMount{t.Route.Route, t.policyText(), t.Path, t.Line, t.Verdict == Guarded, digest})
+		}
 	}
-	if len(traces) > 0 {
+	if len(traces)+len(mounts) > 0 {
 		evidenceFacts.Emit(pass, w.witnessed)
 	}
 }

@@ -7,12 +7,12 @@ types:
     made_by: express
     declared: Express Application
     inert: &inert get enabled disabled on once emit render path handle
-    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: served, picks: first, responds: &responds send json jsonp sendFile download render}
+    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: served, picks: first, files: &files '*express.static* *serve-static* *serve-index* *express-static-gzip*', responds: &responds send json jsonp sendFile download render}
   router:
     made_by: Router express-promise-router
     declared: Router IRouter
     inert: *inert
-    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: lost, picks: first, responds: *responds}
+    with: {paths: tokens, middleware: chains, next: 3, errors: 4, unmounted: lost, picks: first, files: *files, responds: *responds}
   route:
     is: router
     with: {paths: tokens, middleware: chains, next: 3, errors: 4}

@@ -122,6 +122,9 @@ func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath b
 			s.mountHandler(on, c, scope, v)
 			return
 		}
+		if made.Kind == eval.Unknown && made.From != nil && on.kind.Files.Has(made.From.Name) {
+			on.Add(&wiring.Endpoint{Site: at, Methods: []string{"GET"}, Path: scope.Path.Then(wiring.Literal("{...}"), false), Handler: wiring.Handler{Name: made.From.Name, Files: true}})
+		}
 		layers := s.layers(on, c, v)
 		if hasPath && made.Kind == eval.Func && i == len(values)-1 && s.responds(on, made, true) {
 			s.MayAnswer(at, "middleware under a path answers requests itself")

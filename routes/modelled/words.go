@@ -43,6 +43,7 @@ type Router struct {
 	AnswersBy  string `yaml:"answers_by" doc:"with a separator, the method that answers for a class which is named alone and cannot be called"`
 	Nests      bool   `yaml:"nests" doc:"while a group is being filled, the routes and groups that are registered on it go into that group"`
 
+	Files     model.Words `yaml:"files" doc:"the full names of outside middleware that serves files. It is no route, but its policy is tracked"`
 	Responds  model.Words `yaml:"responds" doc:"the methods of a handler's parameter that send a response, by which a handler is told from middleware"`
 	Answering model.Words `yaml:"answering" doc:"outside middleware that itself answers GET at the path which is its first argument"`
 	Exempts   model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`

@@ -55,7 +55,15 @@ func (s *Scan) Routes() []Route {
 		if !r.Served && (r.grouped || attached[r.site]) {
 			continue
 		}
-		routes, doubt := f.flatten(r, 0), (*graph.Doubt)(nil)
+		routes, doubt := []flat(nil), (*graph.Doubt)(nil)
+		for _, route := range f.flatten(r, 0) {
+			if route.Handler.Files {
+				route.Stray = route.Stray || !r.Served
+				s.FileMounts = append(s.FileMounts, s.finish(route))
+			} else {
+				routes = append(routes, route)
+			}
+		}
 		switch {
 		case r.Stray:
 			doubt = graph.Possible.Because("its router was not followed, and may add a prefix and middleware")
@@ -66,7 +74,6 @@ func (s *Scan) Routes() []Route {
 		default:
 			doubt = graph.Probable.Because("its router is not seen to be mounted or served")
 		}
-		routes = slices.Clone(routes)
 		markHidden(routes)
 		for _, route := range routes {
 			route.Doubt, route.Stray = route.Doubt.Weaker(doubt), route.Stray || doubt != nil

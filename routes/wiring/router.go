@@ -277,4 +277,6 @@ type Handler struct {
 	Class *ir.Decl
 	// Missing is set when the corpus should hold it and does not; Opaque when it is not known what it is.
 	Missing, Opaque bool
+	// Files is set when it is middleware that serves files.
+	Files bool
 }

@@ -80,6 +80,8 @@ type Scan struct {
 	Abilities func(ability string) []*ir.Decl
 	// SwitchedOff, if set, says why a guard outside the corpus, given by its full name, may do nothing.
 	SwitchedOff func(full string) string
+	// FileMounts holds the paths under which files are served, once Routes has run. They are not among the routes.
+	FileMounts []Route
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts policy.Intercepts
 
