@@ -15,5 +15,5 @@ types:
   case: {is: base, declared: django.test.*TestCase, with: {as: test, runs: test* setUp* tearDown*}}
 entered:
   conventions:
-    - {as: middleware, methods: true, names: process_view process_exception process_template_response process_request process_response, reason: Django calls this method of a middleware}
+    - {as: request_hook, methods: true, names: process_view process_exception process_template_response process_request process_response, reason: Django calls this method of a middleware}
     - {as: backend, methods: true, names: authenticate get_user, maybe: true, reason: Django calls this method of an authentication backend}

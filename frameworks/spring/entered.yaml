@@ -13,7 +13,7 @@ rules:
     do: enter
     with: {as: component, reason: Spring's container makes this class}
   - {annotation: Bean Autowired Resource PostConstruct PreDestroy, do: enter, with: {as: hook, reason: Spring's container calls this}}
-  - {annotation: ExceptionHandler ModelAttribute InitBinder, do: enter, with: {as: hook, reason: Spring calls this around a request}}
+  - {annotation: ExceptionHandler ModelAttribute InitBinder, do: enter, with: {as: request_hook, reason: Spring calls this around a request}}
   - {annotation: Scheduled, do: enter, with: {as: job, reason: a method that Spring runs on a schedule}}
 entered:
   inert: >-

@@ -11,7 +11,7 @@ import (
 
 // Enter is the verb for a call or annotation that hands code to a library, which runs it with no publisher in the corpus.
 type Enter struct {
-	As     string      `yaml:"as" need:"yes" doc:"what the code is to the library, in one word: job, command, listener, hook"`
+	As     string      `yaml:"as" need:"yes" doc:"what the code is to the library, in one word: job, command, listener, hook. data_flow leads from a request_hook to every route"`
 	Target model.Arg   `yaml:"target" doc:"the function, class or object, or a list of them. Without it, the one that is annotated or decorated"`
 	Runs   model.Words `yaml:"runs" doc:"for a class or an object: the methods that are run, beside its constructor. A star stands for any characters"`
 	Reason string      `yaml:"reason" doc:"what entered_by gives as its reason"`

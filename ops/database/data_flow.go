@@ -32,7 +32,7 @@ type Flow struct {
 	Chain []string `json:"chain"`
 	// Entry is a route, as "METHOD /path", or a symbol; EntryAt is the path:line of the chain's last symbol.
 	Entry string `json:"entry"`
-	// EntryKind is route, main, script, root (nothing calls it), test, or depth (the search stopped there).
+	// EntryKind is route, main, command, job, listener, script, root (nothing calls it), test, or depth (the search stopped there).
 	EntryKind string `json:"entry_kind"`
 	EntryAt   string `json:"entry_at"`
 	answer.Fact
@@ -60,7 +60,8 @@ var DataFlow = ops.Define(ops.Spec[DataFlowArgs, DataFlowResult]{
 		Name: "data_flow", Group: ops.Database,
 		Summary: "Chains from a table's readers and writers up to routes and other entry points",
 		Doc: "For each function that reads or writes the table, the shortest chain of callers to each entry point: a route, a main " +
-			"function, top-level code, a test, or a function that nothing calls. A chain is stated when its use and all its edges are. " +
+			"function, a command, a job, top-level code, a test, or a function that nothing calls. Middleware leads to the routes that it runs for, " +
+			"and a listener to what triggers it. A chain is stated when its use and all its edges are; those that end in tests are derived, and last. " +
 			"Migrations are left out.",
 		Example: "--table orders --access write",
 		Limits:  append([]string{"it follows calls, not values: a chain shows what can run the statement, and not where its data goes"}, usageLimits...),

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,12 +14,15 @@ import (
 
 // The kinds of entry point, the most telling first.
 const (
-	EntryRoute  = "route"
-	entryMain   = "main"
-	entryScript = "script" // top-level code
-	entryRoot   = "root"   // nothing in the corpus calls it
-	EntryDepth  = "depth"  // the search stopped here
-	entryTest   = "test"
+	EntryRoute    = "route"
+	entryMain     = "main"
+	entryScript   = "script" // top-level code
+	entryJob      = "job"
+	entryCommand  = "command"
+	entryListener = "listener"
+	entryRoot     = "root"  // nothing in the corpus calls it
+	EntryDepth    = "depth" // the search stopped here
+	entryTest     = "test"
 )
 
 // EntryPoint is a place from which a symbol's code can start to run.
@@ -75,7 +79,7 @@ func (f *EntryFinder) Reaching(id graph.ID, line int) []EntryPoint {
 
 // EntryRank gives the order in which the kinds of entry point are listed.
 func EntryRank(kind string) int {
-	return slices.Index([]string{EntryRoute, entryMain, entryScript, entryRoot, EntryDepth, entryTest}, kind)
+	return slices.Index([]string{EntryRoute, entryMain, entryCommand, entryJob, entryListener, entryScript, entryRoot, EntryDepth, entryTest}, kind)
 }
 
 func withChain(entries []EntryPoint, chain []*graph.Symbol, doubt *graph.Doubt) []EntryPoint {
@@ -94,10 +98,22 @@ func (f *EntryFinder) search(start *graph.Symbol, statedOnly bool) (entries []En
 		s := at.Chain[len(at.Chain)-1]
 		f.visited[s.ID] = true
 		routes := f.RoutesTo(s)
+		if len(routes) == 0 {
+			routes = f.routesHookedBy(s)
+		}
 		entries = append(entries, withChain(routes, at.Chain, at.Doubt)...)
-		edges := f.runners(s, len(routes) > 0)
+		edges := f.runners(s, len(routes) > 0 || len(f.Graph().Subscriptions(s.ID)) > 0)
 		if at.Name, at.Kind = s.Qualified, f.entryKind(s, len(edges)+len(routes) == 0); at.Kind == "" && len(at.Chain) > f.depth && len(edges) > 0 {
 			at.Kind = EntryDepth
+		}
+		if kind, doubt := f.startedAs(s); kind != "" && at.Kind != entryTest {
+			entries = append(entries, EntryPoint{kind, at.Name, at.Chain, at.Doubt.Weaker(doubt)})
+			if at.Kind == entryRoot {
+				continue
+			}
+		}
+		if at.Kind == entryTest {
+			at.Doubt = at.Doubt.Weaker(endsInTest)
 		}
 		if at.Kind != "" {
 			entries = append(entries, at)
@@ -122,9 +138,28 @@ func (f *EntryFinder) search(start *graph.Symbol, statedOnly bool) (entries []En
 	return entries
 }
 
-// runners lists the edges from the code that runs a symbol, or reads it. What hands a route's handler to its router is not among them.
+var endsInTest = graph.AlmostSure.Because("it ends in a test, which is known by its name and place")
+
+// startedAs returns the kind of job, command or listener that the models say a symbol is, or "".
+// A listener whose publishers are known is none: the chain goes on through them.
+func (f *EntryFinder) startedAs(s *graph.Symbol) (string, *graph.Doubt) {
+	if !s.Kind.IsCallable() {
+		return "", nil
+	}
+	for _, way := range (&wayFinder{EntryFinder: f}).known(s) {
+		if way.Kind == entryJob || way.Kind == entryCommand || way.Kind == entryListener && len(f.Graph().Callers(s.ID)) == 0 {
+			return way.Kind, graph.Usual.Because(cmp.Or(way.Reason, "by the framework's convention"))
+		}
+	}
+	return "", nil
+}
+
+// runners lists the edges from the code that runs a symbol, or reads it. What hands a handler to its router or bus is not among them.
 func (f *EntryFinder) runners(s *graph.Symbol, handler bool) []*graph.Edge {
 	edges := slices.Clip(f.Graph().Callers(s.ID))
+	if len(edges) == 0 && !handler {
+		edges = slices.DeleteFunc(Handovers(f.Env, s.ID), OnlyLists)
+	}
 	for _, edge := range f.Graph().Into(s.ID) {
 		if edge.Kind == graph.Uses && !handler && !s.Kind.IsType() {
 			edges = append(edges, edge)

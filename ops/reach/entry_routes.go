@@ -57,11 +57,28 @@ func (f *EntryFinder) RoutesTo(s *graph.Symbol) (entries []EntryPoint) {
 	for _, r := range f.routesThrough(s.ID) {
 		runs := r.HandlerAt == s.At() && r.Handler != "closure"
 		if r.HandlerID != s.ID {
-			runs = s.Kind != ir.FileDecl && !holds(s, r.Path, r.Line) &&
-				!slices.ContainsFunc(f.AttachedTo(&r), func(step routes.Step) bool { return holds(s, step.Path, step.Line) })
+			steps := f.AttachedTo(&r)
+			isStep := s.Kind.IsCallable() && slices.ContainsFunc(steps, func(step routes.Step) bool { return step.At == s.At() }) // a decorator in it may attach it
+			attaches := holds(s, r.Path, r.Line) || slices.ContainsFunc(steps, func(step routes.Step) bool { return holds(s, step.Path, step.Line) })
+			runs = s.Kind != ir.FileDecl && (!attaches || isStep && !holds(s, r.Path, r.Line))
 		}
 		if runs {
 			entries = append(entries, routeEntry(&r))
+		}
+	}
+	return entries
+}
+
+var aroundRequest = graph.Plausible.Because("the framework runs this around requests, and may do so for this route")
+
+// routesHookedBy returns the routes in a symbol's language, if the models say that it runs around requests.
+func (f *EntryFinder) routesHookedBy(s *graph.Symbol) (entries []EntryPoint) {
+	if !s.Kind.IsCallable() || !slices.ContainsFunc((&wayFinder{EntryFinder: f}).known(s), func(way Way) bool { return way.Kind == "request_hook" }) {
+		return nil
+	}
+	for _, t := range Traces(f.Env) {
+		if file := f.Index.Manifest.Find(t.Path); file != nil && file.Lang.Family() == s.Lang.Family() {
+			entries = append(entries, EntryPoint{Kind: EntryRoute, Name: t.Name(), Doubt: aroundRequest.Weaker(t.Doubt)})
 		}
 	}
 	return entries
