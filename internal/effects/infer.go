@@ -38,6 +38,7 @@ const (
 	UnresolvedCall Gap = "unresolved_call"
 	UnknownLibrary Gap = "unknown_external"
 	UnknownSQL     Gap = "dynamic_sql"
+	UnknownStream  Gap = "unknown_stream"
 )
 
 // Witness is a cause, and the calls that lead to it.
@@ -68,6 +69,7 @@ type Inferrer struct {
 	Given map[graph.ID]Row
 
 	causes              map[graph.ID][]Cause
+	bodies              graph.Cache[graph.ID, *body]
 	bySyntax, byHanding graph.Cache[string, map[graph.ID][]Cause]
 }
 
@@ -102,6 +104,9 @@ func (in *Inferrer) Infer(root graph.ID) *Inference {
 	}
 	for _, id := range out.Reached {
 		for _, cause := range in.causesIn(id) {
+			if cause.Gap == UnresolvedCall && in.callsDecorated(root, id, cause.What) {
+				continue
+			}
 			cause.Doubt = cause.Doubt.Weaker(ways[id].doubt)
 			out.add(Witness{Cause: cause, In: id})
 		}
@@ -114,6 +119,18 @@ func (in *Inferrer) Infer(root graph.ID) *Inference {
 		}
 	}
 	return out
+}
+
+// callsDecorated reports whether a call is a wrapper's call of the function that it decorates. That function has been
+// counted, since it is the way to the wrapper, unless the question is about the decorator itself.
+func (in *Inferrer) callsDecorated(root, wrapper graph.ID, callee string) bool {
+	s := in.Index.Graph().Symbol(wrapper)
+	for around := s; around != nil; around = around.Parent {
+		if around.ID == root {
+			return false
+		}
+	}
+	return callee != "" && in.bodyOf(s).wraps == callee
 }
 
 func (out *Inference) add(w Witness) {
@@ -145,7 +162,7 @@ func (in *Inferrer) onward(id graph.ID) []*graph.Edge {
 	if _, given := in.given(g.Symbol(id)); given {
 		return nil
 	}
-	edges := append(g.Callees(id), in.implied(g.Symbol(id))...)
+	edges := slices.Concat(g.Callees(id), in.implied(g.Symbol(id)), in.bodyOf(g.Symbol(id)).edges)
 	for _, edge := range g.OutOf(id) {
 		if edge.Kind == graph.Uses {
 			if to := g.Symbol(edge.To); to != nil && to.Kind.IsCallable() {
@@ -181,7 +198,7 @@ func (in *Inferrer) causesIn(id graph.ID) []Cause {
 			}
 		}
 	}
-	causes = slices.Concat(causes, in.syntaxCauses(s), in.handedOn(s))
+	causes = slices.Concat(causes, in.syntaxCauses(s), in.handedOn(s), in.bodyOf(s).causes)
 	in.causes[id] = causes
 	return causes
 }

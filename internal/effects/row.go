@@ -2,7 +2,8 @@
 //
 // Effects start at table uses, which the caller hands in, and at the library functions that
 // models describe. The package imports internal/corpus, graph, ir, model and resolve. A call that is unresolved, or that
-// goes to a library function that no model describes, is an assumption: no row fits while there is one.
+// goes to a library function that no model describes, is an assumption, and so is a stream or callback that is handed
+// to one and is not known. No row fits while there is an assumption.
 package effects
 
 import (
@@ -22,6 +23,8 @@ const (
 	WritesDB      Row = 1 << 1
 	readsFiles    Row = 1 << 2
 	writesFiles   Row = 1 << 3
+	readsNetwork  Row = 1 << 4
+	writesNetwork Row = 1 << 5
 	StartsProcess Row = 1 << 6
 	UsesEnv       Row = 1 << 7
 )
@@ -80,4 +83,14 @@ func Declared(doc string) (row Row, declares bool, err error) {
 		}
 	}
 	return row, declares, nil
+}
+
+// DeclaringLines lists the lines of a source file that open with @effects, after a comment's marks.
+func DeclaringLines(text []byte) (lines []int) {
+	for i, line := range strings.Split(string(text), "\n") {
+		if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(line), `"""`), "/*# \t"), "@effects ") {
+			lines = append(lines, i+1)
+		}
+	}
+	return lines
 }

@@ -15,7 +15,7 @@ import (
 
 // described is one item of a model's section "effects".
 type described struct {
-	Row  rule        `yaml:"row" need:"yes" doc:"the effects, with commas between, or none; sql for functions that run the SQL they are given; a ? after it if it depends on the arguments"`
+	Row  rule        `yaml:"row" need:"yes" doc:"the effects, with commas between, or none; sql for functions that run the SQL they are given; unknown to except them from a later pattern; a ? after it if it depends on the arguments"`
 	Call model.Words `yaml:"call" need:"yes" doc:"the functions, in any letter case. A name in full counts first, and then the first pattern that fits"`
 }
 
@@ -26,6 +26,11 @@ type rule struct {
 	row Row
 	// sql is set when its effects are those of its SQL, and maybe when they depend on its arguments.
 	sql, maybe bool
+	// unknown is set when the model says that it does not know.
+	unknown bool
+	// handing and medium are set in place of the rest by the section "handed".
+	handing *handing
+	medium  medium
 	// model is the file of the project's own model that says so, if one does.
 	model string
 }
@@ -36,7 +41,7 @@ func (r *rule) UnmarshalYAML(n *yaml.Node) (err error) {
 	if text == "" {
 		return errors.New("write the effects as one text, such as fs:r,net:w or none")
 	}
-	if r.maybe, r.sql = maybe, text == "sql"; !r.sql {
+	if r.maybe, r.sql, r.unknown = maybe, text == "sql", text == "unknown"; !r.sql && !r.unknown {
 		r.row, err = ParseRow(text)
 	}
 	return err
@@ -66,13 +71,17 @@ func (s *ruleSet) add(name string, r rule) {
 func (s *ruleSet) addModel(m *model.Model, modules []string) {
 	for _, d := range *effectsOf(m) {
 		d.Row.model = m.File
-		for _, name := range d.Call {
-			if len(modules) == 0 {
-				s.add(name, d.Row)
-			}
-			for _, module := range modules {
-				s.add(module+"."+name, d.Row)
-			}
+		s.addAll(modules, d.Call, d.Row)
+	}
+}
+
+func (s *ruleSet) addAll(modules, names []string, r rule) {
+	for _, name := range names {
+		if len(modules) == 0 {
+			s.add(name, r)
+		}
+		for _, module := range modules {
+			s.add(module+"."+name, r)
 		}
 	}
 }
@@ -80,11 +89,11 @@ func (s *ruleSet) addModel(m *model.Model, modules []string) {
 func (s *ruleSet) find(name string) (rule, bool) {
 	name = strings.ToLower(graph.Dotted(name))
 	if r, ok := s.exact[name]; ok {
-		return r, true
+		return r, !r.unknown
 	}
 	for _, p := range s.patterns {
 		if model.Matches(p.name, name) {
-			return p.rule, true
+			return p.rule, !p.unknown
 		}
 	}
 	return rule{}, false
@@ -97,14 +106,14 @@ func newRuleSet() *ruleSet { return &ruleSet{exact: map[string]rule{}} }
 type Table struct {
 	own     *ruleSet
 	models  *model.Set
-	outside map[ir.Lang]*ruleSet
+	outside map[ir.Lang]*library
 	// within holds the rows of the models that describe files of the corpus.
 	within map[*model.Model]*ruleSet
 }
 
 // NewTable takes the rows of the settings, which have been checked.
 func NewTable(rows map[string]string, models *model.Set) *Table {
-	t := &Table{own: newRuleSet(), models: models, outside: map[ir.Lang]*ruleSet{}, within: map[*model.Model]*ruleSet{}}
+	t := &Table{own: newRuleSet(), models: models, outside: map[ir.Lang]*library{}, within: map[*model.Model]*ruleSet{}}
 	// Of two patterns that fit, the longer says more.
 	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(rows))), func(a, b string) int { return len(b) - len(a) }) {
 		row, _ := ParseRow(rows[name])
@@ -124,15 +133,7 @@ func (t *Table) find(lang ir.Lang, name string) (rule, bool) {
 	if r, ok := t.own.find(name); ok {
 		return r, true
 	}
-	if t.outside[lang] == nil {
-		t.outside[lang] = newRuleSet()
-		for _, m := range slices.Concat(t.models.Models(), languages.Of(lang).Library.Models()) {
-			if m.Language == lang.Family() && effectsOf(m) != nil && (len(m.Files) == 0 || len(m.Imports) > 0) {
-				t.outside[lang].addModel(m, m.Imports)
-			}
-		}
-	}
-	return t.outside[lang].find(name)
+	return t.library(lang).rows.find(name)
 }
 
 // given returns the rule that stands in for the code of a function of the corpus. A model calls a method "Class.method".

@@ -52,7 +52,23 @@ values:
     - {call: push, is: push}
     - {call: unshift, is: unshift}
     - {call: toString, is: nothing}
+handed:
+  calls:
+    - call: Array.from JSON.parse Object.groupBy Map.groupBy
+      runs: "1"
+    - call: Promise*.then
+      runs: "0 1"
+    - call: >-
+        *.map *.filter *.forEach *.flatMap *.reduce *.reduceRight array.find* Array*.find* array.some array.every array.sort
+        array.toSorted Array*.some Array*.every Array*.sort Promise Promise*.catch Promise*.finally setTimeout setInterval
+        util.promisify
+      runs: "0"
+  methods: toString toJSON valueOf then next
 effects:
+  - row: unknown
+    call: require
+  - row: env
+    call: path.resolve
   - row: time
     call: Date.now performance.now process.hrtime* process.uptime setTimeout setInterval timers*.setTimeout
   - row: time?
@@ -83,7 +99,7 @@ effects:
   # Logging lies outside the row.
   - row: none
     call: >-
-      closure require console.* array.* string.* number.* bool.* Array Array.* Array(* ArrayBuffer* ArrayLike.* ReadonlyArray.*
+      closure console.* array.* string.* number.* bool.* Array Array.* Array(* ArrayBuffer* ArrayLike.* ReadonlyArray.*
       String String.* String(* Number Number.* Number(* Boolean* BigInt* Symbol Symbol.* Symbol(* Object.* Math.* JSON.* Map Map.*
       Map(* Set Set.* Set(* WeakMap* WeakSet* ReadonlyMap.* ReadonlySet.* Promise Promise.* Promise(* PromiseLike.* RegExp* Date
       Date.* Date(* Intl.* URL URL.* URL(* URLSearchParams* Buffer Buffer.* Buffer(* Text*coder* *Error parseInt parseFloat isNaN

@@ -54,7 +54,72 @@ values:
     - {call: String, is: built}
     - {call: Grow Len, is: nothing}
     - {call: Reset, is: reset}
+handed:
+  calls:
+    - call: io.Copy*
+      writes: "0"
+      reads: "1"
+    - call: io.TeeReader
+      reads: "0"
+      writes: "1"
+    - call: io.MultiReader
+      reads: "0 1 2 3"
+    - call: io.MultiWriter
+      writes: "0 1 2 3"
+    - call: >-
+        fmt.Fprint* io.WriteString bufio.NewWriter bufio.NewWriterSize encoding/json.NewEncoder encoding/xml.NewEncoder
+        encoding/gob.NewEncoder encoding/hex.NewEncoder encoding/hex.Dumper encoding/csv.NewWriter encoding/binary.Write
+        encoding/pem.Encode compress/gzip.NewWriter compress/gzip.NewWriterLevel compress/zlib.NewWriter
+        compress/flate.NewWriter archive/zip.NewWriter archive/tar.NewWriter mime/multipart.NewWriter text/tabwriter.NewWriter
+        image/*.Encode *template.*.Execute *template.*.ExecuteTemplate bytes.*.WriteTo strings.*.WriteTo log.New log.SetOutput
+        log/slog.NewJSONHandler log/slog.NewTextHandler
+      writes: "0"
+    - call: encoding/base64.NewEncoder encoding/base32.NewEncoder
+      writes: "1"
+    - call: encoding/base64.NewDecoder encoding/base32.NewDecoder
+      reads: "1"
+    - call: >-
+        fmt.Fscan* io.ReadAll io.ReadFull io.ReadAtLeast io.LimitReader io.NopCloser io.NewSectionReader io/ioutil.ReadAll
+        bufio.NewReader bufio.NewReaderSize bufio.NewScanner encoding/json.NewDecoder encoding/xml.NewDecoder
+        encoding/gob.NewDecoder encoding/hex.NewDecoder encoding/csv.NewReader encoding/binary.Read compress/gzip.NewReader
+        compress/zlib.NewReader compress/flate.NewReader compress/bzip2.NewReader archive/zip.NewReader archive/tar.NewReader
+        mime/multipart.NewReader net/mail.ReadMessage image.Decode* image/*.Decode* bytes.*.ReadFrom
+      reads: "0"
+    - call: >-
+        io.*.Write* io.*.Close bufio.*.Write* bufio.*.Flush encoding/*Encoder*.Encode* encoding/csv.*.Write*
+        encoding/csv.*.Flush compress/*.Write compress/*.Flush compress/*Writer*.Close archive/*.Write* archive/*.Create*
+        archive/*Writer*.Close mime/multipart.*.Write* text/tabwriter.*.Write text/tabwriter.*.Flush
+      writes: "receiver"
+    - call: >-
+        io.*.Read* io.*.Seek bufio.*.Read* bufio.*.Scan bufio.*.Peek bufio.*.Discard encoding/*Decoder*.Decode*
+        encoding/*Decoder*.Token encoding/*Decoder*.More encoding/csv.*.Read* compress/*.Read archive/*.Read archive/*.Next
+        archive/*.Open mime/multipart.*.Read* mime/multipart.*.Next* mime/multipart.*.Open
+      reads: "receiver"
+    - call: >-
+        sync.Once.Do sync.OnceFunc sync.OnceValue sync.OnceValues sync.Map.Range sync.WaitGroup.Go strings.Map bytes.Map
+      runs: "0"
+    - call: slices.BinarySearchFunc slices.EqualFunc slices.CompareFunc maps.EqualFunc
+      runs: "2"
+    - call: >-
+        sort.Slice sort.SliceStable sort.Search slices.*Func maps.*Func strings.*Func bytes.*Func regexp.*Func time.AfterFunc
+        context.AfterFunc path/filepath.Walk*
+      runs: "1"
+  memory: >-
+    bytes.Buffer bytes.Reader bytes.New* strings.Builder strings.Reader strings.NewReader() os.Stdout os.Stderr io.Discard
+    hash.Hash* hash/*.New* crypto/sha*.New* crypto/md5.New() crypto/hmac.New()
+  files: os.File os.Open()* os.OpenFile()* os.Create()* os.CreateTemp()*
+  network: net.Conn net.TCPConn net.UDPConn net.Dial* crypto/tls.Conn net/http.ResponseWriter net/http.*.Body
 effects:
+  - row: env
+    call: flag.String
+  - row: fs:r
+    call: archive/zip.OpenReader *template.*.ParseFiles *template.*.ParseGlob
+  - row: net:r,net:w?
+    call: net/textproto.Dial
+  - row: unknown
+    call: >-
+      fmt.Scan* *template.*ParseFS iter.Seq* sync.Pool.Get crypto/tls.Listen crypto/tls.*Conn.* crypto/tls.Client*
+      crypto/tls.Server* crypto/x509.SystemCertPool
   - row: none
     call: >-
       context.With*()#1 os.IsTimeout net/http.MaxBytesReader net/http.Proxy* closure append cap clear close complex copy delete
@@ -108,7 +173,7 @@ effects:
     call: >-
       net/http.*Client.Do net/http.*.RoundTrip net.Dial* net.Listen* net.Conn.* crypto/tls.Dial* net/http.ListenAndServe*
       net/http.Server.*
-  # Printing and logging lie outside the row. So does io: the effect is counted where the file or connection is opened.
+  # Printing and logging lie outside the row. What these do to a stream is in the section handed.
   - row: none
     call: >-
       print println fmt.* log.* log/slog.* archive/* bufio.* bytes.* cmp.* compress/* container/* context.* crypto/* encoding/*

@@ -48,7 +48,60 @@ values:
     - {call: append, is: write}
     - {call: toString, is: built}
     - {call: length, is: nothing}
+handed:
+  calls:
+    - call: java.io.PrintWriter java.io.PrintStream java.util.Formatter
+      writes: "0"
+      text: "path"
+    - call: >-
+        java.io.BufferedWriter java.io.OutputStreamWriter java.io.BufferedOutputStream java.io.DataOutputStream
+        java.io.ObjectOutputStream java.util.zip.*OutputStream java.util.Properties*.store*
+        java.io.ByteArrayOutputStream*.writeTo
+      writes: "0"
+    - call: >-
+        java.util.Scanner java.io.BufferedReader java.io.InputStreamReader java.io.LineNumberReader java.io.BufferedInputStream
+        java.io.DataInputStream java.io.ObjectInputStream java.util.zip.*InputStream java.util.Properties*.load*
+      reads: "0"
+    - call: java.io.*.transferTo
+      reads: "receiver"
+      writes: "0"
+    - call: >-
+        java.io.*.write* java.io.*.print* java.io.*.append java.io.*.format java.io.*.flush java.io.*.newLine
+        java.io.*Writer*.close java.io.*OutputStream*.close java.util.zip.*Stream*.write java.util.Formatter*.format
+      writes: "receiver"
+    - call: >-
+        java.io.*.read* java.io.*.lines java.io.*.skip java.util.Scanner*.next* java.util.Scanner*.hasNext*
+        java.util.zip.*.read*
+      reads: "receiver"
+    - call: java.util.Collections.sort java.util.*.computeIf* java.util.*.compute
+      runs: "1"
+    - call: java.util.*.merge
+      runs: "2"
+    - call: >-
+        *.forEach java.util.*.map java.util.*.mapTo* java.util.*.flatMap java.util.*.filter java.util.*Match java.util.*.peek
+        java.util.*.removeIf java.util.*List*.sort java.util.*.sorted java.util.*.ifPresent java.util.*.orElseGet
+        java.util.*.orElseThrow java.util.*.submit java.util.*.execute java.util.*Async java.util.*.then*
+        java.util.Comparator.comparing* java.util.Comparator.*Order java.util.Comparator.*.reversed java.util.*.groupingBy
+      runs: "0"
+  memory: >-
+    java.io.String* java.io.ByteArray* java.io.CharArray* java.lang.StringBuilder* java.lang.System.out java.lang.System.err
+  files: >-
+    java.io.File java.io.File() java.io.File*Stream* java.io.FileReader* java.io.FileWriter* java.io.RandomAccessFile*
+    java.nio.file.Path* java.nio.file.Files.new*
+  network: java.net.*
+  methods: toString equals hashCode compareTo compare iterator hasNext next run call
 effects:
+  - row: fs:r
+    call: >-
+      java.util.zip.ZipFile* java.util.jar.JarFile* java.io.File.can* java.io.File.get*Space java.io.File.getCanonical*
+      java.nio.file.Path*.toRealPath
+  - row: fs:w
+    call: java.util.logging.FileHandler java.io.File.set*
+  - row: unknown
+    call: >-
+      java.util.function.* java.util.concurrent.Callable.* java.util.concurrent.*Task* java.util.ServiceLoader*
+      java.util.ResourceBundle* java.util.prefs.* java.util.Timer* java.util.logging.SocketHandler java.io.Console*
+      java.io.ObjectInputStream*.readObject java.io.Closeable.close java.io.Flushable.flush
   - row: time
     call: >-
       java.lang.System.currentTimeMillis java.lang.System.nanoTime java.lang.Thread.sleep java.time.*.now java.time.Clock.*
@@ -87,7 +140,7 @@ effects:
       java.sql.Connection.createStatement java.sql.Timestamp* java.sql.Date*
   - row: sql
     call: java.sql.* javax.sql.*
-  # Printing and logging lie outside the row. So do streams: the effect is counted where the file or connection is opened.
+  # Printing and logging lie outside the row. What these do to a stream is in the section handed.
   - row: none
     call: >-
       closure array.* string.* java.lang.String* java.lang.Object* java.lang.Math.* java.lang.Integer* java.lang.Long*

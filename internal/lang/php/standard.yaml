@@ -43,7 +43,28 @@ values:
     - {call: call_user_func, is: invoke}
     - {call: define, is: define}
     - {call: var_dump error_log, is: nothing}
+handed:
+  calls:
+    - call: >-
+        file_get_contents file readfile fopen getimagesize simplexml_load_file copy md5_file sha1_file DOMDocument*::load
+        DOMDocument*::loadHTMLFile
+      reads: "0"
+      text: "url"
+    - call: fwrite fputs fputcsv
+      writes: "0"
+    - call: fread fgets fgetc fgetcsv fscanf stream_get_contents
+      reads: "0"
+  memory: STDOUT STDERR
+  files: fopen() tmpfile()
+  network: fsockopen() stream_socket_*
+  methods: __toString jsonSerialize __sleep __serialize
 effects:
+  - row: fs:r
+    call: is_executable is_writeable is_uploaded_file
+  - row: fs:w
+    call: DOMDocument*::save DOMDocument*::saveHTMLFile
+  - row: fs:r
+    call: DOMDocument*::load DOMDocument*::loadHTMLFile
   - row: time
     call: time microtime hrtime date gmdate idate getdate localtime mktime strtotime sleep usleep date_create
   - row: time?

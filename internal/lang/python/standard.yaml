@@ -52,7 +52,53 @@ values:
   builders:
     - {call: write, is: write}
     - {call: getvalue, is: built}
+handed:
+  calls:
+    - call: print
+      writes: "file"
+    - call: json.dump
+      writes: "1 fp"
+    - call: json.load hashlib.file_digest io.TextIOWrapper io.BufferedReader
+      reads: "0 fp"
+    - call: csv.writer csv.DictWriter io.BufferedWriter
+      writes: "0 f"
+    - call: csv.reader csv.DictReader
+      reads: "0 f"
+    - call: base64.encode base64.decode
+      reads: "0"
+      writes: "1"
+    - call: io.*.write* io.*.flush io.*.truncate typing.*IO*.write* csv.*.write*
+      writes: "receiver"
+    - call: io.*.read* typing.*IO*.read*
+      reads: "receiver"
+    - call: >-
+        map filter functools.reduce functools.partial functools.cmp_to_key itertools.starmap itertools.takewhile
+        itertools.dropwhile itertools.filterfalse collections.defaultdict contextlib.*.callback
+      runs: "0"
+    - call: sorted min max list*.sort array.sort itertools.groupby heapq.* bisect.*
+      runs: "key"
+    - call: json.dumps json.loads
+      runs: "default object_hook"
+    - call: operator.itemgetter operator.attrgetter
+      runs: "none"
+  memory: io.StringIO io.StringIO() io.BytesIO io.BytesIO() sys.stdout sys.stderr str*.split*() array
+  files: open open() io.open() gzip.open() pathlib.*.open() tempfile.*File()
+  network: socket.* urllib.request.urlopen()
+  methods: __lt__ __gt__ __eq__ __hash__ __copy__ __deepcopy__ __reduce__ __getstate__ __next__
 effects:
+  - row: fs:r
+    call: >-
+      os.path.islink os.path.lexists os.path.realpath os.path.samefile os.path.getatime os.path.getctime pathlib.*.resolve
+      pathlib.*.is_symlink pathlib.*.lstat pathlib.*.readlink pathlib.*.walk pathlib.*.samefile
+  - row: fs:w
+    call: pathlib.*.symlink_to pathlib.*.hardlink_to logging.FileHandler logging.handlers.*FileHandler
+  - row: fs:r,fs:w?
+    call: io.FileIO
+  - row: env
+    call: pathlib.*.cwd pathlib.*.home pathlib.*.expanduser contextlib.chdir
+  - row: unknown
+    call: >-
+      logging.handlers.* logging.config.* operator.methodcaller operator.call typing.Callable* collections.abc.Callable*
   - row: time
     call: >-
       time.time time.time_ns time.monotonic* time.perf_counter* time.sleep time.localtime time.gmtime asyncio.sleep datetime.*.now
