@@ -73,7 +73,10 @@ func (s *slicer) needVariable(n *ir.Node, w way) {
 	}
 	for _, twin := range twins {
 		for _, use := range s.usesOf(twin) {
-			if change, ok := s.changeAt(use); ok && (twin.Owner.Kind == ir.FileDecl || use != twin.Writes()[0].Node) {
+			if twin.Owner.Kind != ir.FileDecl && use == twin.Writes()[0].Node {
+				continue
+			}
+			for _, change := range s.changesAt(use) {
 				s.needChange(change, w.away(viaAlias))
 			}
 		}
@@ -268,15 +271,16 @@ func (s *slicer) needStorage(read *ir.Node, w way) {
 		s.needInitial(storage, elsewhere)
 	}
 	for _, access := range s.accessesNear(storage, read, far) {
-		change, changes := s.changeAt(access.node)
-		switch local := access.node.In == read.In; {
-		case !changes || local && !mayPrecede(change.by, read, nil):
-		case local && (read.Kind != ir.Member || access.node.Kind == ir.Member && isReceiver(read.Kids[0]) && isReceiver(access.node.Kids[0])):
-			s.needChange(change, w)
-		case local:
-			s.needChange(change, w.doubted(viaField))
-		default:
-			s.needChange(change, elsewhere.doubted(access.doubt))
+		for _, change := range s.changesAt(access.node) {
+			switch local := access.node.In == read.In; {
+			case local && !mayPrecede(change.by, read, nil):
+			case local && (read.Kind != ir.Member || access.node.Kind == ir.Member && isReceiver(read.Kids[0]) && isReceiver(access.node.Kids[0])):
+				s.needChange(change, w)
+			case local:
+				s.needChange(change, w.doubted(viaField))
+			default:
+				s.needChange(change, elsewhere.doubted(access.doubt))
+			}
 		}
 	}
 }

@@ -18,14 +18,18 @@ type code struct {
 	// A slice comes to the same code by many calls.
 	jumps        graph.Cache[*ir.Decl, []*ir.Node]
 	skippers     graph.Cache[*ir.Node, []*ir.Node]
-	changes      graph.Cache[*ir.Variable, []change]
+	changesTo    graph.Cache[*ir.Variable, []change]
 	destinations graph.Cache[*ir.Node, destination]
 	accesses     graph.Cache[*ir.Decl, []site]
 	calls        graph.Cache[*ir.Decl, []site]
 	decls        graph.Cache[graph.ID, *ir.Decl]
-	parameters   graph.Cache[parameterAt, []change]
+	changesFrom  graph.Cache[*ir.Node, []change]
+	summaries    graph.Cache[summaryOf, *sharing]
+	sharers      graph.Cache[name, *sharing]
+	sources      graph.Cache[*ir.Node, []*ir.Def]
+	iterators    graph.Cache[*ir.Variable, bool]
 	throwing     graph.Cache[functionAt, bool]
-	// nesting counts the calls through which a change to an argument is being looked for.
+	// nesting counts the calls through which a value is being followed.
 	nesting int
 }
 
@@ -38,6 +42,21 @@ type fileIndex struct {
 	uses  [][]*ir.Node
 	// blind holds the nodes that set variables without naming them.
 	blind []*ir.Node
+	// free holds the mentions of the receiver and of outside names in each function.
+	free map[freeName][]*ir.Node
+}
+
+type freeName struct {
+	in   *ir.Decl
+	kind ir.Kind
+	text string
+}
+
+func freeText(n *ir.Node) string {
+	if n.Kind == ir.This {
+		return ""
+	}
+	return n.Text
 }
 
 func newCode(program *resolve.Program, g *graph.Graph) *code {
@@ -48,7 +67,7 @@ func (c *code) file(path string) *fileIndex {
 	if index := c.files[path]; index != nil {
 		return index
 	}
-	index := &fileIndex{File: c.resolver.File(path), named: map[int32][]*ir.Node{}}
+	index := &fileIndex{File: c.resolver.File(path), named: map[int32][]*ir.Node{}, free: map[freeName][]*ir.Node{}}
 	if c.files[path] = index; index.File == nil {
 		index.File = &ir.File{}
 	}
@@ -56,6 +75,10 @@ func (c *code) file(path string) *fileIndex {
 	index.Walk(func(n *ir.Node) bool {
 		if writesBlindly(n) {
 			index.blind = append(index.blind, n)
+		}
+		if n.Kind == ir.This || n.Kind == ir.Name && !resolve.IsCallee(n) && (n.Up == nil || n.Up.Kind != ir.Type) {
+			key := freeName{n.In.Symbol(), n.Kind, freeText(n)}
+			index.free[key] = append(index.free[key], n)
 		}
 		switch n.Kind {
 		case ir.Var:
@@ -133,6 +156,18 @@ func (c *code) storageOf(n *ir.Node) (*ir.Decl, *graph.Doubt) {
 		}
 	}
 	return nil, nil
+}
+
+// functionsNamed returns the functions with a body that a node names without calling them.
+func (c *code) functionsNamed(n *ir.Node) (found []*ir.Decl) {
+	for _, edge := range c.edgesAt(n, graph.Uses) {
+		if s := c.graph.Symbol(edge.To); s != nil && s.Kind.IsCallable() && sameName(n.ShortName(), s.Name) {
+			if fn := c.declOf(edge.To); fn != nil && fn.Body != nil {
+				found = append(found, fn)
+			}
+		}
+	}
+	return found
 }
 
 // accessesOf lists the nodes that name a symbol other than to call it.

@@ -206,6 +206,9 @@ func (s *slicer) switchOn(statement *ir.Node, w way) {
 		for _, pattern := range n.Patterns() {
 			pattern.EachTarget(func(target *ir.Node) { s.push(assigned, target, w) })
 		}
+		if n.IsCall() && receiverOf(n) != nil && changesReceiver(n.ShortName()) && s.destinationOf(n).opaque && !s.isModule(receiverOf(n)[0]) {
+			s.changedBy(n, receiverOf(n)[0], w)
+		}
 	})
 	if statement.Kind == ir.Return && statement.Kids[0].Kind != ir.Empty {
 		s.returned(statement.In, nil, w)

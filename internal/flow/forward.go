@@ -3,7 +3,6 @@ package flow
 import (
 	"slices"
 
-	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 )
 
@@ -34,7 +33,7 @@ func (s *slicer) taint(n *ir.Node, w way) {
 		case up.Kind == ir.Throw:
 			s.thrown(up, w)
 		case isSend(up) && up.Kids[1] == n:
-			s.changed(up.Kids[0], up, w)
+			s.changed(up.Kids[0], change{by: up, always: true}, w)
 		case up.Kind == ir.Assign:
 			pairedWith(from, up.Kids[1], up.Kids[0]).EachTarget(func(target *ir.Node) { s.push(assigned, target, w) })
 		case up.Kind == ir.Each || up.Kind == ir.Is:
@@ -80,7 +79,7 @@ func (s *slicer) pass(call, part *ir.Node, w way) {
 			}
 		}
 		if s.guessesChange(call, other, to.unresolved) {
-			s.changed(chainStart(other), call, w.doubted(viaCall))
+			s.changedBy(call, other, w)
 		}
 	}
 }
@@ -92,12 +91,8 @@ func (s *slicer) taintParameter(fn *ir.Decl, i int, w way) {
 	}
 	s.include(p.Target, w.as(Parameter))
 	p.Target.EachTarget(func(target *ir.Node) { s.push(assigned, target, w) })
-	if fn.Kind == ir.Constructor {
-		for _, field := range fn.Parent.Members {
-			if field.Kind == ir.Field && promotedFrom(field) == p.Target {
-				s.readersOf(field, nil, w)
-			}
-		}
+	if field := promotedTo(p, fn); field != nil {
+		s.readersOf(field, nil, w)
 	}
 }
 
@@ -134,8 +129,7 @@ func (s *slicer) thrown(n *ir.Node, w way) {
 func (s *slicer) assign(target *ir.Node, w way) {
 	w = w.as(Data)
 	if target.Kind != ir.Var {
-		by, _ := target.Binder()
-		s.changed(target, by, w)
+		s.assignedPart(target, w)
 		return
 	}
 	v := target.Variable()
@@ -154,9 +148,7 @@ func (s *slicer) assign(target *ir.Node, w way) {
 	if v.Decl != nil && v.Decl.Kind.IsData() {
 		s.readersOf(v.Decl, nil, w)
 	}
-	if i := paramIndex(v); i >= 0 && v.Owner.Params[i].Flags&ir.ByRef != 0 && v.Owner.Params[i].Target != target {
-		s.changedArgument(v, w)
-	}
+	s.assignedShared(target, w)
 }
 
 func paramIndex(v *ir.Variable) int {
@@ -173,46 +165,6 @@ func isRead(n *ir.Node) bool {
 		return n.In.ParamIndex(pattern) < 0
 	}
 	return !slices.Contains(by.Patterns(), pattern) || by.Kind == ir.Assign && by.Text != ""
-}
-
-// changed follows a change in place, made by an assignment or a call, to the reads that may see it.
-func (s *slicer) changed(place, by *ir.Node, w way) {
-	fault.Bound()
-	field := ""
-	for n := place; len(n.Kids) > 0 && rootOf(n) != n || n.Kind == ir.Name; n = n.Kids[0] {
-		if storage, doubt := s.storageOf(n); storage != nil {
-			s.readersOf(storage, n, w.doubted(doubt))
-		}
-		if field = ""; n.Kind == ir.Member {
-			field = n.Text
-		} else if n.Kind == ir.Name {
-			break
-		}
-	}
-	root := rootOf(place)
-	if root.Kind != ir.Var || isReceiver(root) || by == nil {
-		return
-	}
-	c, v := change{by: by, field: field}, root.Variable()
-	for _, name := range append(s.aliasesOf(v), v) {
-		for _, use := range s.usesOf(name) {
-			if isRead(use) && c.mayReach(use) && name == v {
-				s.push(tainted, use, w)
-			} else if isRead(use) && c.mayReach(use) {
-				s.push(tainted, use, w.doubted(viaAlias))
-			}
-		}
-	}
-	s.changedArgument(v, w)
-}
-
-// changedArgument follows a change of a parameter's value back to the argument of the call that the slice came in by.
-func (s *slicer) changedArgument(v *ir.Variable, w way) {
-	if f, i := w.frame.of(v.Owner), paramIndex(v); f != nil && i >= 0 {
-		for _, arg := range s.bindings(f.call, v.Owner)[i] {
-			s.changed(arg, f.call, w.back(f))
-		}
-	}
 }
 
 // readersOf follows an affected field or global to its reads. write is the node that changed it, if one did.

@@ -13,7 +13,7 @@ import (
 // changedArgumentOf returns the position of the argument that a library function of this name fills or reorders.
 func changedArgumentOf(call *ir.Node) (position int, changes bool) {
 	switch name := call.ShortName(); name {
-	case "sort", "shuffle", "copy", "delete", "clear", "read":
+	case "sort", "shuffle", "copy", "delete", "clear", "read", "next":
 		return 0, true
 	default:
 		position, changes = call.Traits().ChangedArgument[name]
@@ -25,7 +25,10 @@ func changedArgumentOf(call *ir.Node) (position int, changes bool) {
 func changesReceiver(name string) bool {
 	switch strings.ToLower(name) {
 	case "push", "pop", "shift", "unshift", "splice", "append", "add", "addall", "put", "putifabsent", "computeifabsent", "set",
-		"setdefault", "insert", "remove", "delete", "poll", "offer", "popleft", "write", "writestring", "writebyte", "writerune":
+		"setdefault", "insert", "remove", "delete", "poll", "offer", "popleft", "write", "writestring", "writebyte", "writerune",
+		"extend", "appendleft", "popitem", "discard", "clear", "sort", "reverse", "fill", "copywithin", "putall", "merge", "compute",
+		"writerow", "writerows", "writelines", "encodeelement", "readfrom",
+		"next", "__next__", "nextline", "nextint", "nexttoken", "read", "readline", "readstring", "readbyte", "readrune", "seek":
 		return true
 	default:
 		return false
@@ -35,7 +38,10 @@ func changesReceiver(name string) bool {
 // guessesChange reports whether a call that cannot be read may alter one of its arguments or its receiver.
 func (c *code) guessesChange(call, part *ir.Node, unresolved bool) bool {
 	if slices.Contains(receiverOf(call), part) { // a method whose result is dropped is there for its effect
-		return (isDropped(call) || changesReceiver(call.ShortName())) && !c.isModule(part)
+		return (isDropped(call) || changesReceiver(call.ShortName()) || call.ShortName() == "Encode" && len(call.Args()) > 0) && !c.isModule(part)
+	}
+	if part.Kind == ir.Other && part.Text == "slice" && part.Traits().SharesSubslices && call.ShortName() == "append" {
+		return call.Kids[1] == part // it writes into the room that the sub-slice leaves
 	}
 	at, changes := changedArgumentOf(call)
 	return part.Kind == ir.Unary && part.Text == "&" || unresolved && isDropped(call) ||

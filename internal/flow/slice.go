@@ -6,6 +6,9 @@
 // leaves by the same one, so that two callers of a helper stay apart. Nothing is stored: a slice
 // reads the IR and the edges of one revision when it is asked for.
 //
+// Writes in place are found by one may-alias analysis (search.go), which serves both directions. Where it loses a
+// value that may then be changed, the slice says so in Escaped.
+//
 // The package imports internal/graph, ir and resolve. A statement is stated only when a way
 // without a derived edge or a guess about aliasing leads to it.
 package flow
@@ -67,6 +70,8 @@ type Slice struct {
 	Statements []Statement
 	// Unresolved lists the calls on its way whose targets are not known, and Cut those that lay past the depth.
 	Unresolved, Cut []*ir.Node
+	// Escaped lists the places past which a value could not be followed, though it may be changed there.
+	Escaped []*ir.Node
 	// Left lists the functions whose callers were looked for.
 	Left []graph.ID
 	// Exhausted is set when the slice was too large to finish.
@@ -82,7 +87,6 @@ type role uint8
 const (
 	needed role = iota
 	written
-	altered
 	raised
 	governed
 	tainted
@@ -110,6 +114,7 @@ type slicer struct {
 	// queues holds the tasks by the rank of their ways. A better rank is followed to its end first, so the first to arrive is the best.
 	queues  [4][]task
 	seen    map[visit]int
+	altered map[changeOnWay]bool
 	frames  map[frame]*frame
 	members map[*ir.Node]way
 	order   []*ir.Node
@@ -119,7 +124,7 @@ type slicer struct {
 func Compute(ctx context.Context, program *resolve.Program, g *graph.Graph, request Request) (*Slice, error) {
 	s := &slicer{
 		code: newCode(program, g), limit: request.Depth, forward: request.Forward,
-		seen: map[visit]int{}, frames: map[frame]*frame{}, members: map[*ir.Node]way{},
+		seen: map[visit]int{}, altered: map[changeOnWay]bool{}, frames: map[frame]*frame{}, members: map[*ir.Node]way{},
 	}
 	var failure error
 	for _, from := range request.From {
@@ -155,7 +160,8 @@ func (s *slicer) do(t task) {
 	if depth, seen := s.seen[v]; seen && depth <= t.way.depth {
 		return
 	}
-	if s.Exhausted = len(s.seen) >= mostSteps; s.Exhausted {
+	if len(s.seen) >= mostSteps {
+		s.Exhausted = true
 		return
 	}
 	s.seen[v] = t.way.depth
@@ -252,7 +258,7 @@ func (s *slicer) collect() {
 			s.Statements[i] = statement
 		}
 	}
-	for _, calls := range []*[]*ir.Node{&s.Unresolved, &s.Cut} {
+	for _, calls := range []*[]*ir.Node{&s.Unresolved, &s.Cut, &s.Escaped} {
 		slices.SortFunc(*calls, func(a, b *ir.Node) int {
 			return cmp.Or(strings.Compare(a.File().Path, b.File().Path), cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End))
 		})

@@ -190,7 +190,7 @@ func (s *slicer) startAtFunction(fn *ir.Decl, name string, w way) error {
 	case fn.Kind.IsData():
 		s.needInitial(fn, w)
 		for _, access := range s.accessesOf(fn) {
-			if change, ok := s.changeAt(access.node); ok {
+			for _, change := range s.changesAt(access.node) {
 				s.needChange(change, w.doubted(access.doubt))
 			}
 		}

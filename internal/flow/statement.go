@@ -74,6 +74,11 @@ func (c *code) source(path string) *fileIndex {
 	return f
 }
 
+// startsWith reports whether a node's text opens with a character.
+func (f *fileIndex) startsWith(n *ir.Node, first byte) bool {
+	return 0 <= n.Pos && int(n.Pos) < len(f.text) && f.text[n.Pos] == first
+}
+
 func (f *fileIndex) lineAt(offset int32) int {
 	line, exact := slices.BinarySearch(f.lines, offset)
 	if exact {

@@ -59,6 +59,12 @@ type Traits struct {
 	SwitchIsLoop bool
 	// References is set when a call or a loop can take a variable by reference.
 	References bool
+	// CopiesArrays is set when assigning or passing an array copies it, and CopiesStructs when that holds for a struct.
+	CopiesArrays, CopiesStructs bool
+	// SharesSubslices is set when a[i:j] is a view of a, and no copy.
+	SharesSubslices bool
+	// AugmentsInPlace is set when a += b may change the container that a names, instead of making a new one.
+	AugmentsInPlace bool
 	// ClosuresCopy is set when a closure copies the variables that it uses, so that it sees no later write.
 	ClosuresCopy bool
 	// TypeGuards is set when a call in a condition can narrow the type of its first argument.

@@ -156,6 +156,7 @@ func noteSliceGaps(e *ops.Env, found *flow.Slice, holders []*graph.Symbol, cappe
 		return sites
 	}
 	e.Note(answer.UnresolvedCall, sitesOf(found.Unresolved), "calls in the slice whose target is not known; their result is taken to depend on all that they are given")
+	e.Note(answer.Unsupported, sitesOf(found.Escaped), "a value in the slice is handed to code that was not followed, and may be changed there or through what that returns")
 	if left := e.Symbols(found.Left); len(left) > 0 {
 		e.NoteHiddenCallers(left)
 	}

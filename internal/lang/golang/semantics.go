@@ -15,6 +15,7 @@ import (
 var traits = &ir.Traits{
 	Compiled: true, VersionedImports: true, FolderIsPackage: true, PrivateFolder: "internal", NamesArePackages: true,
 	ImplicitInterfaces: true, Embeds: true, DefinedTypes: true, SeveralResults: true, ErrorsAreValues: true, UnorderedMaps: true, Pointers: true,
+	CopiesStructs: true, SharesSubslices: true,
 	EntryPoint: func(name string, kind ir.DeclKind) bool {
 		return name == "main" || name == "init" && kind == ir.Function
 	},

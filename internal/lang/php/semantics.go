@@ -13,7 +13,7 @@ import (
 
 var traits = &ir.Traits{
 	FoldsCase: true, GlobalNames: true, ResolvesWithoutManifests: true, WritesBlindly: writesBlindly,
-	SwitchIsLoop: true, References: true, ClosuresCopy: true,
+	SwitchIsLoop: true, References: true, ClosuresCopy: true, CopiesArrays: true,
 	SpareArguments: true, ArgumentReaders: []string{"func_get_args", "func_get_arg", "func_num_args"},
 	ChangedArgument: map[string]int{
 		"array_pop": 0, "array_push": 0, "array_shift": 0, "array_splice": 0, "array_unshift": 0, "array_walk": 0, "settype": 0,

@@ -1,0 +1,372 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/sworn-index/sworn/internal/fault"
+	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/resolve"
+)
+
+// mostAliases bounds the work of one search. A value with more aliases counts as escaped.
+const mostAliases = 4000
+
+// search is the may-alias analysis. From one value it goes back to where the value came from, and from each such
+// place forward to where it goes. It crosses a call by the callee's summary, which is a search of its own.
+type search struct {
+	*code
+	sharing
+	// within is the function that is being summarized, or nil.
+	within *ir.Decl
+	seen   map[searched]bool
+	noted  map[noted]bool
+}
+
+// sharing is what a search finds.
+type sharing struct {
+	changes []change
+	// names are the uses of variables and receivers that share something with the subject.
+	names []name
+	// exits are the places outside the function that do, when a function is summarized.
+	exits []name
+	// overflow is the node at which the search gave up, or nil.
+	overflow *ir.Node
+}
+
+// name is a node that shares something with the subject.
+type name struct {
+	node *ir.Node
+	alias
+}
+
+type direction uint8
+
+const (
+	toUses direction = iota
+	toSources
+	toReads
+	toValue
+)
+
+type searched struct {
+	name
+	direction direction
+}
+
+func (c *code) search(within *ir.Decl, start func(*search)) *sharing {
+	s := &search{code: c, within: within, seen: map[searched]bool{}, noted: map[noted]bool{}}
+	start(s)
+	if s.overflow != nil {
+		s.changes = append(s.changes, change{by: s.overflow, target: s.overflow, escape: s.overflow, always: true})
+	}
+	found := s.sharing
+	return &found
+}
+
+func (s *search) isNew(n *ir.Node, a alias, d direction) bool {
+	key := searched{name{n, a}, d}
+	if s.seen[key] {
+		return false
+	}
+	if len(s.seen) >= mostAliases {
+		if s.overflow == nil {
+			s.overflow = n
+		}
+		return false
+	}
+	s.seen[key] = true
+	return true
+}
+
+// isTarget reports whether a node is a place that a statement assigns to.
+func isTarget(n *ir.Node) (found bool) {
+	if by, pattern := n.Binder(); by != nil && slices.Contains(by.Patterns(), pattern) {
+		pattern.EachTarget(func(target *ir.Node) { found = found || target == n })
+	}
+	return found
+}
+
+// isOutside reports whether a node names something that outlives the function that is being summarized.
+func (s *search) isOutside(n *ir.Node) bool {
+	return s.within != nil && (n.Kind == ir.Name || n.Kind == ir.Var && !n.Variable().Owner.Within(s.within))
+}
+
+// reads goes forward from a definition of a variable to the uses that it reaches.
+func (s *search) reads(def *ir.Node, a alias) {
+	fault.Bound()
+	if s.isOutside(def) {
+		s.exits = append(s.exits, name{def, a})
+		return
+	}
+	if !s.isNew(def, a, toReads) {
+		return
+	}
+	v := def.Variable()
+	for _, use := range s.usesOf(v) {
+		if a.reference || v.Escapes || isAddress(use.Up) || s.reaches(def, use) {
+			s.use(use, a)
+		}
+	}
+}
+
+func (c *code) reaches(def, use *ir.Node) bool {
+	if len(def.Variable().Writes()) < 2 {
+		return true
+	}
+	sources := c.sourcesOf(use)
+	return len(sources) == 0 || slices.ContainsFunc(sources, func(d *ir.Def) bool { return d.Node == def })
+}
+
+func (c *code) sourcesOf(use *ir.Node) []*ir.Def {
+	return c.sources.Get(use, func() []*ir.Def { return use.Reaching().Sources() })
+}
+
+// use takes one mention of a variable or receiver that shares the value.
+func (s *search) use(n *ir.Node, a alias) {
+	if isRead(n) {
+		s.names = append(s.names, name{n, a})
+	}
+	if !isTarget(n) {
+		if isRead(n) {
+			s.forward(n, a)
+		}
+		return
+	}
+	by, _ := n.Binder()
+	switch {
+	case a.reference && (by.Kind != ir.Assign || !isAddress(by.Kids[1])):
+		s.note(a, change{by: by, target: n})
+		s.value(n, a)
+	case by.Kind == ir.Assign && by.Text != "" && n.Traits().AugmentsInPlace && !isScalar(by.Kids[1]) && !isScalar(n) && n.Kind == ir.Var:
+		if !a.own || s.within != nil {
+			s.note(a, change{by: by, target: n, doubt: viaAlias})
+		}
+		s.reads(n, a)
+	}
+}
+
+// forward follows the value of an expression to what takes it.
+func (s *search) forward(n *ir.Node, a alias) {
+	fault.Bound()
+	up := n.Up
+	if up == nil || !s.isNew(n, a, toUses) {
+		return
+	}
+	if s.isIterator(n) && consumes(up) {
+		s.note(a, change{by: up, target: n, doubt: viaCall, always: true})
+	}
+	first, traits := up.Kids[0] == n, n.Traits()
+	switch {
+	case up.Kind == ir.Member && first && resolve.IsCallee(up):
+		s.intoCall(up.Up, n, a)
+	case callTaking(n) != nil:
+		s.intoCall(callTaking(n), n, a)
+	case (up.Kind == ir.Member || up.Kind == ir.Index) && first:
+		s.intoPart(up, a)
+	case isSend(up) && first:
+		s.note(a, change{by: up, target: n, always: true})
+		s.backAcross(up.Kids[1], a, link{at: pathOf(element)})
+	case isSend(up):
+		s.store(up.Kids[0], a.inside(element, traits))
+	case isResult(up):
+		s.returned(up, a)
+	case up.Kind == ir.Assign && !first:
+		if up.Text == "" || up.Text == "??" || up.Text == "||" || up.Text == "&&" || up.Text == "??=" {
+			s.bind(up.Kids[0], n, a)
+			s.forward(up, a)
+		} else if items, ok := a.across(sameItems(), traits); ok && traits.AugmentsInPlace && !a.loose {
+			s.store(up.Kids[0], items)
+		}
+	case up.Kind == ir.Each && first:
+		if item, ok := a.across(link{at: pathOf(element)}, traits); ok {
+			s.bind(up.Kids[1], n, item)
+			if traits.CopiesStructs { // the one variable of a loop over a channel stands as its key
+				s.bind(up.Kids[2], n, item)
+			}
+		}
+	case up.Kind == ir.Is && first && len(up.Kids) > 2:
+		s.bind(up.Kids[2], n, a)
+	case up.Kind == ir.Default && !first:
+		s.bind(up.Kids[0], n, a)
+	case up.Kind == ir.Throw:
+		eachHandler(up, func(handler *ir.Node) { s.bind(handler.Kids[1], n, a) })
+	case up.Kind == ir.Unary && up.Text == "*" && isTarget(up):
+		s.note(a, change{by: statementOf(up), target: up})
+		s.value(up, a)
+	case isPointerOp(up):
+		a.pointer = true
+		s.forward(up, a)
+	default:
+		whole, l := wholeOf(n)
+		if b, ok := a.across(l, traits); ok && whole != nil {
+			b.origin = b.origin && (b.in.length == 0 || a.in.length > 0)
+			s.forward(whole, b)
+		}
+	}
+}
+
+// intoPart follows a value to a member or item of it that is read, written or removed.
+func (s *search) intoPart(part *ir.Node, a alias) {
+	fault.Bound()
+	step, traits := stepOf(part), part.Traits()
+	inner, ok := a.via(pathOf(step), path{}, traits)
+	switch {
+	case !ok:
+	case isRemoval(part.Up):
+		s.note(a, change{by: part.Up, target: part, field: step, always: traits.CopiesArrays && step != element})
+	case isTarget(part):
+		by, _ := part.Binder()
+		s.note(a, change{by: by, target: part, field: step, always: traits.CopiesArrays && step != element})
+		if a.reference && a.in.length == 1 {
+			s.note(inner, change{by: by, target: part})
+		}
+		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.loose {
+			s.value(part, inner)
+		}
+	default:
+		inner.reference = inner.reference && a.in.length > 0
+		s.forward(part, inner)
+	}
+}
+
+// bind follows a value into the target or pattern that it is assigned to.
+func (s *search) bind(pattern, value *ir.Node, a alias) {
+	fault.Bound()
+	pattern.EachTarget(func(target *ir.Node) {
+		b, ok := a.across(link{at: pathTo(target, pattern), in: restPath(target)}, value.Traits())
+		switch {
+		case !ok:
+		case target.Kind == ir.Var:
+			s.reads(target, s.assigned(b, value, target))
+		default:
+			b.origin = b.origin && b.in.length > 0
+			s.store(target, s.assigned(b, value, target))
+		}
+	})
+}
+
+// store follows a value that is put in a place to the other names of that place.
+func (s *search) store(place *ir.Node, a alias) {
+	fault.Bound()
+	a.own = false
+	if root := rootOf(place); root.Kind == ir.Name && s.within == nil && a.escape == nil {
+		s.note(alias{}, change{by: place, target: place, escape: place, always: true})
+	}
+	s.back(place, a)
+}
+
+// value goes back from a target to what it is assigned.
+func (s *search) value(target *ir.Node, a alias) {
+	fault.Bound()
+	if !s.isNew(target, a, toValue) {
+		return
+	}
+	by, pattern := target.Binder()
+	l := link{at: restPath(target), in: pathTo(target, pattern)}
+	from := func(value *ir.Node, l link) {
+		if b, ok := s.assigned(a, value, target).across(l, target.Traits()); ok {
+			b.reference = target.Traits().References && bindsReference(value, target)
+			s.back(value, b)
+		}
+	}
+	if target.Up != nil && target.Up.Kind == ir.Default {
+		from(target.Up.Kids[1], link{})
+	}
+	switch {
+	case by == nil:
+		s.outOfParameter(pattern, a, l)
+	case by.Kind == ir.Assign && by.Text != "" && by.Text != "??" && by.Text != "??=" && by.Text != "||":
+		if target.Traits().AugmentsInPlace && !a.loose {
+			s.back(target, a)
+			from(by.Kids[1], sameItems())
+		}
+	case by.Kind == ir.Assign:
+		if paired := pairedWith(target, pattern, by.Kids[1]); paired != by.Kids[1] && target.Up == pattern {
+			from(paired, link{})
+		} else {
+			from(by.Kids[1], l)
+		}
+	case by.Kind == ir.Each && (pattern == by.Kids[1] || target.Traits().CopiesStructs):
+		l.in, _ = pathOf(element).then(l.in.list())
+		from(by.Kids[0], l)
+	case by.Kind == ir.Is:
+		from(by.Kids[0], l)
+	case by.Kind == ir.Catch:
+		by.Up.Kids[0].Walk(func(n *ir.Node) bool {
+			if n.Kind == ir.Throw {
+				from(n.Kids[0], l)
+			}
+			return true
+		})
+	}
+}
+
+func (s *search) backAcross(n *ir.Node, a alias, l link) {
+	fault.Bound()
+	if b, ok := a.across(l, n.Traits()); ok && (b.origin || b.in.length > 0 || b.loose) {
+		s.back(n, b)
+	}
+}
+
+// back follows an expression to where its value came from.
+func (s *search) back(n *ir.Node, a alias) {
+	fault.Bound()
+	if isLiteral(n) || !s.isNew(n, a, toSources) {
+		return
+	}
+	switch {
+	case s.isOutside(n):
+		s.exits = append(s.exits, name{n, a})
+	case n.Kind == ir.Var:
+		s.definitions(n, a)
+	case n.Kind == ir.This || n.Kind == ir.Name:
+		if s.within != nil {
+			s.exits = append(s.exits, name{n, a})
+		}
+		for _, use := range s.namesakesOf(n) {
+			s.use(use, a)
+		}
+	case n.Kind == ir.Member || n.Kind == ir.Index:
+		s.back(n.Kids[0], a.inside(stepOf(n), n.Traits()))
+	case isPointerOp(n):
+		a.reference = isAddress(n)
+		s.back(n.Kids[0], a)
+	case n.Kind == ir.Assign:
+		s.bind(n.Kids[0], n.Kids[1], a)
+		s.back(n.Kids[1], a)
+	case n.IsCall():
+		s.outOfCall(n, a)
+	default:
+		n.Walk(func(part *ir.Node) bool {
+			if whole, l := wholeOf(part); whole == n {
+				s.backAcross(part, a, l.reversed())
+				return false
+			}
+			return true
+		})
+	}
+}
+
+// definitions goes from a read of a variable to its definitions, and on from them both ways.
+func (s *search) definitions(read *ir.Node, a alias) {
+	fault.Bound()
+	if !a.reference && isScalar(read) || !a.own && s.isModule(read) {
+		return
+	}
+	defs := s.sourcesOf(read)
+	if a.reference {
+		defs = read.Variable().Writes()
+	}
+	if len(defs) == 0 {
+		s.reads(read, a)
+	}
+	for _, def := range defs {
+		s.reads(def.Node, a)
+		s.value(def.Node, a)
+	}
+}
+
+// namesakesOf lists the mentions of a receiver or an outside name in the function of one of them.
+func (c *code) namesakesOf(n *ir.Node) []*ir.Node {
+	return c.file(n.File().Path).free[freeName{n.In.Symbol(), n.Kind, freeText(n)}]
+}
