@@ -17,6 +17,7 @@ type handed struct {
 	Files   model.Words `yaml:"files" doc:"the types and values that are files, and the calls that give one, as in open()"`
 	Network model.Words `yaml:"network" doc:"those that are connections"`
 	Memory  model.Words `yaml:"memory" doc:"those whose use has no effect: text, buffers and the standard output"`
+	Streams model.Words `yaml:"streams" doc:"the open streams of any kind. A loop over one reads it, and handing one to a function that calls does not list is an assumption"`
 	Methods model.Words `yaml:"methods" doc:"the methods that outside code may call on any object that it is handed"`
 }
 
@@ -26,7 +27,7 @@ type handing struct {
 	Reads  model.Words `yaml:"reads" doc:"the streams that they read: positions from 0, names of arguments, or receiver"`
 	Writes model.Words `yaml:"writes" doc:"the streams that they write"`
 	Runs   model.Words `yaml:"runs" doc:"the functions that they call"`
-	Text   model.Words `yaml:"text" doc:"what text in place of a stream stands for: path, or url for a path that may be a URL. Without this it is the data itself"`
+	Text   model.Words `yaml:"text" doc:"what text in place of a stream stands for: path, url for a path that may be a URL, or unknown. Without this it is the data itself"`
 }
 
 var handedOf = model.Section[handed]("handed", "the effects that the library's functions get from their arguments")
@@ -49,32 +50,46 @@ func (b *body) outsideCall(call *ir.Node, name string) {
 	}
 	h := b.library.handing(name)
 	if h == nil {
+		if r, known := b.in.Table.find(b.decl.File.Lang, name); known && r.row == 0 && slices.ContainsFunc(call.Args(), b.isStream) {
+			b.add(call, Cause{Gap: UnknownStream, What: name})
+		}
 		return
 	}
 	if callee := call.Kids[0]; callee.Kind == ir.Member && len(h.Runs) > 0 {
 		b.calledBack(call, b.r.Value(callee.Kids[0]), b.library.methods.Has, 0)
 	}
-	use := func(places model.Words, disk, network Row) {
-		for _, arg := range argumentsAt(call, places) {
-			m := b.mediumOf(arg, h, 0)
-			if m&onDisk != 0 {
-				b.add(call, Cause{Row: disk, What: name})
-			}
-			if m&onNetwork != 0 {
-				b.add(call, Cause{Row: network, What: name})
-			}
-			if m&anywhere != 0 {
-				b.add(call, Cause{Gap: UnknownStream, What: name})
-			}
-		}
+	for _, arg := range argumentsAt(call, h.Reads) {
+		b.uses(call, name, b.mediumOf(arg, h, 0), readsFiles, readsNetwork)
 	}
-	use(h.Reads, readsFiles, readsNetwork)
-	use(h.Writes, writesFiles, writesNetwork)
+	for _, arg := range argumentsAt(call, h.Writes) {
+		b.uses(call, name, b.mediumOf(arg, h, 0), writesFiles, writesNetwork)
+	}
 	for _, arg := range argumentsAt(call, h.Runs) {
 		if !b.follows(arg) {
 			b.add(call, Cause{Gap: UnresolvedCall, What: "the function handed to " + name})
 		}
 	}
+}
+
+// uses adds the use of a stream, with the effect that it has on each medium.
+func (b *body) uses(at *ir.Node, what string, m medium, disk, network Row) {
+	if m&onDisk != 0 {
+		b.add(at, Cause{Row: disk, What: what})
+	}
+	if m&onNetwork != 0 {
+		b.add(at, Cause{Row: network, What: what})
+	}
+	if m&anywhere != 0 {
+		b.add(at, Cause{Gap: UnknownStream, What: what})
+	}
+}
+
+// isStream reports whether an expression is known to give an open stream.
+func (b *body) isStream(n *ir.Node) bool {
+	return slices.ContainsFunc(b.r.Value(bare(n)).Options(), func(v resolve.Value) bool {
+		_, is := b.library.streams.find(outsideName(v))
+		return is
+	})
 }
 
 // argumentsAt returns a call's arguments at some places. A spread argument may fill any position.
@@ -88,7 +103,7 @@ func argumentsAt(call *ir.Node, places model.Words) (args []*ir.Node) {
 			args = append(args, arg)
 		} else if place == "receiver" && call.Kids[0].Kind == ir.Member {
 			args = append(args, call.Kids[0].Kids[0])
-		} else if i := slices.IndexFunc(call.Args(), func(n *ir.Node) bool { return n.Kind == ir.Spread }); i >= 0 && i <= position {
+		} else if i := slices.IndexFunc(call.Args(), func(n *ir.Node) bool { return n.Kind == ir.Spread && n.Is(ir.Keyed) == (position < 0) }); i >= 0 && (position < 0 || i <= position) {
 			args = append(args, call.Args()[i])
 		}
 	}
@@ -194,10 +209,14 @@ func outsideName(v resolve.Value) string {
 }
 
 func (h *handing) mediumOfText() medium {
-	if h.Text.Has("path") {
+	switch {
+	case h.Text.Has("path"):
 		return onDisk
+	case h.Text.Has("unknown"):
+		return anywhere
+	default:
+		return 0
 	}
-	return 0
 }
 
 // mediumOfAddress tells a URL from a path by how it starts. A path adds nothing to the function's own row.
@@ -224,11 +243,13 @@ func mediumOfAddress(n *ir.Node) medium {
 // follows counts the code that a callback may be, and reports whether that is all of it.
 func (b *body) follows(arg *ir.Node) bool {
 	switch arg = bare(arg); arg.Kind {
-	case ir.Declared, ir.Null, ir.String, ir.Concat, ir.Number:
-		if arg.Kind == ir.Declared {
-			b.runs(arg.Line, arg.Decl())
-		}
+	case ir.Declared:
+		b.runs(arg.Line, arg.Decl())
 		return true
+	case ir.Null, ir.String, ir.Number:
+		return true
+	case ir.Concat: // where text can name a function, this one is computed
+		return !languages.Of(b.decl.File.Lang).CallablesAreCalls
 	case ir.Call, ir.New:
 		if arg.Is(ir.Reference) { // a call site of its own
 			return true

@@ -73,14 +73,25 @@ func (b *body) visit(n *ir.Node) bool {
 		} else if fn := b.r.Value(n); fn.Kind == resolve.Func && fn.Decl.Body != nil { // a function of the enclosing one
 			b.runs(n.Line, fn.Decl)
 		}
-	case n.Kind == ir.Load && len(n.Kids) > 0:
-		if v := b.r.Value(n); v.Kind == resolve.Module && v.Decl != nil && v.Doubt == nil {
-			b.runs(n.Line, v.Decl)
-		} else {
-			b.add(n, Cause{Gap: UnresolvedCall, What: "code that is loaded by a computed name"})
-		}
+	case n.Kind == ir.Each && b.isStream(n.Kids[0]):
+		b.uses(n, "a loop over a stream", b.mediumOf(n.Kids[0], &handing{}, 0), readsFiles, readsNetwork)
+	case n.Kind == ir.Load:
+		b.loads(n)
 	}
 	return true
+}
+
+// loads counts the top-level code of a module that a function loads. What that module loads in turn is an assumption.
+func (b *body) loads(n *ir.Node) {
+	v := b.r.Value(n)
+	switch ours := v.Kind == resolve.Module && v.Decl != nil && v.Decl.Kind == ir.FileDecl; {
+	case ours && v.Doubt == nil && b.decl.Kind != ir.FileDecl:
+		b.runs(n.Line, v.Decl)
+	case ours:
+		b.add(n, Cause{Gap: UnresolvedCall, What: "the top-level code of " + v.Decl.File.Path})
+	case len(n.Kids) > 0:
+		b.add(n, Cause{Gap: UnresolvedCall, What: "code that is loaded by a computed name"})
+	}
 }
 
 // isDecorated reports whether a variable is the only parameter of the function around this one, which is used only as a decorator.

@@ -9,15 +9,15 @@ import (
 
 // library is what the models say of one language's outside code.
 type library struct {
-	rows, handings, media *ruleSet
-	methods               model.Words
+	rows, handings, media, streams *ruleSet
+	methods                        model.Words
 }
 
 func (t *Table) library(lang ir.Lang) *library {
 	if l := t.outside[lang]; l != nil {
 		return l
 	}
-	l := &library{rows: newRuleSet(), handings: newRuleSet(), media: newRuleSet()}
+	l := &library{rows: newRuleSet(), handings: newRuleSet(), media: newRuleSet(), streams: newRuleSet()}
 	for _, m := range slices.Concat(t.models.Models(), languages.Of(lang).Library.Models()) {
 		if m.Language != lang.Family() || len(m.Files) > 0 && len(m.Imports) == 0 {
 			continue
@@ -32,6 +32,7 @@ func (t *Table) library(lang ir.Lang) *library {
 			l.media.addAll(m.Imports, h.Memory, rule{})
 			l.media.addAll(m.Imports, h.Files, rule{medium: onDisk})
 			l.media.addAll(m.Imports, h.Network, rule{medium: onNetwork})
+			l.streams.addAll(m.Imports, h.Streams, rule{})
 			l.methods = append(l.methods, h.Methods...)
 		}
 	}

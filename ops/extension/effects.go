@@ -128,7 +128,7 @@ var Effects = ops.Define(ops.Spec[EffectsArgs, EffectsResult]{
 		Limits: []string{
 			"an effect may happen; it need not in every run",
 			"printing, logging and changes to memory lie outside the row",
-			"an ORM's lazy loading is not seen, nor a loop over a stream whose type is not known",
+			"an ORM's lazy loading is not seen, nor what a loop or the like runs on a value of unknown type, unless the project declares such a method",
 		},
 	},
 	Run:    inferEffects,

@@ -104,6 +104,9 @@ handed:
         sort.Slice sort.SliceStable sort.Search slices.*Func maps.*Func strings.*Func bytes.*Func regexp.*Func time.AfterFunc
         context.AfterFunc path/filepath.Walk*
       runs: "1"
+    - {call: bufio.*Writer*.Reset compress/*Writer*.Reset, writes: "0"}
+    - {call: bufio.*Reader*.Reset compress/*Reader*.Reset, reads: "0"}
+  streams: os.File os.Open() os.OpenFile() os.Create() net.Conn net.TCPConn io.Read* io.Write* bufio.Reader bufio.Writer
   memory: >-
     bytes.Buffer bytes.Reader bytes.New* strings.Builder strings.Reader strings.NewReader() os.Stdout os.Stderr io.Discard
     hash.Hash* hash/*.New* crypto/sha*.New* crypto/md5.New() crypto/hmac.New()

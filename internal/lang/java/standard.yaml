@@ -83,6 +83,9 @@ handed:
         java.util.*.orElseThrow java.util.*.submit java.util.*.execute java.util.*Async java.util.*.then*
         java.util.Comparator.comparing* java.util.Comparator.*Order java.util.Comparator.*.reversed java.util.*.groupingBy
       runs: "0"
+  streams: >-
+    java.io.InputStream java.io.OutputStream java.io.Reader java.io.Writer java.io.Print* java.io.Buffered* java.io.File*Stream
+    java.io.FileReader java.io.FileWriter java.net.Socket
   memory: >-
     java.io.String* java.io.ByteArray* java.io.CharArray* java.lang.StringBuilder* java.lang.System.out java.lang.System.err
   files: >-

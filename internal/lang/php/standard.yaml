@@ -54,6 +54,12 @@ handed:
       writes: "0"
     - call: fread fgets fgetc fgetcsv fscanf stream_get_contents
       reads: "0"
+    - {call: error_log, writes: "2", text: unknown}
+    - {call: array_map, runs: "0 callback"}
+    - call: >-
+        array_filter array_reduce array_walk* array_find* array_any array_all usort uasort uksort iterator_apply preg_replace_callback
+      runs: "1 callback"
+    - {call: array_udiff* array_uintersect* array_*_ukey array_*_uassoc, runs: "2 3"}
   memory: STDOUT STDERR
   files: fopen() tmpfile()
   network: fsockopen() stream_socket_*
