@@ -62,6 +62,14 @@ func (b *body) visit(n *ir.Node) bool {
 			b.add(n, Cause{Gap: UnresolvedCall, What: call.Name})
 		}
 	}
+	if closed := n; n.Is(languages.Of(n.File().Lang).Closed) {
+		if n.Kind == ir.Assign {
+			closed = n.Kids[1]
+		}
+		if b.isStream(closed) && b.mediumOf(closed, &handing{}, 0)&anywhere != 0 {
+			b.add(n, Cause{Gap: UnknownStream, What: "closing a resource"})
+		}
+	}
 	switch {
 	case n.IsCall():
 		if name := b.r.Callee(n).Extern; name != "" {

@@ -15,6 +15,8 @@ type Rules struct {
 	CallablesAreCalls bool
 	// FieldsRun is set when making an object runs the code that gives its fields their initial values.
 	FieldsRun bool
+	// Closed marks the expressions and assignments whose value the language closes at the end of a block.
+	Closed ir.NodeFlags
 	// Implicit names the methods that the language itself calls on an object, such as a destructor.
 	Implicit []string
 	// Syntax returns the effect of a node that is no call, and what to call its cause. It is asked only in files

@@ -32,4 +32,4 @@ var evaluation = eval.Rules{
 	},
 }
 
-var effectRules = effects.Rules{Library: standard, CallablesAreCalls: true, FieldsRun: true}
+var effectRules = effects.Rules{Library: standard, CallablesAreCalls: true, FieldsRun: true, Closed: resource}

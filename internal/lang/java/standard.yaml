@@ -85,7 +85,7 @@ handed:
       runs: "0"
   streams: >-
     java.io.InputStream java.io.OutputStream java.io.Reader java.io.Writer java.io.Print* java.io.Buffered* java.io.File*Stream
-    java.io.FileReader java.io.FileWriter java.net.Socket
+    java.io.FileReader java.io.FileWriter java.net.Socket java.io.Closeable java.lang.AutoCloseable
   memory: >-
     java.io.String* java.io.ByteArray* java.io.CharArray* java.lang.StringBuilder* java.lang.System.out java.lang.System.err
   files: >-

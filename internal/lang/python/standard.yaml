@@ -84,7 +84,7 @@ handed:
     - {call: re.sub re.subn, runs: "1 repl"}
     - {call: re.*.sub re.*.subn, runs: "0 repl"}
   streams: >-
-    open() io.open() gzip.open() pathlib.*.open() tempfile.*File() urllib.request.urlopen() typing.*IO io.*IOBase io.TextIOWrapper
+    open() io.open() gzip.open() pathlib.*.open() tempfile.*File() urllib.request.urlopen() typing.*IO() io.*IOBase() io.TextIOWrapper()
     io.Buffered* sys.stdin
   memory: io.StringIO io.StringIO() io.BytesIO io.BytesIO() sys.stdout sys.stderr str*.split*() array
   files: open open() io.open() gzip.open() pathlib.*.open() tempfile.*File()
