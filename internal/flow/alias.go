@@ -71,6 +71,17 @@ type alias struct {
 	escape *ir.Node
 }
 
+// isCoveredBy reports whether following another alias finds all that following this one would.
+func (a *alias) isCoveredBy(b alias) bool {
+	if a.own && !b.own || a.reference && !b.reference || a.pointer && !b.pointer || b.copied && !a.copied {
+		return false
+	}
+	if b.loose {
+		return b.at.length == 0 || a.loose && a.at == b.at
+	}
+	return !a.loose && a.in == b.in && (b.origin || !a.origin) && a.at.length == b.at.length && (a.at == b.at || !b.at.hasMember())
+}
+
 // via returns the alias of a second expression, whose part `to` is this one's part `from`, and whether it shares anything.
 func (a alias) via(from, to path, traits *ir.Traits) (alias, bool) {
 	if a.loose {

@@ -54,7 +54,11 @@ func (s *search) note(a alias, c change) {
 		c.doubt = viaAlias
 	}
 	c.escape = cmp.Or(c.escape, b.escape)
-	if key := (noted{c.by, c.target, c.escape, c.inner, c.object, c.doubt}); !s.noted[key] {
+	key := noted{c.by, c.target, c.escape, c.inner, c.object, c.doubt}
+	if c.escape != nil { // one residual for a statement is enough
+		key = noted{by: c.by, escape: c.by, object: c.object}
+	}
+	if !s.noted[key] {
 		s.noted[key], s.changes = true, append(s.changes, c)
 	}
 }

@@ -53,7 +53,12 @@ func (s *slicer) changedBy(call, part *ir.Node, w way) {
 }
 
 func (c *code) sharersOf(n *ir.Node, subject alias) *sharing {
-	return c.sharers.Get(name{n, subject}, func() *sharing { return c.search(nil, func(s *search) { s.back(n, subject) }) })
+	return c.sharers.Get(name{n, subject}, func() *sharing {
+		return c.search(nil, func(s *search) {
+			s.wholeOnly = true
+			s.back(n, subject)
+		})
+	})
 }
 
 // changed follows a change in place to the reads that may see it, under any name. The change's object is a part of the value of place.

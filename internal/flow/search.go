@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/fault"
@@ -18,8 +19,11 @@ type search struct {
 	sharing
 	// within is the function that is being summarized, or nil.
 	within *ir.Decl
-	seen   map[searched]bool
-	noted  map[noted]bool
+	// wholeOnly is set when the other names of the subject's parts are of no interest.
+	wholeOnly bool
+	steps     int
+	seen      map[searched][]alias
+	noted     map[noted]bool
 }
 
 // sharing is what a search finds.
@@ -49,12 +53,13 @@ const (
 )
 
 type searched struct {
-	name
+	node      *ir.Node
 	direction direction
+	escaped   bool
 }
 
 func (c *code) search(within *ir.Decl, start func(*search)) *sharing {
-	s := &search{code: c, within: within, seen: map[searched]bool{}, noted: map[noted]bool{}}
+	s := &search{code: c, within: within, seen: map[searched][]alias{}, noted: map[noted]bool{}}
 	start(s)
 	if s.overflow != nil {
 		s.changes = append(s.changes, change{by: s.overflow, target: s.overflow, escape: s.overflow, always: true})
@@ -63,18 +68,29 @@ func (c *code) search(within *ir.Decl, start func(*search)) *sharing {
 	return &found
 }
 
-func (s *search) isNew(n *ir.Node, a alias, d direction) bool {
-	key := searched{name{n, a}, d}
-	if s.seen[key] {
+// mostVariants bounds the aliases that are kept apart at one node. Further ones are merged into a loose one.
+const mostVariants = 8
+
+// isNew reports whether the search has yet to take a step. It widens the alias where many meet, so that the work stays bounded.
+func (s *search) isNew(n *ir.Node, a *alias, d direction) bool {
+	if s.wholeOnly && a.at.length > 0 {
 		return false
 	}
-	if len(s.seen) >= mostAliases {
-		if s.overflow == nil {
-			s.overflow = n
-		}
+	key := searched{n, d, a.escape != nil}
+	met := s.seen[key]
+	if slices.ContainsFunc(met, a.isCoveredBy) {
 		return false
 	}
-	s.seen[key] = true
+	if s.steps++; s.steps > mostAliases {
+		s.overflow = cmp.Or(s.overflow, n)
+		return false
+	}
+	if len(met) >= mostVariants && !a.own {
+		*a = alias{loose: true, origin: true, reference: a.reference, pointer: a.pointer, escape: a.escape}
+	} else if slices.ContainsFunc(met, func(b alias) bool { return b.in == a.in && b.at != a.at && b.at.length == a.at.length }) && !a.own {
+		a.at.steps = [len(a.at.steps)]string{}
+	}
+	s.seen[key] = append(met, *a)
 	return true
 }
 
@@ -94,11 +110,11 @@ func (s *search) isOutside(n *ir.Node) bool {
 // reads goes forward from a definition of a variable to the uses that it reaches.
 func (s *search) reads(def *ir.Node, a alias) {
 	fault.Bound()
-	if s.isOutside(def) {
-		s.exits = append(s.exits, name{def, a})
+	if !a.reference && !a.own && isScalar(def) || !s.isNew(def, &a, toReads) {
 		return
 	}
-	if !s.isNew(def, a, toReads) {
+	if s.isOutside(def) {
+		s.exits = append(s.exits, name{def, a})
 		return
 	}
 	v := def.Variable()
@@ -149,7 +165,7 @@ func (s *search) use(n *ir.Node, a alias) {
 func (s *search) forward(n *ir.Node, a alias) {
 	fault.Bound()
 	up := n.Up
-	if up == nil || !s.isNew(n, a, toUses) {
+	if up == nil || !s.isNew(n, &a, toUses) {
 		return
 	}
 	if s.isIterator(n) && consumes(up) {
@@ -248,8 +264,10 @@ func (s *search) bind(pattern, value *ir.Node, a alias) {
 // store follows a value that is put in a place to the other names of that place.
 func (s *search) store(place *ir.Node, a alias) {
 	fault.Bound()
-	a.own = false
-	if root := rootOf(place); root.Kind == ir.Name && s.within == nil && a.escape == nil {
+	if a.own = false; a.escape != nil {
+		return
+	}
+	if root := rootOf(place); root.Kind == ir.Name && s.within == nil {
 		s.note(alias{}, change{by: place, target: place, escape: place, always: true})
 	}
 	s.back(place, a)
@@ -258,7 +276,7 @@ func (s *search) store(place *ir.Node, a alias) {
 // value goes back from a target to what it is assigned.
 func (s *search) value(target *ir.Node, a alias) {
 	fault.Bound()
-	if !s.isNew(target, a, toValue) {
+	if !s.isNew(target, &a, toValue) {
 		return
 	}
 	by, pattern := target.Binder()
@@ -311,7 +329,7 @@ func (s *search) backAcross(n *ir.Node, a alias, l link) {
 // back follows an expression to where its value came from.
 func (s *search) back(n *ir.Node, a alias) {
 	fault.Bound()
-	if isLiteral(n) || !s.isNew(n, a, toSources) {
+	if isLiteral(n) || n.Kind == ir.Name && n.Traits().NamesArePackages && s.isModule(n) || !s.isNew(n, &a, toSources) {
 		return
 	}
 	switch {

@@ -220,7 +220,9 @@ func (s *search) apply(call, part *ir.Node, to callee, subject int, a alias) {
 		outer.by, outer.target, outer.callee, outer.inner = call, part, to, inner
 		s.note(a, outer)
 	}
-	s.leaveBy(call, to.decl, found.exits, a)
+	if a.escape == nil {
+		s.leaveBy(call, to.decl, found.exits, a)
+	}
 }
 
 // leaveBy goes on at a call from the exits of its callee's summary.
@@ -230,7 +232,7 @@ func (s *search) leaveBy(call *ir.Node, fn *ir.Decl, exits []name, a alias) {
 		b, ok := a.across(exit.alias, call.Traits())
 		i := fn.ParamIndex(exit.node)
 		switch {
-		case !ok:
+		case !ok || a.escape != nil && exit.escape != nil:
 		case isResult(exit.node):
 			s.forward(call, b)
 		case exit.node.Kind == ir.This || i >= 0 && fn.Params[i].Flags&ir.Receiver != 0:

@@ -48,6 +48,9 @@ func declaredType(n *ir.Node) *ir.Node {
 
 // isScalar reports whether an expression is known to be a number, a string or the like, which nothing changes in place.
 func isScalar(n *ir.Node) bool {
+	if n.Kind == ir.Var && n.Text == "err" && n.Traits().ErrorsAreValues {
+		return true
+	}
 	if t := declaredType(n); t != nil && t.Kind == ir.Type {
 		switch strings.TrimRight(strings.ToLower(t.ShortName()), "0123456789") {
 		case "string", "str", "int", "uint", "integer", "long", "float", "double", "number", "bool", "boolean", "byte", "rune", "char", "error":
