@@ -44,6 +44,7 @@ const (
 // outsideCall adds what an outside function does by way of its arguments.
 func (b *body) outsideCall(call *ir.Node, name string) {
 	for _, arg := range call.Args() {
+		b.accessors(arg, b.r.Value(bare(arg)))
 		if len(b.library.methods) > 0 {
 			b.calledBack(arg, b.r.Value(bare(arg)), b.library.methods.Has, 0)
 		}
@@ -52,6 +53,11 @@ func (b *body) outsideCall(call *ir.Node, name string) {
 	if h == nil {
 		if r, known := b.in.Table.find(b.decl.File.Lang, name); known && r.row == 0 && slices.ContainsFunc(call.Args(), b.isStream) {
 			b.add(call, Cause{Gap: UnknownStream, What: name})
+		}
+		for _, arg := range call.Args() { // it may call any function that it is given
+			if v := b.r.Value(bare(arg)); (v.Kind == resolve.Func || v.Decl != nil && v.Decl.Kind == ir.Shape && len(v.Decl.Members) == 0) && !b.follows(arg) {
+				b.add(call, Cause{Gap: UnresolvedCall, What: "the function handed to " + name})
+			}
 		}
 		return
 	}

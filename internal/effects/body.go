@@ -39,6 +39,9 @@ func (in *Inferrer) bodyOf(s *graph.Symbol) *body {
 			return b
 		}
 		b.decl = code.Decls[at]
+		if class := b.decl.Parent; s.Kind.IsCallable() && s.Lang.Traits().Compiled && class.Kind.IsType() && class.Body != nil && len(class.Body.Kids) > 0 {
+			b.runs(b.decl.Line, class) // its initialiser runs at the first use
+		}
 		for _, d := range code.Decls {
 			if d.Symbol() == b.decl {
 				d.EachTree(func(tree *ir.Node) { tree.Walk(b.visit) })
@@ -85,6 +88,10 @@ func (b *body) visit(n *ir.Node) bool {
 		b.uses(n, "a loop over a stream", b.mediumOf(n.Kids[0], &handing{}, 0), readsFiles, readsNetwork)
 	case n.Kind == ir.Load:
 		b.loads(n)
+	case n.Kind == ir.Spread && !resolve.IsPattern(n):
+		b.accessors(n, b.r.Value(n.Kids[0]))
+	case n.Kind == ir.Map && resolve.IsPattern(n):
+		b.accessors(n, b.r.Taken(n))
 	}
 	return true
 }
@@ -145,6 +152,35 @@ func (b *body) runs(line int32, d *ir.Decl) {
 	}
 	edge := &graph.Edge{Kind: graph.Calls, From: graph.IDOf(b.decl), To: to, Path: b.decl.File.Path, Line: line, Doubt: byOutsideCode, Virtual: d.Kind == ir.Method}
 	b.edges = append(append(b.edges, edge), b.in.Index.Graph().Dispatches(edge)...)
+}
+
+// accessors counts the getters and setters of an object that is taken apart or handed to outside code.
+func (b *body) accessors(at *ir.Node, v resolve.Value) {
+	if !at.Traits().IndexIsMember { // elsewhere, going through an object's entries runs none
+		return
+	}
+	var members []*ir.Decl
+	for _, option := range v.Options() {
+		if option.Node != nil && option.Node.Kind == ir.Map {
+			option.Node.Walk(func(n *ir.Node) bool {
+				if n.Kind == ir.Declared {
+					members = append(members, n.Decl())
+				}
+				return true
+			})
+		} else if option.Kind == resolve.Instance && option.Decl.Kind.IsType() {
+			for _, ancestor := range b.r.Ancestors(option.Decl) {
+				if ancestor.Decl != nil {
+					members = append(members, ancestor.Decl.Members...)
+				}
+			}
+		}
+	}
+	for _, d := range members {
+		if d.Is(ir.Getter | ir.Setter) {
+			b.runs(at.Line, d)
+		}
+	}
 }
 
 // calledBack adds edges to the wanted methods of a value, and of the values that it contains.

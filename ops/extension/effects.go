@@ -107,7 +107,7 @@ func (r *EffectsResult) Describe() string {
 		}
 	}
 	if r.AssumptionCount > 0 {
-		text += fmt.Sprintf("\nassuming that %s have no other effect, among them:", ops.Counted(r.AssumptionCount, "function"))
+		text += fmt.Sprintf("\nassuming no other effect of %s, among them:", ops.Counted(r.AssumptionCount, "function"))
 	}
 	for _, a := range r.Assumptions[:min(len(r.Assumptions), answer.MostSites)] {
 		text += fmt.Sprintf("\n  %s:%d  %s (%s)", a.Path, a.Line, a.Name, a.Kind)

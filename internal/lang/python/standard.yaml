@@ -56,6 +56,7 @@ handed:
   calls:
     - call: print
       writes: "file"
+    - {call: logging.basicConfig, writes: filename stream, text: path}
     - call: json.dump
       writes: "1 fp"
     - call: json.load hashlib.file_digest io.TextIOWrapper io.BufferedReader
