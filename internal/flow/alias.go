@@ -65,6 +65,8 @@ type alias struct {
 	reference, pointer bool
 	// loose is set when the paths are not known, as in a wrapper. Any write through the expression counts.
 	loose bool
+	// wide is set on a loose alias that stands for many exact ones. What is put in the expression is shared too.
+	wide bool
 	// cut is set when at was too long to keep whole.
 	cut bool
 	// escape is the call without a model that the way passed, if any. A write behind it is a residual.
@@ -73,7 +75,7 @@ type alias struct {
 
 // isCoveredBy reports whether following another alias finds all that following this one would.
 func (a *alias) isCoveredBy(b alias) bool {
-	if a.own && !b.own || a.reference && !b.reference || a.pointer && !b.pointer || b.copied && !a.copied {
+	if a.own && !b.own || a.reference && !b.reference || a.pointer && !b.pointer || b.copied && !a.copied || a.wide && !b.wide {
 		return false
 	}
 	if b.loose {
@@ -102,7 +104,7 @@ func (a alias) via(from, to path, traits *ir.Traits) (alias, bool) {
 	in, inFits := to.then(a.in.list()[common:])
 	a.at, a.in, a.origin = at, in, a.origin || deeper.length > 0
 	if a.cut = a.cut || !atFits; !inFits {
-		return a.loosened(), true
+		return a.widened(), true
 	}
 	return a, true
 }
@@ -118,11 +120,21 @@ func (a alias) loosened() alias {
 	return a
 }
 
+// widened returns the alias by which any part of the expression may be any part of the subject.
+func (a alias) widened() alias {
+	return alias{origin: true, loose: true, wide: true, reference: a.reference, pointer: a.pointer, escape: a.escape}
+}
+
+// isWrapper reports whether the expression only passes writes on, so that what is put in it is not followed.
+func (a alias) isWrapper() bool { return a.loose && !a.wide }
+
 // across returns the alias on the far side of a link.
 func (a alias) across(l link, traits *ir.Traits) (alias, bool) {
 	a, ok := a.via(l.at, l.in, traits)
 	a.own, a.reference, a.copied = false, false, a.copied || l.copied
-	if l.loose || l.cut {
+	if l.wide {
+		a = a.widened()
+	} else if l.loose || l.cut {
 		a = a.loosened()
 	}
 	if a.escape == nil {

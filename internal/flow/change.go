@@ -18,6 +18,8 @@ type change struct {
 	field  string
 	// always is set when the change shows that its object is shared by reference, even where the language copies other values.
 	always bool
+	// deep is set when any part of the object may be the one that is changed.
+	deep bool
 	// inner is the change in callee that a call comes to. It is nil when the call cannot be read.
 	inner  *change
 	callee callee
@@ -44,6 +46,9 @@ func (c change) mayReach(read *ir.Node) bool {
 // note records a change that is made through an expression, if it touches what the expression shares with the subject.
 func (s *search) note(a alias, c change) {
 	b, ok := a.via(c.object, path{}, c.by.Traits())
+	if c.deep = c.deep || b.wide; c.deep && !b.wide && b.in.length > 0 {
+		b = b.widened()
+	}
 	if !ok || b.in.length > 0 || b.copied && !c.always || b.escape != nil && (c.escape != nil || !mayPrecede(b.escape, c.by, nil) || b.escape == c.by) {
 		return
 	}
@@ -54,7 +59,7 @@ func (s *search) note(a alias, c change) {
 		c.doubt = viaAlias
 	}
 	c.escape = cmp.Or(c.escape, b.escape)
-	key := noted{c.by, c.target, c.escape, c.inner, c.object, c.doubt}
+	key := noted{c.by, c.target, c.escape, c.inner, c.object, c.doubt, c.deep}
 	if c.escape != nil { // one residual for a statement is enough
 		key = noted{by: c.by, escape: c.by, object: c.object}
 	}
@@ -69,6 +74,7 @@ type noted struct {
 	inner              *change
 	object             path
 	doubt              *graph.Doubt
+	deep               bool
 }
 
 func isPointerOp(n *ir.Node) bool { return n.Kind == ir.Unary && (n.Text == "*" || n.Text == "&") }
@@ -120,6 +126,9 @@ func (s *slicer) needChange(c change, w way) {
 	fault.Bound()
 	if c.doubt == viaAlias {
 		w = w.doubted(viaAlias)
+	}
+	if fn := c.by.In; c.escape == nil && fn.Parent != nil && fn.Parent.Kind.IsCallable() {
+		s.needRuns(fn, w.doubted(c.doubt))
 	}
 	switch {
 	case c.escape != nil:
@@ -174,9 +183,30 @@ func (s *slicer) isFirstChange(c *change, w way) bool {
 	return true
 }
 
+// runsCallback reports whether a call runs a function that the slice's way handed in, with other parameters or their
+// items as its arguments. The search has followed those into the function from the call that handed it in.
+func (s *slicer) runsCallback(call *ir.Node, w way) bool {
+	isParameter := func(n *ir.Node) bool {
+		return n.Kind == ir.Var && n.Variable().Owner == call.In && paramIndex(n.Variable()) >= 0 && len(n.Variable().Writes()) == 1
+	}
+	isOther := func(n *ir.Node) bool {
+		if n.Kind != ir.Var || len(n.Variable().Writes()) != 1 {
+			return true
+		}
+		by := n.Variable().Writes()[0].Node.Up
+		return !isParameter(n) && (by == nil || by.Kind != ir.Each || !isParameter(by.Kids[0]))
+	}
+	f := w.frame.of(call.In)
+	if f == nil || !isParameter(call.Kids[0]) || slices.ContainsFunc(call.Args(), isOther) {
+		return false
+	}
+	given := s.bindings(f.call, call.In)[paramIndex(call.Kids[0].Variable())]
+	return len(given) == 1 && s.functionsIn(given[0]) != nil
+}
+
 // needGuessedChange adds a call that cannot be read, with all that it and the rest of its chain are given.
 func (s *slicer) needGuessedChange(c change, w way) {
-	if s.destinationOf(c.by).unresolved {
+	if s.destinationOf(c.by).unresolved && !s.runsCallback(c.by, w) {
 		s.Unresolved = append(s.Unresolved, c.by)
 	}
 	s.include(c.by, w)

@@ -181,7 +181,7 @@ func (s *search) intoLibrary(call, part *ir.Node, to destination, a alias) {
 				s.store(container, s.assigned(b, part, nil))
 			}
 		}
-	} else if !a.loose {
+	} else if !a.isWrapper() {
 		for _, other := range s.partsOf(call)[1:] {
 			if l, keeps := keptLink(call, other); keeps {
 				s.backAcross(other, a, l.reversed())

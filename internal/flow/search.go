@@ -86,7 +86,7 @@ func (s *search) isNew(n *ir.Node, a *alias, d direction) bool {
 		return false
 	}
 	if len(met) >= mostVariants && !a.own {
-		*a = alias{loose: true, origin: true, reference: a.reference, pointer: a.pointer, escape: a.escape}
+		*a = a.widened()
 	} else if slices.ContainsFunc(met, func(b alias) bool { return b.in == a.in && b.at != a.at && b.at.length == a.at.length }) && !a.own {
 		a.at.steps = [len(a.at.steps)]string{}
 	}
@@ -190,7 +190,7 @@ func (s *search) forward(n *ir.Node, a alias) {
 		if up.Text == "" || up.Text == "??" || up.Text == "||" || up.Text == "&&" || up.Text == "??=" {
 			s.bind(up.Kids[0], n, a)
 			s.forward(up, a)
-		} else if items, ok := a.across(sameItems(), traits); ok && traits.AugmentsInPlace && !a.loose {
+		} else if items, ok := a.across(sameItems(), traits); ok && traits.AugmentsInPlace && !a.isWrapper() {
 			s.store(up.Kids[0], items)
 		}
 	case up.Kind == ir.Each && first:
@@ -236,7 +236,7 @@ func (s *search) intoPart(part *ir.Node, a alias) {
 		if a.reference && a.in.length == 1 {
 			s.note(inner, change{by: by, target: part})
 		}
-		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.loose {
+		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.isWrapper() {
 			s.value(part, inner)
 		}
 	default:
@@ -294,7 +294,7 @@ func (s *search) value(target *ir.Node, a alias) {
 	case by == nil:
 		s.outOfParameter(pattern, a, l)
 	case by.Kind == ir.Assign && by.Text != "" && by.Text != "??" && by.Text != "??=" && by.Text != "||":
-		if target.Traits().AugmentsInPlace && !a.loose {
+		if target.Traits().AugmentsInPlace && !a.isWrapper() {
 			s.back(target, a)
 			from(by.Kids[1], sameItems())
 		}

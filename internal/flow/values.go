@@ -107,5 +107,14 @@ func (c *code) functionsIn(arg *ir.Node) []*ir.Decl {
 	if closures := closuresIn(arg); closures != nil || arg.Kind != ir.Var && arg.Kind != ir.Name && arg.Kind != ir.Member {
 		return closures
 	}
+	var nested []*ir.Decl
+	for _, value := range valuesOf(arg) {
+		if value != nil && value.Kind == ir.Declared && value.Decl().Kind.IsCallable() && value.Decl().Body != nil {
+			nested = append(nested, value.Decl())
+		}
+	}
+	if nested != nil {
+		return nested
+	}
 	return c.functionsNamed(arg)
 }
