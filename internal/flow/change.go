@@ -49,7 +49,7 @@ func (s *search) note(a alias, c change) {
 	if c.deep = c.deep || b.wide; c.deep && !b.wide && b.in.length > 0 {
 		b = b.widened()
 	}
-	if !ok || b.in.length > 0 || b.copied && !c.always || b.escape != nil && (c.escape != nil || !mayPrecede(b.escape, c.by, nil) || b.escape == c.by) {
+	if !ok || b.in.length > 0 || s.wholeOnly || b.copied && !c.always || b.escape != nil && (c.escape != nil || !mayPrecede(b.escape, c.by, nil) || b.escape == c.by) {
 		return
 	}
 	if c.object = b.at; b.loose {
@@ -58,7 +58,9 @@ func (s *search) note(a alias, c change) {
 	if !b.own {
 		c.doubt = viaAlias
 	}
-	c.escape = cmp.Or(c.escape, b.escape)
+	if c.escape = cmp.Or(c.escape, b.escape); c.escape != nil && c.object.length > 1 {
+		c.object, c.field = pathOf(c.object.steps[0]), element
+	}
 	key := noted{c.by, c.target, c.escape, c.inner, c.object, c.doubt, c.deep}
 	if c.escape != nil { // one residual for a statement is enough
 		key = noted{by: c.by, escape: c.by, object: c.object}
@@ -113,8 +115,10 @@ func (c *code) changesAt(n *ir.Node) []change {
 			subject := alias{own: true, origin: true}
 			if by, _ := n.Binder(); isTarget(n) {
 				s.note(subject, change{by: by, target: n})
-				s.value(n, subject)
-			} else {
+				if !s.holdsScalar(n) {
+					s.value(n, subject)
+				}
+			} else if isAddress(n.Up) || n.Traits().References || !s.holdsScalar(n) {
 				s.forward(n, subject)
 			}
 		}).changes

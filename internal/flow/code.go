@@ -27,10 +27,13 @@ type code struct {
 	summaries    graph.Cache[summaryOf, *sharing]
 	sharers      graph.Cache[name, *sharing]
 	sources      graph.Cache[*ir.Node, []*ir.Def]
+	scalars      graph.Cache[*ir.Node, bool]
 	iterators    graph.Cache[*ir.Variable, bool]
 	throwing     graph.Cache[functionAt, bool]
 	// nesting counts the calls through which a value is being followed.
 	nesting int
+	// aliasSteps counts the steps that all searches have taken under other names.
+	aliasSteps int
 }
 
 type fileIndex struct {

@@ -171,10 +171,10 @@ func (s *search) intoLibrary(call, part *ir.Node, to destination, a alias) {
 	container := s.containerOf(call)
 	if s.guessesChange(call, part, to.unresolved) {
 		s.note(a, change{by: call, target: part, doubt: viaCall, always: onReceiver && traits.CopiesArrays})
-	} else if !onReceiver && isDropped(call) && shapeOf(call) == unmodelled && !isScalar(part) && (!traits.CopiesArrays || isObject(part)) {
+	} else if !onReceiver && a.escape == nil && isDropped(call) && shapeOf(call) == unmodelled && !isScalar(part) && (!traits.CopiesArrays || isObject(part)) {
 		s.note(a, change{by: call, target: part, escape: call, always: true})
 	}
-	if part != container {
+	if part != container && a.escape == nil {
 		if l, keeps := keptLink(call, part); keeps && !isScalar(part) {
 			if b, ok := a.across(l, traits); ok {
 				b.origin = b.origin && a.in.length > 0
@@ -204,7 +204,7 @@ func (s *search) outOfLibrary(call *ir.Node, a alias) {
 	fault.Bound()
 	for _, part := range s.partsOf(call) {
 		for _, l := range s.resultLinks(call, part) {
-			if l.escape == nil || a.escape == nil {
+			if a.escape == nil {
 				s.backAcross(part, a, l.reversed())
 			}
 		}

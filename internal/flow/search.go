@@ -9,8 +9,13 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 )
 
-// mostAliases bounds the work of one search. A value with more aliases counts as escaped.
-const mostAliases = 4000
+// A search may take mostAliasSteps under other names while the slice has spareAliasSteps left, and fewestAliasSteps after that.
+// The nearest names come first. A value with more counts as escaped.
+const (
+	mostAliasSteps   = 3000
+	fewestAliasSteps = 40
+	spareAliasSteps  = 10_000
+)
 
 // search is the may-alias analysis. From one value it goes back to where the value came from, and from each such
 // place forward to where it goes. It crosses a call by the callee's summary, which is a search of its own.
@@ -21,6 +26,7 @@ type search struct {
 	within *ir.Decl
 	// wholeOnly is set when the other names of the subject's parts are of no interest.
 	wholeOnly bool
+	todo      []step
 	steps     int
 	seen      map[searched][]alias
 	noted     map[noted]bool
@@ -59,8 +65,10 @@ type searched struct {
 }
 
 func (c *code) search(within *ir.Decl, start func(*search)) *sharing {
+	fault.Bound()
 	s := &search{code: c, within: within, seen: map[searched][]alias{}, noted: map[noted]bool{}}
 	start(s)
+	s.run()
 	if s.overflow != nil {
 		s.changes = append(s.changes, change{by: s.overflow, target: s.overflow, escape: s.overflow, always: true})
 	}
@@ -68,30 +76,55 @@ func (c *code) search(within *ir.Decl, start func(*search)) *sharing {
 	return &found
 }
 
-// mostVariants bounds the aliases that are kept apart at one node. Further ones are merged into a loose one.
+// mostVariants bounds the aliases that are kept apart at one node. Further ones are widened.
 const mostVariants = 8
 
-// isNew reports whether the search has yet to take a step. It widens the alias where many meet, so that the work stays bounded.
-func (s *search) isNew(n *ir.Node, a *alias, d direction) bool {
-	if s.wholeOnly && a.at.length > 0 {
-		return false
-	}
-	key := searched{n, d, a.escape != nil}
-	met := s.seen[key]
-	if slices.ContainsFunc(met, a.isCoveredBy) {
-		return false
-	}
-	if s.steps++; s.steps > mostAliases {
+// step is a node that a search has yet to go on from.
+type step struct {
+	name
+	direction direction
+}
+
+// spend counts work under another name, and reports whether the search may still do it.
+func (s *search) spend(n *ir.Node) bool {
+	if s.steps >= mostAliasSteps || s.steps >= fewestAliasSteps && s.aliasSteps >= spareAliasSteps {
 		s.overflow = cmp.Or(s.overflow, n)
 		return false
 	}
+	s.steps++
+	s.aliasSteps++
+	return true
+}
+
+// queue adds a step, unless an earlier one covers it. Parts of the subject that meet at one place are merged.
+func (s *search) queue(n *ir.Node, a alias, d direction) {
+	key := searched{n, d, a.escape != nil}
+	met := s.seen[key]
+	if s.wholeOnly && a.at.length > 0 || slices.ContainsFunc(met, a.isCoveredBy) || !a.own && !s.spend(n) {
+		return
+	}
 	if len(met) >= mostVariants && !a.own {
-		*a = a.widened()
-	} else if slices.ContainsFunc(met, func(b alias) bool { return b.in == a.in && b.at != a.at && b.at.length == a.at.length }) && !a.own {
+		a = a.widened()
+	} else if !a.own && slices.ContainsFunc(met, func(b alias) bool { return b.in == a.in && b.at != a.at && b.at.length == a.at.length }) {
 		a.at.steps = [len(a.at.steps)]string{}
 	}
-	s.seen[key] = append(met, *a)
-	return true
+	s.seen[key], s.todo = append(met, a), append(s.todo, step{name{n, a}, d})
+}
+
+func (s *search) run() {
+	fault.Bound()
+	for i := 0; i < len(s.todo); i++ {
+		switch next := s.todo[i]; next.direction {
+		case toUses:
+			s.stepForward(next.node, next.alias)
+		case toSources:
+			s.stepBack(next.node, next.alias)
+		case toReads:
+			s.stepToReads(next.node, next.alias)
+		case toValue:
+			s.stepToValue(next.node, next.alias)
+		}
+	}
 }
 
 // isTarget reports whether a node is a place that a statement assigns to.
@@ -109,8 +142,12 @@ func (s *search) isOutside(n *ir.Node) bool {
 
 // reads goes forward from a definition of a variable to the uses that it reaches.
 func (s *search) reads(def *ir.Node, a alias) {
+	s.queue(def, a, toReads)
+}
+
+func (s *search) stepToReads(def *ir.Node, a alias) {
 	fault.Bound()
-	if !a.reference && !a.own && isScalar(def) || !s.isNew(def, &a, toReads) {
+	if !a.reference && !a.own && isScalar(def) {
 		return
 	}
 	if s.isOutside(def) {
@@ -163,9 +200,13 @@ func (s *search) use(n *ir.Node, a alias) {
 
 // forward follows the value of an expression to what takes it.
 func (s *search) forward(n *ir.Node, a alias) {
+	s.queue(n, a, toUses)
+}
+
+func (s *search) stepForward(n *ir.Node, a alias) {
 	fault.Bound()
 	up := n.Up
-	if up == nil || !s.isNew(n, &a, toUses) {
+	if up == nil {
 		return
 	}
 	if s.isIterator(n) && consumes(up) {
@@ -236,9 +277,10 @@ func (s *search) intoPart(part *ir.Node, a alias) {
 		if a.reference && a.in.length == 1 {
 			s.note(inner, change{by: by, target: part})
 		}
-		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.isWrapper() {
+		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.loose && !s.holdsScalar(part) {
 			s.value(part, inner)
 		}
+	case !isAddress(part.Up) && !inner.reference && s.holdsScalar(part):
 	default:
 		inner.reference = inner.reference && a.in.length > 0
 		s.forward(part, inner)
@@ -275,10 +317,11 @@ func (s *search) store(place *ir.Node, a alias) {
 
 // value goes back from a target to what it is assigned.
 func (s *search) value(target *ir.Node, a alias) {
+	s.queue(target, a, toValue)
+}
+
+func (s *search) stepToValue(target *ir.Node, a alias) {
 	fault.Bound()
-	if !s.isNew(target, &a, toValue) {
-		return
-	}
 	by, pattern := target.Binder()
 	l := link{at: restPath(target), in: pathTo(target, pattern)}
 	from := func(value *ir.Node, l link) {
@@ -328,8 +371,14 @@ func (s *search) backAcross(n *ir.Node, a alias, l link) {
 
 // back follows an expression to where its value came from.
 func (s *search) back(n *ir.Node, a alias) {
+	if !isLiteral(n) {
+		s.queue(n, a, toSources)
+	}
+}
+
+func (s *search) stepBack(n *ir.Node, a alias) {
 	fault.Bound()
-	if isLiteral(n) || n.Kind == ir.Name && n.Traits().NamesArePackages && s.isModule(n) || !s.isNew(n, &a, toSources) {
+	if n.Kind == ir.Name && n.Traits().NamesArePackages && s.isModule(n) {
 		return
 	}
 	switch {
@@ -344,6 +393,7 @@ func (s *search) back(n *ir.Node, a alias) {
 		for _, use := range s.namesakesOf(n) {
 			s.use(use, a)
 		}
+	case !a.reference && s.holdsScalar(n):
 	case n.Kind == ir.Member || n.Kind == ir.Index:
 		s.back(n.Kids[0], a.inside(stepOf(n), n.Traits()))
 	case isPointerOp(n):
@@ -379,8 +429,9 @@ func (s *search) definitions(read *ir.Node, a alias) {
 		s.reads(read, a)
 	}
 	for _, def := range defs {
-		s.reads(def.Node, a)
-		s.value(def.Node, a)
+		if s.reads(def.Node, a); a.escape == nil || def.Node.Up == nil {
+			s.value(def.Node, a)
+		}
 	}
 }
 

@@ -138,9 +138,10 @@ func argumentLink(p *ir.Param, arg *ir.Node) (l link) {
 }
 
 // followed returns a call's destination as far as the search may still go down.
-func (s *search) followed(call *ir.Node) destination {
+// A value that has escaped is not followed into callees.
+func (s *search) followed(call *ir.Node, a alias) destination {
 	to := s.destinationOf(call)
-	if s.nesting >= deepestChange && len(to.callees) > 0 {
+	if (s.nesting >= deepestChange || a.escape != nil) && len(to.callees) > 0 {
 		return destination{opaque: true}
 	}
 	return to
@@ -149,7 +150,7 @@ func (s *search) followed(call *ir.Node) destination {
 // intoCall follows an argument or a receiver into a call.
 func (s *search) intoCall(call, part *ir.Node, a alias) {
 	fault.Bound()
-	to, isReceiver := s.followed(call), slices.Contains(receiverOf(call), part)
+	to, isReceiver := s.followed(call, a), slices.Contains(receiverOf(call), part)
 	for _, callee := range to.callees {
 		if isReceiver {
 			s.apply(call, part, callee, theReceiver, a)
@@ -161,7 +162,7 @@ func (s *search) intoCall(call, part *ir.Node, a alias) {
 				continue
 			}
 			l := argumentLink(p, args[at])
-			if b, ok := a.via(l.at, l.in, call.Traits()); ok && isReceiver && !s.isStruct(p.Target) {
+			if b, ok := a.via(l.at, l.in, call.Traits()); ok && isReceiver && (!call.Traits().CopiesStructs || !s.isStruct(p.Target)) {
 				s.apply(call, part, callee, i, b)
 			} else if ok {
 				s.apply(call, part, callee, i, s.passed(b, part, p))
@@ -211,28 +212,35 @@ func (s *search) apply(call, part *ir.Node, to callee, subject int, a alias) {
 	fault.Bound()
 	found := s.summary(to.decl, subject)
 	onReceiver := subject == theReceiver || to.decl.Params[subject].Flags&ir.Receiver != 0
-	for i := range found.changes {
+	for i := 0; i < len(found.changes) && !s.wholeOnly; i++ {
 		inner := &found.changes[i]
 		if onReceiver && inner.object.length == 0 && inner.inner == nil && inner.by.IsCall() {
 			continue // what outside code does to a method's receiver is left to the fields
+		}
+		if (!a.own || inner.doubt == viaAlias) && !s.spend(call) {
+			continue
 		}
 		outer := *inner
 		outer.by, outer.target, outer.callee, outer.inner = call, part, to, inner
 		s.note(a, outer)
 	}
-	if a.escape == nil {
-		s.leaveBy(call, to.decl, found.exits, a)
-	}
+	s.leaveBy(call, to.decl, found.exits, a)
 }
 
 // leaveBy goes on at a call from the exits of its callee's summary.
 func (s *search) leaveBy(call *ir.Node, fn *ir.Decl, exits []name, a alias) {
 	fault.Bound()
 	for _, exit := range exits {
+		if s.overflow != nil {
+			return
+		}
 		b, ok := a.across(exit.alias, call.Traits())
+		if exit.escape != nil && a.escape == nil {
+			b.escape = call
+		}
 		i := fn.ParamIndex(exit.node)
 		switch {
-		case !ok || a.escape != nil && exit.escape != nil:
+		case !ok:
 		case isResult(exit.node):
 			s.forward(call, b)
 		case exit.node.Kind == ir.This || i >= 0 && fn.Params[i].Flags&ir.Receiver != 0:
@@ -256,10 +264,13 @@ func (s *search) leaveBy(call *ir.Node, fn *ir.Decl, exits []name, a alias) {
 // outOfCall goes back from a call's result to the arguments, receiver and outer variables that it may share with.
 func (s *search) outOfCall(call *ir.Node, a alias) {
 	fault.Bound()
-	to := s.followed(call)
+	to := s.followed(call, a)
 	for _, callee := range to.callees {
 		if callee.decl.Kind == ir.Constructor {
 			s.outOfConstructor(call, callee.decl, a)
+			continue
+		}
+		if isScalarType(callee.decl.Type) {
 			continue
 		}
 		exits := slices.DeleteFunc(slices.Clone(s.summary(callee.decl, theResult).exits), func(exit name) bool { return isResult(exit.node) })

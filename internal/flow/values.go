@@ -51,11 +51,8 @@ func isScalar(n *ir.Node) bool {
 	if n.Kind == ir.Var && n.Text == "err" && n.Traits().ErrorsAreValues {
 		return true
 	}
-	if t := declaredType(n); t != nil && t.Kind == ir.Type {
-		switch strings.TrimRight(strings.ToLower(t.ShortName()), "0123456789") {
-		case "string", "str", "int", "uint", "integer", "long", "float", "double", "number", "bool", "boolean", "byte", "rune", "char", "error":
-			return true
-		}
+	if isScalarType(declaredType(n)) {
+		return true
 	}
 	return allValues(n, func(value *ir.Node) bool {
 		return isLiteral(value) && (value.Kind != ir.Null || value == n) || value.Kind == ir.Concat
@@ -117,4 +114,24 @@ func (c *code) functionsIn(arg *ir.Node) []*ir.Decl {
 		return nested
 	}
 	return c.functionsNamed(arg)
+}
+
+func isScalarType(t *ir.Node) bool {
+	if t == nil || t.Kind != ir.Type {
+		return false
+	}
+	switch strings.TrimRight(strings.ToLower(t.ShortName()), "0123456789") {
+	case "string", "str", "int", "uint", "integer", "long", "float", "double", "number", "bool", "boolean", "byte", "rune", "char", "error":
+		return true
+	default:
+		return false
+	}
+}
+
+// holdsScalar reports whether a node names a field that is declared as a scalar.
+func (c *code) holdsScalar(n *ir.Node) bool {
+	return n.Kind == ir.Member && c.scalars.Get(n, func() bool {
+		field, doubt := c.storageOf(n)
+		return field != nil && doubt == nil && isScalarType(field.Type)
+	})
 }
