@@ -273,7 +273,7 @@ func (s *slicer) needStorage(read *ir.Node, w way) {
 	for _, access := range s.accessesNear(storage, read, far) {
 		for _, change := range s.changesAt(access.node) {
 			switch local := access.node.In == read.In; {
-			case local && !mayPrecede(change.by, read, nil):
+			case local && !mayPrecede(change.by, read, nil) || !change.touches(read):
 			case local && (read.Kind != ir.Member || access.node.Kind == ir.Member && isReceiver(read.Kids[0]) && isReceiver(access.node.Kids[0])):
 				s.needChange(change, w)
 			case local:
@@ -291,7 +291,9 @@ func (s *slicer) through(storage *ir.Decl, w way) (way, bool) {
 	if storage.Kind != ir.Field || storage.Is(ir.IsStatic) {
 		return w.away(nil), w.depth < s.limit
 	}
-	return w.away(viaField), w.depth < s.limit && w.doubt != viaField && !w.indirect
+	far := w.depth < s.limit && !w.farField && w.doubt != viaField && !w.indirect
+	w.farField = true
+	return w.away(viaField), far
 }
 
 // accessesNear lists the accesses of a field or global in the function of a node, which may be nil, and with far in all others too.

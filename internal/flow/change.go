@@ -29,9 +29,15 @@ type change struct {
 	escape *ir.Node
 }
 
+// touches reports whether a read goes on to the part that is changed.
+func (c change) touches(read *ir.Node) bool {
+	place, _ := c.object.then([]string{c.field})
+	return place.overlaps(selectionOf(read))
+}
+
 // mayReach reports whether a read of the variable can see the change.
 func (c change) mayReach(read *ir.Node) bool {
-	if place, _ := c.object.then([]string{c.field}); !place.overlaps(selectionOf(read)) {
+	if !c.touches(read) {
 		return false
 	}
 	if c.inner != nil && holds(c.by, read) && !holds(c.target, read) && c.escape == nil { // f(a, a)
@@ -137,6 +143,8 @@ func (s *slicer) needChange(c change, w way) {
 	switch {
 	case c.escape != nil:
 		s.Escaped = append(s.Escaped, c.escape)
+	case c.doubt == viaAlias && (w.farField || w.indirect && w.depth > 0): // guess upon guess would take in the whole program
+		s.Escaped = append(s.Escaped, c.by)
 	case c.inner != nil:
 		inside, ok := s.enter(c.by, c.callee, w)
 		if !ok {

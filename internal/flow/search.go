@@ -13,8 +13,8 @@ import (
 // The nearest names come first. A value with more counts as escaped.
 const (
 	mostAliasSteps   = 3000
-	fewestAliasSteps = 40
-	spareAliasSteps  = 10_000
+	fewestAliasSteps = 12
+	spareAliasSteps  = 3000
 )
 
 // search is the may-alias analysis. From one value it goes back to where the value came from, and from each such

@@ -214,8 +214,8 @@ func (s *search) apply(call, part *ir.Node, to callee, subject int, a alias) {
 	onReceiver := subject == theReceiver || to.decl.Params[subject].Flags&ir.Receiver != 0
 	for i := 0; i < len(found.changes) && !s.wholeOnly; i++ {
 		inner := &found.changes[i]
-		if onReceiver && inner.object.length == 0 && inner.inner == nil && inner.by.IsCall() {
-			continue // what outside code does to a method's receiver is left to the fields
+		if onReceiver && inner.by.IsCall() && (inner.object.length == 0 && inner.inner == nil || a.own && (inner.inner != nil || inner.escape != nil)) {
+			continue // what a method has others do to its receiver is left to the fields
 		}
 		if (!a.own || inner.doubt == viaAlias) && !s.spend(call) {
 			continue

@@ -38,6 +38,8 @@ type way struct {
 	dependence Dependence
 	// indirect is set once the way has passed a control dependence.
 	indirect bool
+	// farField is set once the way has gone to a field's accesses in other functions.
+	farField bool
 }
 
 // rank orders ways, the best first: stated before derived, and along data alone before through a condition.
