@@ -34,6 +34,8 @@ type code struct {
 	nesting int
 	// aliasSteps counts the steps that all searches have taken under other names.
 	aliasSteps int
+	// home is the function that the slice starts in.
+	home *ir.Decl
 }
 
 type fileIndex struct {

@@ -10,7 +10,7 @@ import (
 )
 
 // A search may take mostAliasSteps under other names while the slice has spareAliasSteps left, and fewestAliasSteps after that.
-// The nearest names come first. A value with more counts as escaped.
+// The function that the slice starts in always has the most. The nearest names come first. A value with more counts as escaped.
 const (
 	mostAliasSteps   = 3000
 	fewestAliasSteps = 12
@@ -87,7 +87,7 @@ type step struct {
 
 // spend counts work under another name, and reports whether the search may still do it.
 func (s *search) spend(n *ir.Node) bool {
-	if s.steps >= mostAliasSteps || s.steps >= fewestAliasSteps && s.aliasSteps >= spareAliasSteps {
+	if s.steps >= mostAliasSteps || s.steps >= fewestAliasSteps && s.aliasSteps >= spareAliasSteps && n.In.Symbol() != s.home {
 		s.overflow = cmp.Or(s.overflow, n)
 		return false
 	}

@@ -21,6 +21,7 @@ func (s *slicer) start(from Criterion) error {
 	if fn == nil {
 		return &UnknownStart{Problem: "the code of " + from.Function.Qualified + " cannot be read"}
 	}
+	s.home = fn
 	w := way{dependence: Data}
 	if from.Line == 0 {
 		return s.startAtFunction(fn, from.Variable, w)
