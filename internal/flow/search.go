@@ -277,7 +277,7 @@ func (s *search) intoPart(part *ir.Node, a alias) {
 		if a.reference && a.in.length == 1 {
 			s.note(inner, change{by: by, target: part})
 		}
-		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.loose && !s.holdsScalar(part) {
+		if (inner.origin || inner.in.length > 0) && !inner.copied && !inner.isWrapper() && !s.holdsScalar(part) {
 			s.value(part, inner)
 		}
 	case !isAddress(part.Up) && !inner.reference && s.holdsScalar(part):
