@@ -143,7 +143,7 @@ func (s *slicer) needChange(c change, w way) {
 	switch {
 	case c.escape != nil:
 		s.Escaped = append(s.Escaped, c.escape)
-	case c.doubt == viaAlias && (w.farField || w.depth > 0 && (w.indirect || w.frame == nil && c.by.IsCall())): // guess upon guess would take in the whole program
+	case c.doubt == viaAlias && (w.farField || w.depth > 0 && w.frame == nil && (w.indirect || c.by.IsCall())): // guess upon guess would take in the whole program
 		s.Escaped = append(s.Escaped, c.by)
 	case c.inner != nil:
 		inside, ok := s.enter(c.by, c.callee, w)

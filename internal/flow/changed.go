@@ -143,6 +143,10 @@ func (s *slicer) changedArgument(n *ir.Node, c change, w way) {
 	if f == nil || f.callee.Kind == ir.Constructor && isReceiver(n) {
 		return
 	}
+	if w.doubt != nil && isReceiver(n) && c.by.IsCall() { // a guess that would go on to every reader of the caller's fields
+		s.Escaped = append(s.Escaped, c.by)
+		return
+	}
 	c.by = f.call
 	for _, part := range parts {
 		s.changed(unwrapped(part), c, w.back(f))

@@ -14,7 +14,7 @@ import (
 const (
 	mostAliasSteps   = 3000
 	fewestAliasSteps = 12
-	spareAliasSteps  = 1500
+	spareAliasSteps  = 12000
 )
 
 // search is the may-alias analysis. From one value it goes back to where the value came from, and from each such
