@@ -92,7 +92,7 @@ func (r *run) formOfCall(c *call) (f form, sure bool) {
 		}
 		names = append(names, holder.ShortName()+"."+c.name)
 	}
-	if f, sure = r.formNamed(c.name + "()"); len(c.args) == 0 && sure {
+	if _, stated := r.formNamed(c.name + "()"); len(c.args) == 0 && stated {
 		names = append(names, c.name+"()")
 	}
 	return r.formNamed(append(names, c.name)...)

@@ -32,9 +32,10 @@ func implicit(r *resolve.Resolver, n *ir.Node, im *resolve.Implied) {
 			im.Ask(asText, n.Kids...)
 		}
 	case ir.Unary:
-		if n.Text == "clone" {
+		switch n.Text {
+		case "clone":
 			im.Ask(resolve.Runs("for clone", "__clone"), n.Kids[0])
-		} else if n.Text == "yield from" {
+		case "yield from":
 			iterate(r, n.Kids[0], im)
 		}
 	case ir.Each, ir.Spread:

@@ -106,7 +106,7 @@ func (r *reader) chains(code []token) (chains []*ir.Node) {
 			if dotted && current == none && (t.spaced || !before.is(")")) {
 				start(r.Node(ir.Name, r.span(t), r.dots[len(r.dots)-1]))
 			}
-		case t.word && before.is(".", "?.", "!.") && !(dotted && t.spaced):
+		case t.word && before.is(".", "?.", "!.") && (!dotted || !t.spaced):
 			if current == none {
 				start(nil)
 			}
@@ -118,7 +118,7 @@ func (r *reader) chains(code []token) (chains []*ir.Node) {
 		case t.word && (before.is("|") || before.is("is") && !t.is("not") || before.is("not") && i > 1 && code[i-2].is("is") || dotted && t.text[0] != '$'):
 			r.use(t, code[i+1:])
 			current = none
-		case t.word && !(after.is(":") && before.is("{", ",")):
+		case t.word && (!after.is(":") || !before.is("{", ",")):
 			if after.is("(") && r.syntax != ir.Angular {
 				r.use(t, code[i+2:])
 			}
