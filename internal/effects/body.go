@@ -88,6 +88,8 @@ func (b *body) visit(n *ir.Node) bool {
 		b.uses(n, "a loop over a stream", b.mediumOf(n.Kids[0], &handing{}, 0), readsFiles, readsNetwork)
 	case n.Kind == ir.Load:
 		b.loads(n)
+	case n.Kind == ir.Unary && n.Text == "with" && !n.Kids[0].IsCall():
+		b.manages(n)
 	case n.Kind == ir.Spread && !resolve.IsPattern(n):
 		b.accessors(n, b.r.Value(n.Kids[0]))
 	case n.Kind == ir.Map && resolve.IsPattern(n):
@@ -152,6 +154,16 @@ func (b *body) runs(line int32, d *ir.Decl) {
 	}
 	edge := &graph.Edge{Kind: graph.Calls, From: graph.IDOf(b.decl), To: to, Path: b.decl.File.Path, Line: line, Doubt: byOutsideCode, Virtual: d.Kind == ir.Method}
 	b.edges = append(append(b.edges, edge), b.in.Index.Graph().Dispatches(edge)...)
+}
+
+// manages doubts a block whose context manager was made elsewhere, unless it is the corpus's own or closing it is known to do nothing.
+func (b *body) manages(block *ir.Node) {
+	for _, v := range b.r.Value(block.Kids[0]).Options() {
+		r, known := b.in.Table.find(b.decl.File.Lang, v.Name+".close")
+		if v.Kind != resolve.Instance && (v.Kind != resolve.Extern || !known || r.row != 0 || r.sql) {
+			b.add(block, Cause{Gap: UnknownStream, What: "a context manager"})
+		}
+	}
 }
 
 // accessors counts the getters and setters of an object that is taken apart or handed to outside code.

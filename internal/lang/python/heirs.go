@@ -31,7 +31,7 @@ func allHeirs(r *resolve.Resolver, class *ir.Decl) (_ []*ir.Decl, all bool) {
 				continue
 			}
 			for _, d := range f.Decls {
-				names := slices.ContainsFunc(d.Supers, func(s ir.Supertype) bool { return s.Type.ShortName() == name })
+				names := slices.ContainsFunc(d.Supers, func(s ir.Supertype) bool { return baseName(s.Type) == name })
 				if names && !slices.Contains(found, d) && r.Inherits(d, class) {
 					found = append(found, d)
 				}
@@ -39,6 +39,19 @@ func allHeirs(r *resolve.Resolver, class *ir.Decl) (_ []*ir.Decl, all bool) {
 		}
 	}
 	return found[1:], true
+}
+
+// baseName returns the short name under which a base was declared, where the file imports or assigns it under another.
+func baseName(base *ir.Node) string {
+	if base.Kind == ir.Type {
+		base = base.Kids[0]
+	}
+	if base.Kind == ir.Var && len(base.Variable().Writes()) == 1 {
+		if by, _ := base.Variable().Writes()[0].Node.Binder(); by != nil && by.Kind == ir.Assign && (by.Kids[1].Kind == ir.Member || by.Kids[1].Kind == ir.Var) {
+			return by.Kids[1].ShortName()
+		}
+	}
+	return base.ShortName()
 }
 
 // fromHeirs looks up, in the classes that inherit from the receiver's, what that lacks: a mixin counts on them.

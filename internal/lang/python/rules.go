@@ -51,7 +51,7 @@ func provides(f *ir.File) []key.Provision {
 	out := []key.Provision{{Key: key.Mark(moduleMark + path.Base(modulePath(f.Path))), Listed: true}}
 	for _, d := range f.Decls {
 		for _, s := range d.Supers {
-			out = append(out, key.Provision{Key: key.Mark(heirMark + s.Type.ShortName()), Digest: uint64(d.Local), Listed: true})
+			out = append(out, key.Provision{Key: key.Mark(heirMark + baseName(s.Type)), Digest: uint64(d.Local), Listed: true})
 			if base, ok := container(s.Type.ShortName(), nil); ok {
 				for _, method := range d.Members {
 					out = append(out, key.Provision{Key: key.Mark(containerMark(base, method.Name)), Listed: true})
