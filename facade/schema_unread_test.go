@@ -19,8 +19,7 @@ func TestTablesMadeInWaysThatAreNotRead(t *testing.T) {
 	for files, site := range map[string]answer.Site{
 		autoMigrate: {Path: "db/db.go", Line: 5},
 		autoMigrate + "-- migrations/1.sql --\nCREATE TABLE other (a int);\n":                       {Path: "db/db.go", Line: 5},
-		"-- db/log.xml --\n<?xml version=\"1.0\"?>\n<databaseChangeLog></databaseChangeLog>\n":      {Path: "db/log.xml", Line: 2},
-		"-- db/log.yaml --\ndatabaseChangeLog:\n  - changeSet: {id: 1}\n":                           {Path: "db/log.yaml", Line: 1},
+		"-- db/log.groovy --\ndatabaseChangeLog {}\n":                                               {Path: "db/log.groovy", Line: 1},
 		"-- db/migrate/1_notes.rb --\nclass Notes < ActiveRecord::Migration[7.1]\nend\n":            {Path: "db/migrate/1_notes.rb", Line: 1},
 		"-- app.py --\nfrom flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\ndb.create_all()": {Path: "app.py", Line: 3},
 	} {

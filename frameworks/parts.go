@@ -19,6 +19,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/laravel/eloquent"
 	laravelmigrations "github.com/sworn-index/sworn/frameworks/laravel/migrations"
 	laravelrouting "github.com/sworn-index/sworn/frameworks/laravel/routing"
+	"github.com/sworn-index/sworn/frameworks/liquibase"
 	"github.com/sworn-index/sworn/frameworks/lombok"
 	"github.com/sworn-index/sworn/frameworks/mybatis"
 	"github.com/sworn-index/sworn/frameworks/nestjs"
@@ -56,7 +57,7 @@ var parts = []any{
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	// Migrations.
-	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers,
+	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers, liquibase.Reader,
 	// ORMs.
 	models.Library, models.Hooks, models.Results,
 	eloquent.Library, eloquent.Hooks, eloquent.Results,

@@ -112,7 +112,9 @@ func (r *runner) redefine(e *element, table string, c *builder.Column) {
 func (r *runner) addColumns(e *element, table string) {
 	columns, keys := r.columns(e)
 	for i, c := range columns {
-		if j := slices.IndexFunc(keys, func(k *builder.Key) bool { return k.Kind == builder.Primary && slices.Equal(k.Columns, []string{c.Name}) }); j >= 0 && c.Numbered {
+		if j := slices.IndexFunc(keys, func(k *builder.Key) bool {
+			return k.Kind == builder.Primary && slices.Equal(k.Columns, []string{c.Name})
+		}); j >= 0 && c.Numbered {
 			c.Primary, keys = true, slices.Delete(keys, j, j+1)
 		}
 		// Liquibase fills a column that is given a value, and only then keeps NULL out.
@@ -259,7 +261,10 @@ func (r *runner) exec(sql string, at catalog.Place) {
 	if r.OnTrial() {
 		script.Unsure = reason
 	}
-	if r.Exec(script); reason != "" {
+	if r.OnTrial() || !r.optional || reason == "" {
+		r.Exec(script)
+	}
+	if reason != "" {
 		r.DoubtSQL(sql, reason, at)
 	}
 }

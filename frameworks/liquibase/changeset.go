@@ -117,6 +117,8 @@ type runner struct {
 	*builder.Session
 	set     *changeSet
 	quoting string
+	// optional is set when it runs only on a server with some extension. The schema then shows a server without it.
+	optional bool
 	// read holds the attributes that a rule has looked at, for each element that one has.
 	read map[*element][]string
 }
@@ -232,6 +234,8 @@ func (r *runner) holds(e *element) truth {
 		return yes - some
 	case "dbms":
 		return suits(r.Catalog, r.get(e, "type"))
+	case "sqlCheck":
+		r.optional = r.optional || strings.Contains(e.text, "pg_available_extensions") && r.get(e, "expectedResult") == "1"
 	case "changeSetExecuted":
 		return r.executed(e)
 	case "tableExists", "precondition-table-exists", "precondition-view-exists":

@@ -77,8 +77,10 @@ func parse(file string, text []byte) (*element, error) {
 }
 
 func readXML(top *element, text []byte) error {
+	if head, rest, ok := bytes.Cut(text, []byte("?>")); ok && bytes.HasPrefix(head, []byte("<?xml")) {
+		text = append(bytes.Repeat([]byte("\n"), bytes.Count(head, []byte("\n"))), rest...) // the decoder refuses XML 1.1, and other encodings
+	}
 	decoder, open := xml.NewDecoder(bytes.NewReader(text)), []*element{top}
-	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
 	for {
 		line, _ := decoder.InputPos()
 		token, err := decoder.Token()

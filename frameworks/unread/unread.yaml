@@ -230,7 +230,7 @@ unread:
       drizzle-orm/mysql-core drizzle-orm/sqlite-core
 
   # What makes tables. A file that some tool's model reads as a migration is left to that.
-  - {hides: migrations, name: liquibase, what: a Liquibase changelog, files: '\.(xml|yaml|yml|json|groovy)$', text: 'databaseChangeLog'}
+  - {hides: migrations, name: liquibase, what: a Liquibase changelog in Groovy, files: '\.groovy$', text: 'databaseChangeLog'}
   - {hides: migrations, name: rails, what: a Rails migration, files: '\.rb$', text: '< ActiveRecord::Migration'}
   - {hides: migrations, name: ecto, what: an Ecto migration, files: '\.exs$', text: 'use Ecto.Migration'}
   - {hides: migrations, name: entity-framework, what: an Entity Framework migration, files: '\.cs$', text: 'Up(MigrationBuilder '}

@@ -102,6 +102,12 @@ func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []git
 	stepped := map[string]bool{}
 	trial.Known = func(step migrate.Step) bool {
 		c := byPath[step.Path]
+		if step.Since != nil && c.Before != nil {
+			known, changed := step.Since(c.Before)
+			edited[c.Path], stepped[c.Path] = changed, true
+			delete(revised, c.Path)
+			return known
+		}
 		if r := revised[c.Path]; r != nil && (step.Line == 0 || !grew[c.Path]) {
 			known := slices.Contains(r.old, step.Line)
 			// DDL that is only reworded has been compared, if it lies in a step.

@@ -102,6 +102,9 @@ type Step struct {
 	// Line is where it starts in a file that holds several; otherwise 0.
 	Line int
 	Run  func(*Run)
+	// Since, if set, is given an earlier text of the file. It reports whether that had this step already, and whether
+	// any of the steps that it had is now changed or gone. It is for a tool that tells its migrations apart by an id.
+	Since func(before []byte) (known, edited bool)
 }
 
 // Run is what a step works with.

@@ -21,6 +21,11 @@ func (r *Run) Commit() *ddl.Transaction { return r.session.Commit() }
 // OnTrial reports whether the step is being tried, rather than replayed as history.
 func (r *Run) OnTrial() bool { return !r.session.Trusting }
 
+// Tries reports whether a file is among those on trial.
+func (r *Run) Tries(file string) bool {
+	return slices.ContainsFunc(r.files, func(f File) bool { return f.Path == file })
+}
+
 // Refuse reports why the tool would not run the step as it is written. Add what to write instead with [proof.Finding.Suggest].
 // It changes nothing in the catalog, and does not stop the step.
 func (r *Run) Refuse(code proof.Code, at catalog.Place, format string, args ...any) *proof.Finding {
