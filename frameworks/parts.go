@@ -14,6 +14,8 @@ import (
 	"github.com/sworn-index/sworn/frameworks/flask"
 	"github.com/sworn-index/sworn/frameworks/gorilla"
 	"github.com/sworn-index/sworn/frameworks/gorm"
+	knexmigrations "github.com/sworn-index/sworn/frameworks/knex/migrations"
+	kyselymigrations "github.com/sworn-index/sworn/frameworks/kysely/migrations"
 	"github.com/sworn-index/sworn/frameworks/laravel/config"
 	"github.com/sworn-index/sworn/frameworks/laravel/container"
 	"github.com/sworn-index/sworn/frameworks/laravel/eloquent"
@@ -29,6 +31,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/pinia"
 	"github.com/sworn-index/sworn/frameworks/prisma"
 	"github.com/sworn-index/sworn/frameworks/pytest"
+	sequelizemigrations "github.com/sworn-index/sworn/frameworks/sequelize/migrations"
 	"github.com/sworn-index/sworn/frameworks/slim"
 	"github.com/sworn-index/sworn/frameworks/spring/properties"
 	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
@@ -58,6 +61,7 @@ var parts = []any{
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	// Migrations.
 	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers, liquibase.Reader,
+	knexmigrations.Hooks, kyselymigrations.Hooks, sequelizemigrations.Hooks,
 	// ORMs.
 	models.Library, models.Hooks, models.Results,
 	eloquent.Library, eloquent.Hooks, eloquent.Results,

@@ -25,6 +25,7 @@ type Options struct {
 	NoPlaceholders  []model.Pattern `yaml:"no_placeholders" doc:"placeholders are left as they are"`
 	OwnTransaction  []model.Pattern `yaml:"own_transaction" doc:"a migration in code may say whether it wants a transaction; without such a text, one that does is refused"`
 	NoExtensions    []model.Pattern `yaml:"no_extensions" doc:"the tool installs none of those extensions"`
+	MappedNames     []model.Pattern `yaml:"mapped_names" doc:"the connection may send a name with capital letters in another spelling"`
 
 	Extensions map[string][]model.Pattern `yaml:"extensions" doc:"for each PostgreSQL extension, the tool installs it before it runs migrations in code"`
 }
@@ -32,7 +33,7 @@ type Options struct {
 const optionMark = "schema:option"
 
 func (o *Options) all() []model.Pattern {
-	all := slices.Concat(o.OwnTransaction, o.NoExtensions, o.Used, o.AnyOrder, o.InOrder, o.NoTransaction, o.Mixed, o.EverySemicolon, o.MaySplit, o.MultiStatements, o.Placeholders, o.NoPlaceholders)
+	all := slices.Concat(o.MappedNames, o.OwnTransaction, o.NoExtensions, o.Used, o.AnyOrder, o.InOrder, o.NoTransaction, o.Mixed, o.EverySemicolon, o.MaySplit, o.MultiStatements, o.Placeholders, o.NoPlaceholders)
 	for _, name := range slices.Sorted(maps.Keys(o.Extensions)) {
 		all = append(all, o.Extensions[name]...)
 	}
@@ -54,6 +55,9 @@ func (r *Run) MayChooseTransaction() bool {
 
 // SendsSeveral reports whether the project's connection is set up to take several statements in one query.
 func (r *Run) SendsSeveral() bool { return isSet(r.resolver, r.Tool.Options.MultiStatements) }
+
+// MapsNames reports whether the project's connection may change the spelling of names.
+func (r *Run) MapsNames() bool { return isSet(r.resolver, r.Tool.Options.MappedNames) }
 
 // optionMarks returns a word for each text of an option that a file holds.
 func (all *Tools) optionMarks(file string, text []byte) (marks []string) {

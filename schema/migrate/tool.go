@@ -67,6 +67,8 @@ type Code struct {
 // CodeTransaction says how a migration in code keeps out of its tool's transaction.
 type CodeTransaction struct {
 	Member string      `yaml:"member" doc:"the field or method of its class that is false for no transaction"`
+	Export string      `yaml:"export" doc:"what its file exports as false for no transaction, with dots before properties"`
+	OnlyOn model.Words `yaml:"only_on" doc:"the dialects on which there is one; by default, all but MySQL"`
 	Unless model.Words `yaml:"unless" doc:"the calls by which it asks for none, in its up function"`
 	Commit model.Words `yaml:"commit" doc:"the methods of its connection that end the transaction"`
 	Begin  model.Words `yaml:"begin" doc:"those that open another"`

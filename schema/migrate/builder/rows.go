@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -107,4 +108,52 @@ func (s *Session) write(sql string, at catalog.Place) {
 	default:
 		s.Exec(s.bound(ddl.Script{Text: sql, At: at, LineOf: func(int) int { return at.Line }}))
 	}
+}
+
+// useRows checks the names and constants in one call of a query, and returns the query.
+func (ch *Chain) useRows(rule *UseRows, on *Part, c *eval.Call) *Part {
+	on, at := on.Clone(), ch.Place(c.Node)
+	if rule.Table != nil {
+		on.Set("table", ch.one(c, rule.Table))
+	}
+	if rule.Inserts != nil || rule.Updates != nil {
+		on.Set("ran", eval.Boolean(true))
+	}
+	if !ch.OnTrial() {
+		return on
+	}
+	for _, arg := range c.Args {
+		ch.readOf(arg).whole = true
+		if arg.Kind == eval.Func || arg.Kind == eval.Hosted {
+			ch.Unchecked("an expression in the call "+c.Name, at)
+		}
+	}
+	table := clause("", on.Text("schema"), ".") + cmp.Or(on.Text("table"), eval.Hole)
+	var columns []string
+	for _, v := range ch.given(c, rule.Reads) {
+		if v.Kind != eval.Map {
+			columns = append(columns, ch.Texts(v)...)
+			continue
+		}
+		for _, e := range ch.Row(v, at) {
+			columns = append(columns, ch.Text(e.Key))
+		}
+	}
+	columns = slices.DeleteFunc(columns, func(name string) bool { return name == "*" })
+	if names := table + strings.Join(columns, ""); strings.Contains(names, " ") || strings.Contains(strings.Join(columns, ""), ".") || ch.renamed(names) {
+		ch.Unchecked("a query with aliases or mapped names", at)
+		return on
+	}
+	ch.Reads(table, columns, at)
+	if v := ch.one(c, rule.Updates); v.Kind == eval.String && len(c.Args) > 1 {
+		ch.Updates(table, []eval.Entry{{Key: v, Value: c.Args[1]}}, at)
+	} else if rule.Updates != nil {
+		ch.Updates(table, ch.Row(v, at), at)
+	}
+	if rule.Inserts != nil {
+		for _, row := range ch.Rows(ch.one(c, rule.Inserts), at) {
+			ch.Inserts(table, row, at)
+		}
+	}
+	return on
 }

@@ -1,6 +1,6 @@
 // Package builder is the engine under every schema builder, and under any other migration that is code. A session
-// follows one migration in the interpreter; the rules of the tool's model say what its calls do (rules.go); and
-// tables, columns and keys spell themselves as DDL (table.go).
+// follows one migration in the interpreter; the rules of the tool's model say what its calls do (rules.go, and
+// chain.go where they are chained); and tables, columns and keys spell themselves as DDL (table.go).
 //
 // It imports schema/migrate, catalog and ddl, and internal/eval and model. Whatever is applied through a
 // session under an undecided condition, or from a value that is not proven, is put in doubt.

@@ -19,6 +19,7 @@ type Description struct {
 	Arguments map[string]model.Words `yaml:"arguments" doc:"for calls, with spaces between, the named arguments that are read or cannot make a migration fail; any other makes it unknown"`
 	Harmless  model.Words            `yaml:"harmless" doc:"the options that cannot make a migration fail; any other that no rule reads makes it unknown"`
 	Made      map[string]model.Words `yaml:"made" doc:"the tables that each of the tool's own apps makes, outside the corpus"`
+	Chain     *Chaining              `yaml:"chain" doc:"how it works, if its types are of the kind chained_builder"`
 }
 
 // ColumnType is a row of a builder's table of types.

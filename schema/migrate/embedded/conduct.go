@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/ir"
@@ -43,7 +44,14 @@ func (f *follower) begin(code *migrate.Code, object eval.Value, up *ir.Decl) {
 			f.Reject(f.Place(v.Node), rule.Remedy, "%s runs all migrations in one transaction, and so refuses one that sets %s", f.Tool.Model.Name, rule.Member)
 		}
 	}
-	if wanted && f.Dialect != catalog.MySQL && !f.NeverWraps() {
+	if rule.Export != "" {
+		v := f.module
+		for name := range strings.SplitSeq(rule.Export, ".") {
+			v = f.M.Get(v, name)
+		}
+		wanted = wanted && v.Text != "false"
+	}
+	if wanted && (rule.OnlyOn == nil || rule.OnlyOn.Has(string(f.Dialect))) && f.Dialect != catalog.MySQL && !f.NeverWraps() {
 		f.Begin(f.Tool.Model.Name+" runs a migration in one", rule.Remedy)
 	}
 }

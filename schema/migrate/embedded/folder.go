@@ -93,6 +93,9 @@ func folderPlan(r *resolve.Resolver, folder string, files []*ir.File) *migrate.P
 		}
 	}
 	slices.SortStableFunc(p.Steps, func(a, b migrate.Step) int {
+		if migrate.ToolsOf(r.Models).Named(p.Tool).Order == "text" {
+			return strings.Compare(path.Base(a.Path), path.Base(b.Path))
+		}
 		return migrate.CompareVersions(cmp.Or(versions[a.Path], path.Base(a.Path)), cmp.Or(versions[b.Path], path.Base(b.Path)))
 	})
 	return p
@@ -126,7 +129,8 @@ func runFile(r *resolve.Resolver, run *migrate.Run, file *ir.File) {
 		f.module = f.M.Run(file)
 		up := f.M.Get(f.module, "up")
 		if up.Kind != eval.Func {
-			up = f.M.Get(f.M.Get(f.module, "default"), "up")
+			f.module = f.M.Get(f.module, "default")
+			up = f.M.Get(f.module, "up")
 		}
 		f.begin(code, eval.Value{}, up.Decl)
 		f.migrate(up, 0)

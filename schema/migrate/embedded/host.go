@@ -34,12 +34,15 @@ type follower struct {
 	entered map[*ir.Decl]bool
 	// conduct is set for a tool that has a Conductor.
 	conduct Conduct
+	// chain is set for a tool whose builder's calls are chained.
+	chain *builder.Chain
 	// queued is set once a builder that only queues its SQL has been given some.
 	queued bool
 }
 
 func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *follower {
 	f := &follower{Session: builder.NewSession(run, start), calls: drivers.Of(r.Models), entered: map[*ir.Decl]bool{}}
+	f.chain = f.Chain()
 	f.Follow(r, eval.Host{
 		Call: f.call, Method: f.method, Enter: f.enter, Lost: f.lost,
 		Get: f.get, Is: f.is,
@@ -49,6 +52,9 @@ func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *followe
 }
 
 func (f *follower) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+	if f.chain != nil {
+		return f.chain.Get(of, name)
+	}
 	if f.conduct != nil && of.Kind == eval.Object {
 		return f.conduct.Get(name)
 	}
@@ -107,6 +113,11 @@ func (f *follower) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	if v, ok := f.conducted(c); ok {
 		return v, true
 	}
+	if f.chain != nil {
+		if v, ok := f.chain.Call(c); ok {
+			return v, true
+		}
+	}
 	if c.New && f.Description().Classes.Has(c.Name) {
 		return c.Arg(0, ""), true // it stands for its options
 	}
@@ -115,6 +126,9 @@ func (f *follower) call(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 
 func (f *follower) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	defer f.Done()
+	if f.chain != nil {
+		return f.chain.Method(c), true
+	}
 	if _, ok := eval.As[prepared](c.Receiver); ok || f.transact(c.Name) {
 		return eval.Value{}, true
 	}
@@ -210,7 +224,7 @@ func (f *follower) enter(_ *eval.Machine, c *eval.Call) eval.Choice {
 	switch {
 	case undoes(d.Name) && f.once != nil:
 		return eval.Skip
-	case given && builder.Defines(sql.Text) && f.calls.MayExecute(d.Name) && f.run(c, d.Name, false):
+	case f.chain == nil && given && builder.Defines(sql.Text) && f.calls.MayExecute(d.Name) && f.run(c, d.Name, false):
 		return eval.Skip
 	case given && builder.Defines(sql.Text), d.File.Path == f.Start.Path:
 		f.entered[d] = true
@@ -222,6 +236,9 @@ func (f *follower) enter(_ *eval.Machine, c *eval.Call) eval.Choice {
 
 // lost hears of a connection or a function that went where it is not followed: to an interface's method, say.
 func (f *follower) lost(_ *eval.Machine, loss eval.Loss) {
+	if f.chain != nil {
+		f.chain.Escaped(loss)
+	}
 	if c := loss.Call; c != nil && loss.Value.Kind == eval.Func && loss.Value.Decl == c.Callee.Decl {
 		f.run(c, c.Name, true)
 	} else if loss.Value.Kind == eval.Func && f.once == nil {
@@ -231,6 +248,10 @@ func (f *follower) lost(_ *eval.Machine, loss eval.Loss) {
 
 // invoke calls a function with the connection for each parameter, but for a context beside it.
 func (f *follower) invoke(fn eval.Value) {
+	if f.chain != nil {
+		f.M.Invoke(fn, f.chain.Arguments()...)
+		return
+	}
 	var args []eval.Value
 	for _, p := range fn.Decl.Params {
 		switch {
