@@ -10,6 +10,7 @@ migrations:
     mapped_names: ['knexSnakeCaseMappers\(', 'wrapIdentifier\b', 'knex-stringcase']
   code:
     path: '(?i)migrat.*/v?\d[^/]*$|(^|/)\d[^/]*migrat[^/]*$|(^|/)migrations?/[^/]*$'
+    module: true
     holds:
       - ['exports.up', 'function up(', 'function up (', 'const up ', 'const up:', ' up: ', "\tup: ", ' up(', ' up (', "\tup("]
       - knex Knex
@@ -20,6 +21,7 @@ builder:
   chain:
     handed: knex
     borrowers: query knex bindKnex transacting
+    elsewhere: 'knex*.schema.* *.createTable *.alterTable *.renameTable *.dropTable*'
     columns_first: true
     rebuilds: true
     key_name: '{table}_{columns}_{kind}'

@@ -12,6 +12,7 @@ migrations:
     mapped_names: ['new CamelCasePlugin\(']
   code:
     path: '(?i)migrat.*/v?\d[^/]*$|(^|/)\d[^/]*migrat[^/]*$|(^|/)migrations?/[^/]*$'
+    module: true
     holds:
       - ['exports.up', 'function up(', 'function up (', 'const up ', 'const up:', ' up: ', "\tup: ", ' up(', ' up (', "\tup("]
       - kysely Kysely .execute()
@@ -19,7 +20,7 @@ migrations:
     transaction: {only_on: postgres, remedy: 'give the Migrator disableTransactions: true'}
     precedence: -4
 builder:
-  chain: {handed: db, copies: true}
+  chain: {handed: db, copies: true, elsewhere: 'kysely*.schema.* *.createTable *.alterTable *.dropTable'}
 types:
   db: {is: chained_builder, inert: withoutPlugins withTables, with: {members: {schema: schema}}}
   transaction: {is: chained_builder, inert: setIsolationLevel}

@@ -10,13 +10,18 @@ migrations:
     multi_statements: ['multipleStatements\W+true']
   code:
     path: '(?i)migrat.*/v?\d[^/]*$|(^|/)\d[^/]*migrat[^/]*$|(^|/)migrations?/[^/]*$'
+    module: true
     holds:
       - ['exports.up', 'function up(', 'function up (', 'const up ', 'const up:', ' up: ', "\tup: ", ' up(', ' up (', "\tup("]
       - queryInterface QueryInterface Sequelize sequelize
     single: mysql sqlite
     precedence: -3
 builder:
-  chain: {handed: interface, module: sequelize, no_default: blob text geometry json}
+  chain:
+    handed: interface
+    module: sequelize
+    elsewhere: 'sequelize*.sync sequelize*.drop ?.sync *.createTable *.dropTable *.renameTable *.addColumn *.changeColumn *.renameColumn *.removeColumn'
+    no_default: blob text geometry json
   # The last few are options of models, which a migration does not send.
   harmless: transaction logging raw comment validate get set
   types:
@@ -54,8 +59,8 @@ types:
     with:
       members: {sequelize: interface, context: interface, queryInterface: interface, options: settings}
       dialect: {getDialect: &dialects [postgres, mysql, sqlite]}
-  settings: {is: chained_builder, with: {query: true, dialect: {dialect: *dialects}}}
-  transaction: {is: chained_builder, with: {query: true}}
+  settings: {is: chained_builder, with: {passive: true, dialect: {dialect: *dialects}}}
+  transaction: {is: chained_builder, with: {passive: true}}
 rules:
   - {call: '*', hook: sequelizeValue}
   - {on: interface, call: literal fn col, hook: sequelizeValue}
@@ -63,5 +68,6 @@ rules:
   - {on: interface, call: bulkInsert, do: use_rows, with: {table: 0, inserts: 1}}
   - {on: interface, call: bulkUpdate, do: use_rows, with: {table: 0, updates: 1, reads: 2}}
   - {on: interface, call: bulkDelete, do: use_rows, with: {table: 0, reads: 1}}
-  - {on: interface transaction, call: transaction commit rollback, hook: sequelizeTransaction}
+  - {on: interface, call: transaction, hook: sequelizeTransaction}
+  - {on: transaction, call: commit rollback, hook: sequelizeTransaction}
   - {on: interface, call: '*', hook: sequelizeInterface}

@@ -165,6 +165,12 @@ func (m *Machine) Conditions() []Condition {
 	return all
 }
 
+// PastFailure reports whether the present function would have returned by now, had its try block not failed.
+func (m *Machine) PastFailure() bool {
+	t := m.innermost(func(t *target) bool { return t.kind == returnTarget })
+	return t != nil && slices.ContainsFunc(t.exits, func(exit ending) bool { return exit.when.Node == nil })
+}
+
 // Calls returns the calls that have been entered, from the outermost in.
 func (m *Machine) Calls() []*Call { return slices.Clone(m.calls) }
 

@@ -55,6 +55,7 @@ type Code struct {
 	Path        model.Pattern        `yaml:"path" doc:"a regular expression for their paths"`
 	Holds       []model.Words        `yaml:"holds" doc:"lists of words: a migration's text has a word from each list"`
 	Class       model.Pattern        `yaml:"class" doc:"a regular expression for the name of their class, which has a method up; its first group, if any, is the version"`
+	Module      bool                 `yaml:"module" doc:"true if one whose name starts with no number must be a module that exports up"`
 	Methods     model.Words          `yaml:"methods" doc:"the class's methods that run, in order; by default, up"`
 	Registers   map[string]model.Arg `yaml:"registers" doc:"the calls that register the function for the up direction, each with that argument"`
 	Transaction *CodeTransaction     `yaml:"transaction" doc:"the transaction that it runs each of them in"`

@@ -39,8 +39,8 @@ func transact(ch *builder.Chain, _ *builder.Part, c *eval.Call) (result eval.Val
 		result = ch.M.Invoke(callback, ch.Link("transaction", nil))
 	case len(c.Args) > 0 && callback.Kind != eval.Map:
 		return result, false
-	default: // the code ends it with commit, a method that the model gives the interface too
-		return ch.Link("interface", nil), true
+	default: // the code ends it with commit
+		return ch.Link("transaction", nil), true
 	}
 	ch.Commit()
 	ch.Kept = nil

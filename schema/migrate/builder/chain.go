@@ -26,6 +26,7 @@ type Link struct {
 	Members map[string]string   `yaml:"members" doc:"the type of each of its properties"`
 	Dialect map[string][]string `yaml:"dialect" doc:"the properties and methods that name the database, with their texts for PostgreSQL, MySQL and SQLite"`
 	Query   bool                `yaml:"query" doc:"true if it is a query on rows, whose methods cannot change the schema"`
+	Passive bool                `yaml:"passive" doc:"true if nothing can change the schema through it, as through a transaction that is only passed along"`
 }
 
 // Chaining is what a model says of a builder whose calls are chained.
@@ -33,6 +34,7 @@ type Chaining struct {
 	Handed    string      `yaml:"handed" need:"yes" doc:"the type of a migration's first argument"`
 	Module    string      `yaml:"module" doc:"the module that is its second argument"`
 	Borrowers model.Words `yaml:"borrowers" doc:"the outside functions that may be given the connection, and only use rows with it"`
+	Elsewhere model.Words `yaml:"elsewhere" doc:"the full names of calls that change the schema through a connection which the migration was not handed"`
 
 	Copies        bool        `yaml:"copies" doc:"true if each call returns a changed copy, and leaves its receiver as it was"`
 	ColumnsFirst  bool        `yaml:"columns_first" doc:"true if a table's new and changed columns are applied before its other changes"`
@@ -162,7 +164,7 @@ func (ch *Chain) Call(c *eval.Call) (eval.Value, bool) {
 	if v, ok := ch.promised(c, c.Receiver); ok {
 		return v, true
 	}
-	if strings.HasPrefix(c.Name, undescribed) && !slices.Contains([]string{"includes", "startsWith", "toLowerCase"}, c.Short()) {
+	if ch.Elsewhere.Has(c.Name) || strings.HasPrefix(c.Name, undescribed) && !slices.Contains([]string{"includes", "startsWith", "toLowerCase"}, c.Short()) {
 		ch.DoubtTable(eval.Hole, "the call "+c.Short()+" is not understood", ch.Place(c.Node))
 		return eval.Value{}, true
 	}
@@ -177,7 +179,7 @@ func (ch *Chain) Call(c *eval.Call) (eval.Value, bool) {
 // Escaped hears of a value that went to code which is not followed, and which may then change any table with it.
 func (ch *Chain) Escaped(loss eval.Loss) {
 	switch l, ok := eval.As[link](loss.Value); {
-	case !ok || l.kind().Query:
+	case !ok || l.kind().Query || l.kind().Passive || l.part.Is("sent"):
 	case l.part.Kind != "" && !ch.Copies:
 		l.part.unsure = "its builder goes to code that is not followed"
 	case loss.Call != nil && ch.Borrowers.Has(loss.Call.Short()):
@@ -221,7 +223,7 @@ func (ch *Chain) Method(c *eval.Call) (result eval.Value) {
 	switch reason := "the call " + c.Name + " is not understood"; {
 	case known:
 		return ch.onward(c, result)
-	case l.kind().Query:
+	case l.kind().Query, l.kind().Passive:
 		ch.Unchecked("the call "+c.Name, ch.Place(c.Node))
 	case l.part.Kind != "" && !ch.Copies:
 		l.part.unsure = reason
@@ -268,6 +270,9 @@ func (ch *Chain) follow(rule *model.Rule, l link, c *eval.Call) (eval.Value, boo
 			return ch.M.Invoke(fns[0], ch.Link(action.Handed, l.part)), fns[0].Kind == eval.Func
 		} else if len(fns) > 0 {
 			ch.callBack(fns[0], action.Handed, made)
+		}
+		if action.Runs == "awaited" { // the receiver is now a promise, which may be handed on
+			l.part.Set("sent", eval.Boolean(true))
 		}
 		ch.send(made, action.Runs, c)
 	}

@@ -53,7 +53,7 @@ func FateOf(n *ir.Node) Fate {
 		return Kept
 	case n.Up.Kind == ir.Unary && (n.Up.Text == "await" || n.Up.Text == "yield"):
 		return Awaited
-	case n.Up.Kind == ir.Return, n.Up.Kind == ir.List:
+	case n.Up.Kind == ir.Return, n.Up.Kind == ir.List, n.Up.Kind == ir.Call && n.Up.ShortName() == "push":
 		return Returned
 	case n.Up.Kind >= ir.Block:
 		return Dropped

@@ -191,7 +191,25 @@ func (s *Session) DoubtIfUnsure(table string, at catalog.Place) {
 	}
 }
 
+// retrying reports whether the present code is a further turn of a loop that returns once its try block succeeds.
+// Such a turn does not run: had the first one failed, its refusal would have left a doubt.
+func (s *Session) retrying() bool {
+	if !s.M.PastFailure() {
+		return false
+	}
+	tries := false
+	for n := s.M.At(); n != nil && n.Up != nil; n = n.Up {
+		if tries = tries || n.Up.Kind == ir.Try && n.Up.Kids[0] == n; tries && n.Up.Kind == ir.Each {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Session) apply(script ddl.Script) {
+	if s.retrying() {
+		return
+	}
 	reason := s.Reason()
 	suspect := func() { s.DoubtSQL(strings.ReplaceAll(script.Text, eval.Hole, "?"), reason, script.At) }
 	if strings.Contains(script.Text, eval.Hole) {

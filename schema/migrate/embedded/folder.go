@@ -36,9 +36,18 @@ func fits(code *migrate.Code, f *ir.File, text []byte) bool {
 	if code.Path.Regexp != nil && !code.Path.Matches(f.Path) || code.Class.Regexp != nil && (upClass(f) == nil || !code.Class.Matches(upClass(f).Name)) {
 		return false
 	}
+	if code.Module && !numbered(f.Path) && !exportsUp(f, text) {
+		return false
+	}
 	return !slices.ContainsFunc(code.Holds, func(words model.Words) bool {
 		return !slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	})
+}
+
+// exportsUp reports whether a file declares up at its top level, or assigns it among its exports.
+func exportsUp(f *ir.File, text []byte) bool {
+	return slices.ContainsFunc(f.Decls, func(d *ir.Decl) bool { return d.Name == "up" && d.Parent == f.Root() }) ||
+		upClass(f) == nil && slices.ContainsFunc([]string{"exports.up", "module.exports = {", "export default {"}, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }
 
 // upClass returns the class that has a method called up, or nil.

@@ -46,7 +46,9 @@ func follow(r *resolve.Resolver, run *migrate.Run, start catalog.Place) *followe
 	f.Follow(r, eval.Host{
 		Call: f.call, Method: f.method, Enter: f.enter, Lost: f.lost,
 		Get: f.get, Is: f.is,
-		Wants: func(name string) bool { return f.once == nil && f.calls.Executes(name) },
+		Wants: func(name string) bool {
+			return f.once == nil && f.calls.Executes(name) || f.chain != nil && f.chain.Elsewhere.Has(name)
+		},
 	})
 	return f
 }
