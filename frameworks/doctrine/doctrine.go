@@ -1,5 +1,5 @@
 // Package doctrine runs a migration as Doctrine Migrations does: addSql only queues its SQL, which runs
-// after up() has returned, and skipIf ends the migration with nothing of that run.
+// after up() has returned, and skipIf ends the migration with nothing of that run. Changes to the Schema object come last (schema.go).
 //
 // It imports schema/migrate's packages builder and embedded. SQL that may be skipped is put in doubt.
 package doctrine
@@ -23,6 +23,8 @@ var Hooks = model.Hooks{"doctrineMigration": embedded.Conductor(func(s *builder.
 type migration struct {
 	*builder.Session
 	queue []queued
+	// tables are those of the Schema that the migration has asked for.
+	tables []*table
 	// sent is set once the queue has run, and skipped once the migration has ended.
 	sent, skipped bool
 	// chose is set when the code has asked which server it runs on, so that it leaves some SQL out on purpose.
@@ -67,8 +69,16 @@ func (m *migration) Is(v eval.Value, class string) eval.Value {
 
 func (m *migration) Call(c *eval.Call) (eval.Value, bool) {
 	_, onPlatform := eval.As[platform](c.Receiver)
+	t, _ := eval.As[*table](c.Receiver)
+	col, _ := eval.As[*column](c.Receiver)
 	switch name, at := strings.ToLower(c.Short()), m.Place(c.Node); {
 	case m.skipped:
+	case t != nil:
+		return m.onTable(t, name, c), true
+	case col != nil:
+		return m.onColumn(col, name, c), true
+	case c.Receiver.Kind == eval.Hosted && !onPlatform && strings.HasSuffix(name, "table") && (!m.sent || name == "hastable"):
+		return m.onSchema(name, c)
 	case name == "getdatabaseplatform":
 		return eval.Own(platform{}), true
 	case name == "getname" && onPlatform:
@@ -91,8 +101,6 @@ func (m *migration) Call(c *eval.Call) (eval.Value, bool) {
 		} else if holds.Text != "false" {
 			m.Unchecked("the condition of abortIf", at)
 		}
-	case name == "hastable" && c.Receiver.Kind == eval.Hosted && c.Arg(0, "name").Proven():
-		return m.Has(c.Arg(0, "name").Text, nil), true
 	case (name == "insert" || name == "update" || name == "delete") && isTable(c.Arg(0, "table")):
 		m.write(name, c)
 	case strings.HasPrefix(name, "fetch") && len(c.Args) > 0 && m.OnTrial():
@@ -130,7 +138,7 @@ func (m *migration) skip(holds eval.Value) {
 	switch {
 	case holds.Text == "false":
 	case holds.Text == "true" && m.Certain():
-		m.skipped, m.queue = true, nil
+		m.skipped, m.queue, m.tables = true, nil, nil
 	default:
 		m.unsure = "skipIf may end the migration"
 	}
@@ -144,6 +152,7 @@ func (m *migration) After(method string) bool {
 				m.SQL(q.sql, q.call)
 			})
 		}
+		m.applySchema()
 		m.sent, m.queue = true, nil
 	}
 	return m.skipped || m.chose || len(m.queue) > 0

@@ -38,6 +38,8 @@ type Query struct {
 	Unscoped bool
 	// Picked and Omitted narrow the columns that it writes.
 	Picked, Omitted []string
+	// Does is the kind of statement, for a library whose builders say that first.
+	Does statement.Verb
 	// Ends lists what was done with it.
 	Ends []statement.Verb
 }
@@ -116,6 +118,9 @@ func (q *Query) SourceOf(m *Entity) *Source {
 
 // verb returns what a piece of the query serves: the one write that it ends in, or else a read.
 func (q *Query) verb() statement.Verb {
+	if len(q.Ends) == 0 && q.Does != Save {
+		return q.Does
+	}
 	if len(q.Ends) == 0 || slices.ContainsFunc(q.Ends, func(v statement.Verb) bool { return v != q.Ends[0] }) {
 		return statement.Select
 	}
