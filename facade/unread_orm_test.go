@@ -13,7 +13,7 @@ func TestAnORMThatIsNotReadIsNeverSilent(t *testing.T) {
 		"user.ts":   "import { Entity } from 'typeorm'\n@Entity() export class User { nick: string }",
 		"user.js":   "const { Model } = require('sequelize')\nclass User extends Model {}",
 		"user.py":   "from peewee import Model\nclass User(Model): pass",
-		"User.php":  `<?php use Doctrine\ORM\Mapping as ORM; #[ORM\Entity] class User {}`,
+		"User.php":  `<?php use Cycle\Annotated\Annotation\Entity; #[Entity] class User {}`,
 	} {
 		p := newProject(t, migrations+"-- "+path+" --\n"+model+"\n")
 		if r := p.must("table_usage", args{"table": "users"}); !r.Partial || r.residual(answer.Unsupported).Sites[0] != (answer.Site{Path: path, Line: 1}) {

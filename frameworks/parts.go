@@ -3,12 +3,16 @@ package frameworks
 import (
 	"github.com/sworn-index/sworn/frameworks/alembic"
 	"github.com/sworn-index/sworn/frameworks/alice"
+	"github.com/sworn-index/sworn/frameworks/bun"
 	"github.com/sworn-index/sworn/frameworks/celery"
 	djangomigrations "github.com/sworn-index/sworn/frameworks/django/migrations"
 	"github.com/sworn-index/sworn/frameworks/django/models"
 	djangorouting "github.com/sworn-index/sworn/frameworks/django/routing"
 	"github.com/sworn-index/sworn/frameworks/django/settings"
 	"github.com/sworn-index/sworn/frameworks/doctrine"
+	"github.com/sworn-index/sworn/frameworks/doctrine/dbal"
+	doctrineentities "github.com/sworn-index/sworn/frameworks/doctrine/entities"
+	"github.com/sworn-index/sworn/frameworks/ent"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
 	"github.com/sworn-index/sworn/frameworks/flask"
@@ -36,6 +40,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/spring/properties"
 	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
 	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
+	"github.com/sworn-index/sworn/frameworks/squirrel"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
 	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
 	"github.com/sworn-index/sworn/internal/containers"
@@ -66,6 +71,8 @@ var parts = []any{
 	models.Library, models.Hooks, models.Results,
 	eloquent.Library, eloquent.Hooks, eloquent.Results,
 	gorm.Library, gorm.Hooks,
+	squirrel.Library, squirrel.Hooks, bun.Library, bun.Hooks, ent.Library, ent.Hooks,
+	doctrineentities.Library, doctrineentities.Hooks, doctrineentities.Results, dbal.Library, dbal.Hooks,
 	prisma.Library, prisma.Hooks,
 	sqlalchemy.Library, sqlalchemy.Hooks,
 }

@@ -212,11 +212,12 @@ unread:
   - hides: entities
     language: php
     imports: >-
-      Doctrine\ORM\Mapping Doctrine\ORM\Mapping\Entity Cycle\Annotated\Annotation\Entity yii\db\ActiveRecord Cake\ORM\Table
+      Doctrine\ORM\Mapping\Driver\XmlDriver Doctrine\ORM\Mapping\Builder\ClassMetadataBuilder
+      Cycle\Annotated\Annotation\Entity yii\db\ActiveRecord Cake\ORM\Table
   - hides: entities
     language: go
     imports: >-
-      entgo.io/ent xorm.io/xorm github.com/uptrace/bun github.com/go-pg/pg github.com/beego/beego/v2/client/orm github.com/gobuffalo/pop
+      xorm.io/xorm github.com/go-pg/pg github.com/beego/beego/v2/client/orm github.com/gobuffalo/pop
   - hides: entities
     language: python
     imports: peewee tortoise tortoise.models pony.orm ormar

@@ -144,6 +144,9 @@ func (c *Call) SetSQL(assignments eval.Value) {
 					c.Mention(eval.Value{}, true)
 					continue
 				}
+				if c.Query.Main().Target() != nil {
+					c.Explain(c.Node, column) // the use says whose it is
+				}
 				c.Mention(eval.Value{Kind: eval.String, Text: column, Likely: v.Likely}, true)
 				c.Fragment(eval.Value{Kind: eval.String, Text: strings.NewReplacer("EXCLUDED.", "", "excluded.", "").Replace(given), Likely: v.Likely}, AsCondition)
 			}

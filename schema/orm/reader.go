@@ -96,6 +96,9 @@ func (r *Reader) Explains(name string, line int, renamed bool) bool {
 		r.walked = true
 		for _, s := range r.scans {
 			s.Current.Walk(s.visit)
+			if s.orm.code.File != nil {
+				s.orm.code.File(s)
+			}
 			s.declarations()
 		}
 	}

@@ -160,6 +160,8 @@ func (p postponed) read(text string) {
 		if source := aliased(p.Query, alias); dotted && (source == nil || isUnknown(source)) && !strings.ContainsAny(word, `'\:`) && !strings.Contains(strings.ToUpper(text), "SELECT ") && alias >= "A" {
 			foreign, text = true, strings.Replace(text, word, "1", 1)
 			p.Aside(&orm.Source{}, false, nil).Reads(name, naming{underscore: true}.spell(&orm.Entity{}, name))
+		} else if source != nil {
+			explain(p.Call, source.Entity, name)
 		}
 	}
 	if isUnknown(p.Query.Main()) && (foreign || !strings.Contains(strings.ToUpper(text), "SELECT ")) {
@@ -171,5 +173,13 @@ func (p postponed) read(text string) {
 	language(p.Scan).Continue(p.With(&orm.Value{Kind: orm.Builder, Query: &view, Doubt: p.On.Doubt}), "SELECT 1 WHERE "+text)
 	if does := p.Query.Does; does.Writes() {
 		p.End(does)
+	}
+}
+
+// explain notes that a call's name for a field is accounted for, so that it is not taken for a namesake in another entity.
+func explain(c *orm.Call, m *orm.Entity, name string) {
+	if f, _ := m.Field(name); f != nil {
+		c.Explain(c.Node, name)
+		c.Explain(c.Node, f.Column)
 	}
 }

@@ -24,6 +24,7 @@ var Library = &orm.Library{
 	Conditions: func(c *orm.Call, args []*ir.Node) {
 		for _, n := range args {
 			for _, name := range orm.Keys(c.Constant(n)) {
+				explain(c, c.Entity(), name)
 				c.ReadPath(strings.Split(name, ".")...)
 			}
 		}
