@@ -60,6 +60,7 @@ const (
 
 var (
 	byInflector = graph.Plausible.Because("the corpus sets its own way to name tables")
+	byCallback = graph.Probable.Because("a function that the query is handed to may choose its columns or its table")
 	byView      = graph.Probable.Because("the struct names another source for its selects")
 )
 
@@ -252,8 +253,20 @@ func key(c *orm.Call) {
 
 // apply hands the query to callbacks. A function that is declared elsewhere reports its own columns, on a table that it does not know.
 func apply(c *orm.Call) {
-	if !c.Enter(c.On, c.Node.Args()...) {
-		c.Query.Loose = true
+	if c.Enter(c.On, c.Node.Args()...) || len(c.Node.Args()) == 0 {
+		return
+	}
+	fn := c.Value(c.Node.Args()[len(c.Node.Args())-1])
+	narrows := fn.Kind != resolve.Func || fn.Decl.Body == nil
+	if !narrows {
+		c.DependOnBody(fn.Decl)
+		fn.Decl.Body.Walk(func(n *ir.Node) bool {
+			narrows = narrows || n.Kind == ir.Call && orm.Among(n.ShortName(), "Column ColumnExpr ExcludeColumn Set ModelTableExpr Apply")
+			return !narrows
+		})
+	}
+	if c.Query.Loose = true; narrows {
+		c.Query.Main().Doubt = byCallback
 	}
 }
 
