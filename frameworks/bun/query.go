@@ -60,7 +60,7 @@ const (
 
 var (
 	byInflector = graph.Plausible.Because("the corpus sets its own way to name tables")
-	byCallback = graph.Probable.Because("a function that the query is handed to may choose its columns or its table")
+	byCallback  = graph.Probable.Because("a function that the query is handed to may choose its columns or its table")
 	byView      = graph.Probable.Because("the struct names another source for its selects")
 )
 

@@ -34,6 +34,7 @@ func newBuilder(c *orm.Call) *orm.Value {
 		c.Query.Picked = []string{c.Query.Main().Alias}
 		c.Use(c.Query.Main())
 	}
+	postpone(c)
 	return c.On
 }
 
@@ -143,11 +144,23 @@ func postpone(c *orm.Call, args ...*ir.Node) {
 func readClauses(s *orm.Scan) {
 	all, _ := s.Notes[postponedKey{}].([]postponed)
 	for _, p := range all {
+		if p.Name == "createQueryBuilder" && p.Query.Does == statement.Select && len(p.Query.Ends) == 0 {
+			p.handedOn()
+		}
 		for _, piece := range dbal.Pieces(s, p.args) {
 			if piece.Kind != eval.String {
 				piece.Text = usage.Hole
 			}
 			p.read(piece.Text)
+		}
+	}
+}
+
+// handedOn records the rows that a builder selects if other code, such as a paginator, runs it as it is.
+func (p postponed) handedOn() {
+	for alias := range strings.SplitSeq(strings.Join(p.Query.Picked, ","), ",") {
+		if source := aliased(p.Query, strings.TrimSpace(alias)); source != nil && !isUnknown(source) {
+			p.Aside(source, false, runElsewhere).Reads(source.Entity.Columns()...)
 		}
 	}
 }

@@ -43,6 +43,7 @@ var Results = &resolve.Library{Language: ir.PHP, Result: result}
 
 var (
 	byFlush      = graph.Probable.Because("the method changes the entity, which the next flush writes if it is stored")
+	runElsewhere = graph.Plausible.Because("the builder selects whole rows, unless the code that runs it selects something else")
 	whenUsed     = graph.Probable.Because("the relation is loaded when it is first used")
 	byConvention = graph.Usual.Because("by Doctrine's conventions")
 )
