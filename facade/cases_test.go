@@ -77,6 +77,11 @@ var expectations = map[string]expectation{
 		r := p.ask("table_usage", args{"table": w[0]})
 		return !slices.Contains(places(r.stated()), w[1]), r
 	},
+	"nocolumn": func(p *project, _ string, w []string) (bool, reply) {
+		at := strings.LastIndexByte(w[0], '.')
+		r := p.must("column_usage", args{"table": w[0][:at], "column": w[0][at+1:], "limit": 1000})
+		return !slices.Contains(places(r.stated()), w[1]), r
+	},
 	"accept": func(p *project, sql string, _ []string) (bool, reply) { return writeIs(p, "ok", args{"sql": sql}) },
 	"reject": func(p *project, sql string, _ []string) (bool, reply) {
 		return writeIs(p, "rejected", args{"sql": sql})
