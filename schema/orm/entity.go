@@ -32,6 +32,8 @@ type Entity struct {
 	// Created and Updated are the columns that the library fills in an insert and in an update; Deleted is the one that it sets instead of deleting.
 	Created, Updated []string
 	Deleted          string
+	// Scope gives the objects of options that each query starts with. It may be nil.
+	Scope func() []eval.Value
 	// Hooked is set when code that runs before an insert may give further columns.
 	Hooked bool
 	// Partial is set when it has fields that could not be read.
@@ -41,6 +43,8 @@ type Entity struct {
 // Field is an attribute of an entity: a column, a relation, or both.
 type Field struct {
 	Name, Column string
+	// Hidden is set on a column that is read only on request, and Always on a relation that is read with every row.
+	Hidden, Always bool
 	// Filled is set when an insert gives it a value although the code does not.
 	Filled bool
 	Link   *Link

@@ -52,6 +52,8 @@ type Library struct {
 	Function func(c *Call) *Value
 	// Member interprets a member that is not called.
 	Member func(c *Call) *Value
+	// Named returns the entity that an expression is named like, when nothing says what it is.
+	Named func(s *Scan, n *ir.Node) *Entity
 	// Param knows the parameters that the library fills.
 	Param func(s *Scan, fn *ir.Decl, i int) *Value
 	// Class records what the library does on behalf of a class that is no entity.

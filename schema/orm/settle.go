@@ -105,6 +105,9 @@ func (m *mention) use(s *Source) *Draft {
 
 // place gives a column to the table that has it, or to those that may.
 func (m *mention) place(label, name string) {
+	if m.placeProperty(label, name) {
+		return
+	}
 	q, sure := m.Query, true
 	var sources []*Source
 	switch found := q.find(label); {
