@@ -10,8 +10,8 @@ func TestAnORMThatIsNotReadIsNeverSilent(t *testing.T) {
 	const migrations = "-- db/migrations/1_a.sql --\nCREATE TABLE users (id serial PRIMARY KEY, nick text);\n"
 	for path, model := range map[string]string{
 		"User.java": "import jakarta.persistence.*;\n@Entity class User { String nick; }",
-		"user.ts":   "import { Entity } from 'typeorm'\n@Entity() export class User { nick: string }",
-		"user.js":   "const { Model } = require('sequelize')\nclass User extends Model {}",
+		"user.ts":   "export const User = new EntitySchema({ name: 'User' })",
+		"user.js":   "const { Model } = require('@sequelize/core')\nclass User extends Model {}",
 		"user.py":   "from peewee import Model\nclass User(Model): pass",
 		"User.php":  `<?php use Cycle\Annotated\Annotation\Entity; #[Entity] class User {}`,
 	} {

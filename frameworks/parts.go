@@ -27,6 +27,7 @@ import (
 	laravelrouting "github.com/sworn-index/sworn/frameworks/laravel/routing"
 	"github.com/sworn-index/sworn/frameworks/liquibase"
 	"github.com/sworn-index/sworn/frameworks/lombok"
+	"github.com/sworn-index/sworn/frameworks/mikroorm"
 	"github.com/sworn-index/sworn/frameworks/mybatis"
 	"github.com/sworn-index/sworn/frameworks/nestjs"
 	"github.com/sworn-index/sworn/frameworks/nethttp"
@@ -36,12 +37,14 @@ import (
 	"github.com/sworn-index/sworn/frameworks/prisma"
 	"github.com/sworn-index/sworn/frameworks/pytest"
 	sequelizemigrations "github.com/sworn-index/sworn/frameworks/sequelize/migrations"
+	sequelize "github.com/sworn-index/sworn/frameworks/sequelize/models"
 	"github.com/sworn-index/sworn/frameworks/slim"
 	"github.com/sworn-index/sworn/frameworks/spring/properties"
 	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
 	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
 	"github.com/sworn-index/sworn/frameworks/squirrel"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
+	typeorm "github.com/sworn-index/sworn/frameworks/typeorm/entities"
 	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
 	"github.com/sworn-index/sworn/internal/containers"
 	"github.com/sworn-index/sworn/internal/lang/ecma"
@@ -74,6 +77,7 @@ var parts = []any{
 	squirrel.Library, squirrel.Hooks, bun.Library, bun.Hooks, ent.Library, ent.Hooks,
 	doctrineentities.Library, doctrineentities.Hooks, doctrineentities.Results, dbal.Library, dbal.Hooks,
 	prisma.Library, prisma.Hooks,
+	typeorm.Library, mikroorm.Library, sequelize.Library, sequelize.Hooks,
 	sqlalchemy.Library, sqlalchemy.Hooks,
 }
 

@@ -227,8 +227,10 @@ unread:
   - hides: entities
     language: typescript
     imports: >-
-      typeorm sequelize sequelize-typescript @sequelize/core @mikro-orm/core objection bookshelf drizzle-orm/pg-core
+      @sequelize/core objection bookshelf drizzle-orm/pg-core
       drizzle-orm/mysql-core drizzle-orm/sqlite-core
+  - {hides: entities, name: EntitySchema, what: an entity that EntitySchema declares, files: '\.[cm]?[jt]s$', text: 'EntitySchema', pattern: 'new (\w+\.)?EntitySchema\b'}
+  - {hides: entities, name: defineEntity, what: an entity that defineEntity declares, files: '\.[cm]?[jt]s$', text: 'defineEntity('}
 
   # What makes tables. A file that some tool's model reads as a migration is left to that.
   - {hides: migrations, name: liquibase, what: a Liquibase changelog in Groovy, files: '\.groovy$', text: 'databaseChangeLog'}

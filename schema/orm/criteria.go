@@ -289,7 +289,12 @@ func (m *mention) placeProperty(label, name string) bool {
 		return false
 	}
 	if whole := m.Query.find(name); label == "" && whole != nil && whole.Entity != nil {
-		m.readWhole(whole, nil)
+		// A later select replaces what a join has selected.
+		if m.frame != "" || !slices.ContainsFunc(m.mentions, func(later mention) bool {
+			return later.Query == m.Query && later.Name == "select" && later.Node.End > m.Node.End
+		}) {
+			m.readWhole(whole, nil)
+		}
 		return true
 	}
 	s := m.Query.find(label)
@@ -308,6 +313,7 @@ func (m *mention) placeProperty(label, name string) bool {
 		return false
 	case f.Column != "":
 		m.Refers(f, name)
+		m.Explain(m.Node, name) // the use tells whose it is
 		m.use(s).Names(true, m.written, f.Column)
 	case f.Link != nil && f.Link.To() != nil:
 		m.use(s).Reads(f.Link.Local...)

@@ -255,7 +255,9 @@ func (v *relateVerb) run(c *Call) (*Value, bool) {
 		c.Use(joined)
 	}
 	joined.Alias = c.TextOf(v.Alias.Node(c.Node), "")
-	if ReadCriteria(c, v.Where.of(c)); v.Selects {
+	if ReadCriteria(c, v.Where.of(c)); v.Selects && joined.Alias != "" && joined.Entity != nil {
+		c.later(mention{Call: c, text: joined.Alias})
+	} else if v.Selects {
 		c.readWhole(joined, nil)
 	}
 	c.Query.Join(joined)
@@ -291,8 +293,9 @@ func ObjectMethod(c *Call) *Value {
 	if class == nil && c.On.Entity != nil {
 		class = c.On.Entity.Class
 	}
-	// A field may hold a function, and a type may declare a method that the library adds.
-	if r, _ := c.orm.Find(c.Name, len(c.Node.Args()), c.On.Kind); r == nil && c.Declared(class, c.Name, false) != nil {
+	// A field may hold a function, and a row of a base class may be of a class below that has the method.
+	if r, _ := c.orm.Find(c.Name, len(c.Node.Args()), c.On.Kind); r == nil && (c.Declared(class, c.Name, false) != nil ||
+		c.On.Kind == Row && class != nil && c.On.Entity.Table == "" && c.HasNamesakes(c.orm.model.Language, c.Name)) {
 		return nil
 	}
 	if c.On.Kind == Class && c.On.Own == nil && c.Value(c.Node.Kids[0]).Kind == resolve.Extern {

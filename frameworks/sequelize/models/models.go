@@ -138,7 +138,9 @@ func usesTypes(call *ir.Node) (found bool) {
 
 func isModel(s *orm.Scan, class *ir.Decl) bool {
 	return class.Kind == ir.Class && len(class.Supers) > 0 &&
-		s.InheritsName(class, func(name string) bool { return strings.HasPrefix(name, "sequelize") && strings.HasSuffix(name, ".Model") })
+		s.InheritsName(class, func(name string) bool {
+			return strings.HasPrefix(name, "sequelize") && strings.HasSuffix(name, ".Model")
+		})
 }
 
 // define knows a class that has @Table or is given to init. One that has neither, and that no class extends, is of an unknown table.

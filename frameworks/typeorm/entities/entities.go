@@ -86,7 +86,7 @@ func (r reader) columns(class *ir.Decl, path string, prefixes []string) {
 		}
 		f := &orm.Field{Name: path + d.Name, Column: r.column(d.Name, given.Name("", "name"), prefixes), Hidden: given.Is("select", "false"), Decl: d}
 		generated := kind == "PrimaryGeneratedColumn" || all.Has("Generated") || given.Has("generated")
-		f.Filled = d.Body != nil || generated || kind == "VersionColumn" || given.Has("default")
+		f.Filled = d.Body != nil || all.Has("Generated") || given.First(eval.String).Text == "uuid" && generated || given.Has("default")
 		f.Describe = func() orm.Definition { return r.describe(d, kind, given, generated) }
 		if have, _ := r.m.Field(f.Name); have != nil {
 			return
