@@ -100,6 +100,9 @@ func (r *Reader) Explains(name string, line int, renamed bool) bool {
 				s.orm.code.File(s)
 			}
 			s.declarations()
+			for i := range s.mentions {
+				s.mentions[i].settle()
+			}
 		}
 	}
 	return slices.ContainsFunc(r.scans, func(s *Scan) bool {
