@@ -133,7 +133,7 @@ func (m *migration) alterColumns(t *table) {
 	}
 	for _, name := range dropped {
 		if slices.ContainsFunc(added, func(c *builder.Column) bool {
-			return t.was == nil || t.was.Column(name) == nil || c.Name == name || c.NotNull == t.was.Column(name).NotNull
+			return t.was == nil || t.was.Column(name) == nil || c.Name == name || mayBeAlike(t.was.Column(name), c)
 		}) {
 			m.Unsure("Doctrine may rename " + name + " to a column that is added")
 		}
@@ -142,4 +142,10 @@ func (m *migration) alterColumns(t *table) {
 		m.AddColumn(t.name, c)
 	}
 	m.DropColumns(t.name, dropped, false, t.at)
+}
+
+// mayBeAlike reports whether two columns may differ in their names alone. A number is never like a text.
+func mayBeAlike(old *catalog.Column, added *builder.Column) bool {
+	kinds := []string{old.Type.Affinity(), catalog.Type{Spelling: added.Type, Base: added.Type}.Affinity()}
+	return old.NotNull == added.NotNull && (!slices.Contains(kinds, "integer") || !slices.Contains(kinds, "text"))
 }

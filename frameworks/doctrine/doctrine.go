@@ -145,6 +145,9 @@ func (m *migration) skip(holds eval.Value) {
 }
 
 func (m *migration) After(method string) bool {
+	if method == "preUp" { // what it does to its Schema is part of the state before
+		m.tables = nil
+	}
 	if method == "up" {
 		for _, q := range m.queue {
 			m.Nested(func() {

@@ -8,8 +8,6 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/orm"
-	"github.com/sworn-index/sworn/schema/statement"
-	"github.com/sworn-index/sworn/schema/usage"
 )
 
 // operands returns a call's arguments but for a context.
@@ -171,17 +169,7 @@ func joins(c *orm.Call, v eval.Value) {
 		c.Query.Deferred = append(slices.Clip(c.Query.Deferred), name)
 		return
 	}
-	if c.Name == "Preload" {
-		return
+	if c.Name != "Preload" {
+		c.JoinSQL("", v)
 	}
-	for _, p := range statement.Parse("", "SELECT 1 FROM sworn_source "+v.Text) {
-		for _, s := range p.From[min(1, len(p.From)):] {
-			joined := &orm.Source{Table: &orm.Entity{Table: s.Name.Text, Schema: s.Schema.Text}, Alias: s.Alias.Text, Derived: !s.IsTable()}
-			if strings.Contains(v.Text, usage.Hole) || v.Likely {
-				joined.Doubt = orm.LikelyName
-			}
-			c.Use(c.Query.Join(joined))
-		}
-	}
-	c.Fragment(v, orm.AsClause)
 }
