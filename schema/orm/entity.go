@@ -25,6 +25,9 @@ type Entity struct {
 	Options       []*Entity
 	Doubt         *graph.Doubt
 
+	// Unquoted is set when the library does not quote the table's name, so that the database may fold its letter case.
+	Unquoted bool
+
 	Key    string
 	Fields []*Field
 	// Parent is the entity whose table holds the fields that this one inherits.
@@ -296,10 +299,13 @@ func (s *Scan) mapping(m *Entity) {
 	}
 }
 
-// site returns the value or else the annotation that declares a field, or nil.
+// site returns the value, or else the annotation or the type, that declares a field; or nil.
 func (f *Field) site() *ir.Node {
 	if f.Decl.Body == nil && len(f.Decl.Annotations) > 0 {
 		return f.Decl.Annotations[0]
+	}
+	if f.Decl.Body == nil && f.Decl.File.Lang.Traits().Compiled {
+		return f.Decl.Type
 	}
 	return f.Decl.Body
 }

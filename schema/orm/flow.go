@@ -63,6 +63,9 @@ func (s *Scan) ValueOf(n *ir.Node) *Value {
 		if v == nil && n.Kind == ir.Var {
 			return s.annotated(n.Variable().Type)
 		}
+		if v == nil && s.orm.code.Constant != nil && (n.Kind == ir.Name || n.Kind == ir.Member) {
+			return s.orm.code.Constant(s, n)
+		}
 		return v
 	})
 }

@@ -62,6 +62,10 @@ type Library struct {
 	File func(s *Scan)
 	// Marks adds the words by which the library's functions find a file.
 	Marks func(text []byte, f *ir.File) []string
+	// OtherMarks is Marks for a file that is not code, such as one with settings. It runs on every such file, so it must be quick.
+	OtherMarks func(path string, text []byte) []string
+	// Constant tells a value from a name or a member that nothing else explains, such as one in generated code that is not there.
+	Constant func(s *Scan, n *ir.Node) *Value
 
 	// Columns, Conditions and Values read the arguments that a verb's inputs columns, where and values select.
 	Columns    func(c *Call, args []*ir.Node, frame string)
@@ -117,6 +121,9 @@ func marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 			if o.Manifests.Has(path.Base(file)) && bytes.Contains(bytes.ToLower(text), []byte(o.Dependency)) {
 				words = append(words, o.model.Name+".manifest")
 			}
+			if o.code.OtherMarks != nil {
+				words = append(words, o.code.OtherMarks(file, text)...)
+			}
 		case o.model.Reads(f):
 			if o.Imported != "" && bytes.Contains(text, []byte(o.Imported)) {
 				words = append(words, o.model.Name+".code")
@@ -128,6 +135,9 @@ func marks(models *model.Set, file string, text []byte, f *ir.File) (words []str
 				words = append(words, heirMarks(f, o.NamedIn.Has(file))...)
 			}
 		}
+	}
+	if f == nil && len(unreadORMs(models).In(file, text, nil)) > 0 {
+		words = append(words, unreadMark)
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
@@ -142,7 +152,7 @@ func (o *Rules) isUsed(r *resolve.Resolver) bool {
 }
 
 func scanFile(pass *analysis.Pass, f *ir.File) {
-	noteUnread(pass, f)
+	noteUnread(pass, f.Path, f)
 	for _, o := range described(pass.Models) {
 		// What the library's own files do is what its model says.
 		if o.model.Reads(f) && !o.model.Files.Has(f.Path) && o.isUsed(pass.Resolver) {
@@ -159,6 +169,9 @@ func scanFile(pass *analysis.Pass, f *ir.File) {
 
 // scanManifests reports what the entities in files that are not code declare.
 func scanManifests(pass *analysis.Pass) {
+	for _, file := range pass.Marked(unreadMark) {
+		noteUnread(pass, file, nil)
+	}
 	for _, o := range described(pass.Models) {
 		if o.code.Entities == nil {
 			continue

@@ -235,7 +235,7 @@ func (d *Draft) settleVerb() bool {
 func (s *Scan) finished(d *Draft, m *Entity) *Draft {
 	u := &Draft{place: d.place, ended: d.ended}
 	u.merge(d)
-	u.Table, u.Schema, u.Quoted, u.Via, u.ColumnsOnly = m.Table, m.Schema, true, s.orm.model.Name, d.aside
+	u.Table, u.Schema, u.Quoted, u.Via, u.ColumnsOnly = m.Table, m.Schema, !m.Unquoted, s.orm.model.Name, d.aside
 	u.Verb, u.Access, u.Model = d.Verb, usage.AccessOf(d.Verb), s.orm.model.File
 	u.In, u.Path, u.Line = graph.IDOf(d.head.In), s.Current.Path, int(d.head.Line)
 	if u.Doubt = d.Doubt.Weaker(d.Source.Doubt).Weaker(m.Doubt); m != d.Source.Target() && m.Table != usage.Hole {

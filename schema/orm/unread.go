@@ -17,8 +17,12 @@ type UnreadImport struct {
 
 var unreadORMs = unread.Hiding("entities", "entity")
 
-func noteUnread(pass *analysis.Pass, f *ir.File) {
-	if found := unreadORMs(pass.Models).In(f.Path, pass.Text(f.Path), f); len(found) > 0 {
-		Unread.Emit(pass, UnreadImport{found[0].Subject, f.Path, found[0].Line})
+// unreadMark finds the files that are not code and show such an ORM, as a mapping in XML does.
+const unreadMark = "orm.unread"
+
+// noteUnread takes nil for a file that is not code.
+func noteUnread(pass *analysis.Pass, path string, f *ir.File) {
+	if found := unreadORMs(pass.Models).In(path, pass.Text(path), f); len(found) > 0 {
+		Unread.Emit(pass, UnreadImport{found[0].Subject, path, found[0].Line})
 	}
 }
