@@ -60,11 +60,11 @@ types:
   client: {is: chained_builder, with: {dialect: {dialect: [postgresql, mysql, sqlite3]}}}
   functions: {is: chained_builder}
   schema: {is: chained_builder, inert: queryContext}
-  table: {is: chained_builder, inert: comment engine queryContext}
-  column: {is: chained_builder, inert: comment first queryContext}
+  table: {is: chained_builder, inert: comment engine queryContext, with: {unchecked: charset collate}}
+  column: {is: chained_builder, inert: comment first queryContext, with: {unchecked: deferrable}}
   # Knex drops these modifiers of a numbered column.
   serial: {is: chained_builder, inert: comment primary unique index unsigned notNull notNullable nullable defaultTo first}
-  key: {is: chained_builder}
+  key: {is: chained_builder, with: {unchecked: deferrable}}
   query: {is: chained_builder, inert: limit offset transacting forUpdate, with: {query: true}}
 rules:
   - {on: knex schema client, call: raw, hook: knexRaw}

@@ -26,10 +26,10 @@ types:
   transaction: {is: chained_builder, inert: setIsolationLevel}
   schema: {is: chained_builder, inert: withoutPlugins}
   table: {is: chained_builder}
-  column: {is: chained_builder}
+  column: {is: chained_builder, with: {unchecked: nullsNotDistinct deferrable initially*}}
   change: {is: chained_builder}
-  key: {is: chained_builder}
-  statement: {is: chained_builder}
+  key: {is: chained_builder, with: {unchecked: nullsNotDistinct deferrable initially*}}
+  statement: {is: chained_builder, with: {unchecked: nullsNotDistinct deferrable initially*}}
   raw: {is: chained_builder, inert: $castTo $notNull}
   query: {is: chained_builder, inert: limit offset selectAll returningAll, with: {query: true}}
 rules:

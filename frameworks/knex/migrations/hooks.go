@@ -58,7 +58,7 @@ func bind(ch *builder.Chain, sql, bindings eval.Value) eval.Value {
 		}
 		value := "?"
 		if name, isName := strings.CutPrefix(after, "?"); isName {
-			value, after = strings.ReplaceAll(ch.Dialect.Quote(ch.Text(v)), ".", ch.Pick(`"."`, "`.`", `"."`)), name
+			value, after = strings.ReplaceAll(ch.Dialect.Quote(ch.Text(ch.Sent(v))), ".", ch.Pick(`"."`, "`.`", `"."`)), name
 		} else if builder.Defines(sql.Text) {
 			ch.Unchecked("a bound value in DDL", ch.Place(sql.Node))
 			value = ch.Literal(v)

@@ -44,7 +44,8 @@ func fragment(ch *builder.Chain, _ *builder.Part, c *eval.Call) (eval.Value, boo
 	case c.Short() == "lit":
 		sql = eval.Str(ch.Literal(arg))
 	case slices.Contains([]string{"ref", "table", "id"}, c.Short()) && arg.Kind == eval.String:
-		sql = eval.Str(quoted(ch, arg.Text))
+		sql = eval.Str(quoted(ch, ch.Sent(arg).Text))
+		sql.Likely = ch.Sent(arg).Likely
 	}
 	spelt[c.Node] = sql
 	return eval.Own(builder.Raw{SQL: sql}), true
@@ -92,7 +93,7 @@ func where(ch *builder.Chain, index *builder.Part, c *eval.Call) (eval.Value, bo
 	left := c.Arg(0, "")
 	condition := ch.Text(builder.Unwrapped(left))
 	if left.Kind == eval.String {
-		condition = quoted(ch, condition)
+		condition = quoted(ch, ch.Sent(left).Text)
 	}
 	if len(c.Args) == 3 {
 		value := ch.Literal(c.Args[2])

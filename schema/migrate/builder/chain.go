@@ -23,10 +23,11 @@ func init() {
 
 // Link is the kind of type whose methods are chained. Its inert methods return their receiver.
 type Link struct {
-	Members map[string]string   `yaml:"members" doc:"the type of each of its properties"`
-	Dialect map[string][]string `yaml:"dialect" doc:"the properties and methods that name the database, with their texts for PostgreSQL, MySQL and SQLite"`
-	Query   bool                `yaml:"query" doc:"true if it is a query on rows, whose methods cannot change the schema"`
-	Passive bool                `yaml:"passive" doc:"true if nothing can change the schema through it, as through a transaction that is only passed along"`
+	Members   map[string]string   `yaml:"members" doc:"the type of each of its properties"`
+	Dialect   map[string][]string `yaml:"dialect" doc:"the properties and methods that name the database, with their texts for PostgreSQL, MySQL and SQLite"`
+	Query     bool                `yaml:"query" doc:"true if it is a query on rows, whose methods cannot change the schema"`
+	Unchecked model.Words         `yaml:"unchecked" doc:"its methods that change no column or key, but make a migration on trial unknown"`
+	Passive   bool                `yaml:"passive" doc:"true if nothing can change the schema through it, as through a transaction that is only passed along"`
 }
 
 // Chaining is what a model says of a builder whose calls are chained.
@@ -205,6 +206,9 @@ func (ch *Chain) Method(c *eval.Call) (result eval.Value) {
 	case l.kind().Dialect[c.Name] != nil:
 		result, _ = ch.Get(c.Receiver, c.Name)
 		return result
+	case l.kind().Unchecked.Has(c.Name):
+		ch.Unchecked("the call "+c.Name, ch.Place(c.Node))
+		return c.Receiver
 	case l.of != nil && l.of.Inert.Has(c.Name):
 		return ch.onward(c, c.Receiver)
 	}
@@ -257,6 +261,9 @@ func (ch *Chain) follow(rule *model.Rule, l link, c *eval.Call) (eval.Value, boo
 	case Hook:
 		return action(ch, l.part, c)
 	case *Change:
+		for _, name := range c.Args {
+			ch.Sent(name)
+		}
 		return ch.Change(action, when(l.part.Has("schema"), l.part.Text("schema")+"."+ch.Text(ch.one(c, action.Table))), c), true
 	case *UseRows:
 		made = ch.useRows(action, l.part, c)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
@@ -14,12 +15,7 @@ import (
 // This file applies the parts that a chain of calls has gathered.
 
 func (ch *Chain) applyStatement(p *Part) {
-	for _, part := range append([]*Part{p}, p.Parts...) {
-		ch.Unsure(part.unsure)
-		if ch.renamed(part.Text("name") + part.Text("to") + part.Text("table") + strings.Join(ch.keyColumns(part), "")) {
-			ch.Unsure("the project's connection may change the letter case of names")
-		}
-	}
+	p = ch.asSent(p)
 	qualified := func(attribute string) string {
 		return clause("", p.Text("schema"), ".") + cmp.Or(p.Text(attribute), eval.Hole)
 	}
@@ -55,6 +51,48 @@ func (ch *Chain) applyStatement(p *Part) {
 	if p.Kind == "create_table" || p.Kind == "alter_table" {
 		ch.DoubtIfUnsure(name, p.At)
 	}
+}
+
+// asSent returns a copy of a part with its names as the connection is likely to send them, and passes its doubts to the session.
+func (ch *Chain) asSent(p *Part) *Part {
+	fault.Bound()
+	p = p.Clone()
+	ch.Unsure(p.unsure)
+	for _, attribute := range [...]string{"name", "to", "on", "table", "after", "columns", "references", "primary_name", "unique_name", "index_name", "foreign_name"} {
+		if v, given := p.Get(attribute); given && ch.MapsNames() {
+			names := slices.Clone(ch.Several(v))
+			for i := range names {
+				names[i] = ch.Sent(names[i])
+			}
+			if p.Set(attribute, ch.M.List(names...)); v.Kind != eval.List {
+				p.Set(attribute, names[0])
+			}
+		}
+	}
+	for i, part := range p.Parts {
+		p.Parts[i] = ch.asSent(part)
+	}
+	return p
+}
+
+// Sent returns a name as the connection sends it. Where the project maps names, that is likely, but not certain, to be snake case.
+func (ch *Chain) Sent(name eval.Value) eval.Value {
+	if name.Kind != eval.String || !ch.renamed(name.Text) {
+		return name
+	}
+	var snake strings.Builder
+	previous := 'A'
+	for _, r := range name.Text {
+		if unicode.IsUpper(r) && !unicode.IsUpper(previous) && previous != '.' {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	ch.Unsure("the project's connection may send its names in snake case")
+	name = eval.Str(snake.String())
+	name.Likely = true
+	return name
 }
 
 func (ch *Chain) create(table string, p *Part) {
