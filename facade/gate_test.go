@@ -66,7 +66,7 @@ func TestTheRouteGateFailsWhenRoutesMayBeMissing(t *testing.T) {
 	for name, files := range map[string]string{
 		"a router that escapes":       "-- app.js --\n" + guardedApp + "require('route-loader').fill(app);\n",
 		"a framework in a Gemfile":    "-- admin/Gemfile --\ngem 'rails', '~> 7.1'\n",
-		"in package.json":             "-- web/package.json --\n" + `{"devDependencies": {"@sveltejs/kit": "^2"}}`,
+		"in package.json":             "-- web/package.json --\n" + `{"devDependencies": {"@solidjs/start": "^1"}}`,
 		"in go.mod":                   "-- api/go.mod --\nmodule api\nrequire github.com/kataras/iris/v12 v12.2.0\n",
 		"in requirements":             "-- requirements/base.txt --\nSanic>=23\n",
 		"in a C# project":             "-- Api/Api.csproj --\n<Project Sdk=\"Microsoft.NET.Sdk.Web\"></Project>\n",

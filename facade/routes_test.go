@@ -163,7 +163,7 @@ func TestRoutesOfAnUnreadFrameworkAreAResidual(t *testing.T) {
 		"main.go": "package main\nimport \"github.com/kataras/iris/v12\"",
 		"app.ts":  "\nimport Fastify from 'fastify';",
 		"app.py":  "\nfrom flask_restful import Api",
-		"A.java":  "package a;\nimport jakarta.ws.rs.*;",
+		"A.java":  "package a;\nimport io.javalin.Javalin;",
 	} {
 		r := newProject(t, "-- "+file+" --\n"+code+"\n").must("routes", nil)
 		if gap := r.residual(answer.Unsupported); gap == nil || gap.Sites[0].Line != 2 {

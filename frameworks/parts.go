@@ -18,6 +18,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/flask"
 	"github.com/sworn-index/sworn/frameworks/gorilla"
 	"github.com/sworn-index/sworn/frameworks/gorm"
+	"github.com/sworn-index/sworn/frameworks/jaxrs"
 	knexmigrations "github.com/sworn-index/sworn/frameworks/knex/migrations"
 	kyselymigrations "github.com/sworn-index/sworn/frameworks/kysely/migrations"
 	"github.com/sworn-index/sworn/frameworks/laravel/config"
@@ -33,9 +34,11 @@ import (
 	"github.com/sworn-index/sworn/frameworks/nethttp"
 	"github.com/sworn-index/sworn/frameworks/nextjs"
 	"github.com/sworn-index/sworn/frameworks/nodepgmigrate"
+	"github.com/sworn-index/sworn/frameworks/nuxt"
 	"github.com/sworn-index/sworn/frameworks/pinia"
 	"github.com/sworn-index/sworn/frameworks/prisma"
 	"github.com/sworn-index/sworn/frameworks/pytest"
+	"github.com/sworn-index/sworn/frameworks/remix"
 	sequelizemigrations "github.com/sworn-index/sworn/frameworks/sequelize/migrations"
 	sequelize "github.com/sworn-index/sworn/frameworks/sequelize/models"
 	"github.com/sworn-index/sworn/frameworks/slim"
@@ -43,6 +46,7 @@ import (
 	spring "github.com/sworn-index/sworn/frameworks/spring/routing"
 	"github.com/sworn-index/sworn/frameworks/sqlalchemy"
 	"github.com/sworn-index/sworn/frameworks/squirrel"
+	"github.com/sworn-index/sworn/frameworks/sveltekit"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
 	typeorm "github.com/sworn-index/sworn/frameworks/typeorm/entities"
 	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
@@ -61,12 +65,13 @@ var parts = []any{
 	container.Library,
 	containers.Engine,
 	pytest.Fixtures,
-	pinia.Stores,
+	pinia.Stores, nuxt.AutoImports, jaxrs.Heirs,
 	settings.Library, config.Library, properties.Library,
 	ecma.Packages(SourceCode, "*/*.d.ts"),
 	// Routes.
-	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, nextjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
+	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
+	nextjs.Routes, sveltekit.Routes, nuxt.Routes, remix.Routes, jaxrs.Routes,
 	// Migrations.
 	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers, liquibase.Reader,
 	knexmigrations.Hooks, kyselymigrations.Hooks, sequelizemigrations.Hooks,

@@ -14,6 +14,7 @@ import (
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/shipped"
+	"github.com/sworn-index/sworn/routes/filed"
 	"github.com/sworn-index/sworn/routes/modelled"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
@@ -25,7 +26,7 @@ var Analysis = &analysis.Analysis{
 
 // frameworks are those that the models describe, and those that have Go code to read them.
 var frameworks = model.Derived(func(models *model.Set) []*wiring.Framework {
-	return append(modelled.Frameworks(models), model.Parts[*wiring.Framework](models)...)
+	return slices.Concat(modelled.Frameworks(models), filed.Frameworks(models), model.Parts[*wiring.Framework](models))
 })
 
 func frameworkNames(models *model.Set) (names []string) {

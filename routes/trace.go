@@ -34,6 +34,7 @@ type tracer struct {
 
 func newTracer(scan *wiring.Scan, settings *corpus.Routes, w *witness) *tracer {
 	judge := policy.New(scan.M, scan.Framework.Language, scan.Lists.Checks, settings.Checks)
+	judge.Serve(scan.Framework.Names)
 	harmless := map[string]bool{}
 	judge.Harmless = func(name string) bool {
 		if _, known := harmless[name]; !known {
@@ -78,6 +79,9 @@ func (t *tracer) trace(r *wiring.Route) Trace {
 // requestFor describes a route's request, for a step that sees its path as a pattern.
 func requestFor(r *wiring.Route, sees string) policy.Request {
 	request := policy.Request{Path: wiring.Holed(sees), FullPath: wiring.Holed(r.Pattern), Endpoint: r.Handler.Endpoint}
+	if r.Handler.Remote {
+		request.Path, request.FullPath, request.Remote = eval.Hole, eval.Hole, true
+	}
 	if r.Method != Any {
 		request.Method = r.Method
 	}

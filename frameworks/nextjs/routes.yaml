@@ -7,3 +7,19 @@ routes:
     *@sentry/* *next-intl/* *iron-session*
   checks:
     - {name: protect, on: "@clerk/"}
+file_routes:
+  packages: next
+  configs: next.config
+  marks: "*/pages/api/* */app/route.* */app/*/route.*"
+  texts: ["'use server'", '"use server"']
+  signs: [next/server, NextApi, " GET", " POST"]
+  base_path: basePath
+  strips: true
+  folders:
+    - under: app src/app
+      named: route
+      except: "*/_*"
+      groups: true
+      slots: true
+      exports: {GET: GET, HEAD: HEAD, POST: POST, PUT: PUT, PATCH: PATCH, DELETE: DELETE, OPTIONS: OPTIONS}
+    - {under: pages/api src/pages/api, prefix: /api, exports: {default: ANY}}

@@ -19,7 +19,7 @@ unread:
   - hides: routes
     language: java
     imports: >-
-      javax.ws.rs.Path jakarta.ws.rs.Path javax.ws.rs jakarta.ws.rs io.javalin.Javalin io.micronaut.http.annotation.Controller
+      io.javalin.Javalin io.micronaut.http.annotation.Controller
       io.vertx.ext.web.Router
 
   # Web frameworks, by the manifests that require them.
@@ -28,8 +28,8 @@ unread:
     manifests: package.json
     packages: >-
       fastify koa @koa/router koa-router @hono/zod-openapi honox chanfana @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
-      @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @trpc/server @orpc/server @sveltejs/kit nuxt
-      nitropack h3 @remix-run/node @remix-run/dev @react-router/dev @react-router/node @tanstack/react-start @solidjs/start
+      @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @trpc/server @orpc/server
+      nitropack @tanstack/react-start @solidjs/start
       @builder.io/qwik-city @astrojs/node @redwoodjs/api @strapi/strapi payload @keystone-6/core @medusajs/medusa meteor-node-stubs
       @apollo/server apollo-server apollo-server-express graphql-yoga @nestjs/graphql itty-router @tinyhttp/app find-my-way
       moleculer-web
@@ -62,11 +62,11 @@ unread:
     language: java
     manifests: pom.xml build.gradle build.gradle.kts libs.versions.toml build.sbt
     packages: >-
-      javalin spark-core dropwizard-core jersey-server jersey-container-servlet quarkus-rest quarkus-resteasy quarkus-resteasy-reactive
-      quarkus-rest-jackson micronaut-http-server-netty vertx-web helidon-webserver struts2-core wicket-core ktor-server-core
+      javalin spark-core
+      micronaut-http-server-netty vertx-web helidon-webserver struts2-core wicket-core ktor-server-core
       ktor-server-netty ktor-server-core-jvm http4k-core grails-core akka-http pekko-http http4s-dsl playscala playjava scalatra
       spring-boot-starter-data-rest spring-data-rest-webmvc
-      spring-boot-starter-jersey spring-boot-starter-graphql vaadin-core vaadin-spring-boot-starter
+      spring-boot-starter-graphql vaadin-core vaadin-spring-boot-starter
   - hides: routes
     manifests: Gemfile *.gemspec
     packages: rails railties sinatra grape hanami roda padrino cuba
@@ -119,6 +119,15 @@ unread:
     files: '\.[cm]?[jt]sx?$'
     text: firebase-functions
     pattern: '\b(onRequest|onCall)\(\s*(\{[^}]*\},\s*)?(async\b|function\b|\()'
+  - hides: routes
+    what: an h3 application outside Nuxt
+    files: '\.[cm]?[jt]sx?$'
+    text: h3
+    pattern: 'import\s*\{[^}]*\b(createApp|createRouter|H3)\b[^}]*\}\s*from\s*[''"]h3'
+  - hides: routes
+    what: a JAX-RS resource that is not written in Java
+    files: '\.(kt|scala|groovy)$'
+    text: .ws.rs.
   - hides: routes
     what: Spring Data REST
     files: '\.java$'

@@ -22,6 +22,8 @@ type Library struct {
 	Declared func(r *Resolver, d *ir.Decl) (Value, bool)
 	// Param evaluates a parameter that the library fills, and of which nothing else is known.
 	Param func(r *Resolver, fn *ir.Decl, i int) (Value, bool)
+	// Global evaluates a name that nothing declares, and that the library imports by itself.
+	Global func(r *Resolver, from *ir.File, name string) (Value, bool)
 	// Element returns what iterating over a value of the library yields.
 	Element func(r *Resolver, of Value) (Value, bool)
 
@@ -117,4 +119,17 @@ func (r *Resolver) libraryElement(in *ir.File, of Value) (Value, bool) {
 		}
 		return l.Element(r, of)
 	})
+}
+
+// LibraryGlobal evaluates a name that nothing declares. Unless a library imports it, it lies outside the corpus.
+func (r *Resolver) LibraryGlobal(from *ir.Node, name string) Value {
+	if v, ok := r.ask(from.File(), Value{}, func(l *Library) (Value, bool) {
+		if l.Global == nil {
+			return Value{}, false
+		}
+		return l.Global(r, from.File(), name)
+	}); ok {
+		return v
+	}
+	return Outside(name)
 }

@@ -63,7 +63,7 @@ type RoutesResult struct {
 var routeLimits = []string{
 	"routes that a dependency, a plugin or run-time data registers are not seen, nor those in tests",
 	"hosts and parameter constraints only tell whether one route hides another; what a proxy does in front is not modelled",
-	"what a framework serves by itself (API docs, static files, Next.js pages and server actions) is not listed",
+	"what a framework serves by itself (API docs, static files, Nuxt pages) is not listed",
 }
 
 // Routes lists the HTTP routes.

@@ -155,7 +155,11 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 		w = w.doubting("it calls " + c.name + ", which " + in.Name + " may guard")
 	}
 	if check, ok := r.check(c.node); ok {
-		return r.checking(f, c, check, w)
+		worlds := r.checking(f, c, check, w)
+		for i := 0; i < len(worlds) && r.words.promises.Has(r.callee(c.node).Extern); i++ {
+			worlds[i] = r.promised(worlds[i], w.cause)
+		}
+		return worlds
 	}
 	switch of := c.receiver; {
 	case callee.kind == settler:

@@ -10,6 +10,8 @@ import (
 // described is the section "policy" of a model: what a request without credentials looks like to code. It holds for all
 // code in the model's language, or in every language if the model names none. Names ignore case, underscores and dashes.
 type described struct {
+	Own ownWords `yaml:"own" doc:"what holds only for the routes of the model's own framework"`
+
 	Globals map[string]string `yaml:"globals" doc:"global names, exactly, and what each is: request, state, headers, session, input, nobody, anonymous (an object that stands for nobody), or unsure (either)"`
 
 	Requests     model.Words `yaml:"requests" doc:"the names and types of parameters, and the members of a request, that give the request or the response"`
@@ -159,6 +161,8 @@ type vocabulary struct {
 	authenticatorTypes, authenticatorMethods model.Words
 	leftovers                                model.Words
 	nextFails, looseNull                     bool
+
+	own ownWords
 }
 
 // rolePattern gives a role to the names that fit it. One that is written with a ! before it takes the role away.
@@ -173,7 +177,7 @@ var vocabularies = model.Derived(func(set *model.Set) *ir.PerLanguage[vocabulary
 	for _, language := range ir.Families() {
 		sum := &vocabulary{exact: map[string]role{}, globals: map[string]string{}}
 		for _, m := range set.Models() {
-			if d := policyOf(m); d != nil && (m.Language == "" || m.Language == ir.Lang(language)) {
+			if d := policyOf(m); d != nil && !d.Own.All && (m.Language == "" || m.Language == ir.Lang(language)) {
 				sum.add(d)
 			}
 		}

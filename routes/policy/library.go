@@ -27,6 +27,9 @@ func (r *run) library(f *frame, c *call, w world) []world {
 	if v := r.metadata(c); v != nil {
 		return w.one(v)
 	}
+	if method := r.asMethod(c); method != nil {
+		return r.reading(f, method, w)
+	}
 	switch {
 	case r.words.throws.Has(r.callee(c.node).Extern):
 		return w.raise(&value{kind: present, status: r.statusOfCall(c)})

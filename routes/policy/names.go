@@ -96,6 +96,8 @@ func (r *run) lookUp(n *ir.Node) *value {
 		return v
 	}
 	switch {
+	case outside && r.isRequestField(n):
+		return theRequest
 	case r.is(name, namesSafeMethods) && outside:
 		return literal(r.m.List(eval.Str("GET"), eval.Str("HEAD"), eval.Str("OPTIONS")), 0)
 	case r.is(name, namesSetting|namesEnvironment) && held.Kind != eval.Func && held.Kind != eval.Class && (held.Kind != eval.Map || !held.Proven() || r.is(name, namesEnvironment)):

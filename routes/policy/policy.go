@@ -76,6 +76,8 @@ type Request struct {
 	Method, Path, FullPath string
 	// Endpoint is the name by which the framework knows the route, Unnamed, or "" if that is not known.
 	Endpoint string
+	// Remote is set when the handler is called as a function: its parameters are the caller's input, and none is the request.
+	Remote bool
 }
 
 // Unnamed is the Endpoint of a route that is known to have no name.

@@ -33,6 +33,8 @@ func (r *run) partOf(of *value, name string, called bool, w world) *value {
 		return v
 	}
 	switch {
+	case name == r.code.Continues && !called && r.traits.Promises: // as in ({ event, resolve })
+		return &value{kind: successor}
 	case r.is(word, namesMethod) && !called:
 		return &value{kind: present}
 	case r.is(word, namesAnonymous):
@@ -284,6 +286,9 @@ func (r *run) noteKeys(d *ir.Decl) {
 
 // given returns the value of a parameter that the framework fills.
 func (r *run) given(p *ir.Param, position int, w world) *value {
+	if v := r.byPosition(p, position); v != nil {
+		return v
+	}
 	marks := append([]*ir.Node{p.Default}, p.Annotations...)
 	marks = append(marks, r.annotated(p.Type)...)
 	for _, n := range marks {

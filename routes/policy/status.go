@@ -78,7 +78,7 @@ func statusIn(v *value) status {
 func (r *run) statusOfCall(c *call) status {
 	s := r.statusOfName(c.name)
 	answers := c.receiver != nil && c.receiver.kind == part && len(c.args) > 1 && statusIn(c.args[0]) != 0 // as c.String(401, "no") does
-	if r.is(c.name, quiet|finds|keeps) && s == 0 && !answers && (len(c.args) == 0 || c.args[0].kind != part || r.is(c.name, finds|keeps)) {
+	if r.is(c.name, quiet|finds|keeps) && s == 0 && !answers && !r.words.throws.Has(r.callee(c.node).Extern) && (len(c.args) == 0 || c.args[0].kind != part || r.is(c.name, finds|keeps)) {
 		return 0
 	}
 	if c.receiver != nil {

@@ -82,6 +82,9 @@ func (r *run) end(w world) ending {
 		if w.aborted {
 			return r.turnedAway(w, w.sent, *w.sentFor)
 		}
+		if style == Answers && r.words.own.All && w.sent != 0 && w.sentFor.blame != nil {
+			w = w.doubting("it sends a refusal, and does not return it")
+		}
 		return ending{w, through}
 	}
 	switch {

@@ -279,4 +279,6 @@ type Handler struct {
 	Missing, Opaque bool
 	// Files is set when it is middleware that serves files.
 	Files bool
+	// Remote is set when it is called as a function, through any path: its parameters are the caller's input.
+	Remote bool
 }

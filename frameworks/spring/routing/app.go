@@ -60,6 +60,8 @@ type springMapping struct {
 	method, pattern string
 	// numbered is the pattern with a 0 for each parameter that must be a number.
 	numbered string
+	// functional is set when a RouterFunction gives it, and no controller.
+	functional bool
 }
 
 func findSpringRoutes(s *wiring.Scan, marked []string) {
@@ -348,7 +350,7 @@ func (a *springApp) mappings(class *ir.Decl) (all []springMapping) {
 				all = append(all, springMapping{wiring.Endpoint{
 					Site: wiring.At(c.Node), Methods: []string{verb}, Path: wiring.Literal(text), Doubt: doubt.Weaker(full.Doubt),
 					Handler: wiring.Handler{Name: method.Qualified, Fn: eval.Function(method), Class: class},
-				}, verb, wiring.Clean(text), a.numbered(wiring.Clean(text), method)})
+				}, verb, wiring.Clean(text), a.numbered(wiring.Clean(text), method), false})
 			}
 		}
 	}
@@ -371,7 +373,7 @@ func (a *springApp) conditionalBean(d *ir.Decl) *graph.Doubt {
 func (a *springApp) register(several bool) {
 	var all []springMapping
 	for _, class := range a.classes {
-		all = append(all, a.mappings(class)...)
+		all = append(append(all, a.mappings(class)...), a.functional(class)...)
 	}
 	all = append(all, a.repositories()...)
 	a.security.exact = map[[2]string]bool{}
@@ -381,8 +383,10 @@ func (a *springApp) register(several bool) {
 	router := a.NewRouter(wiring.Site{Path: a.base}, wiring.All)
 	router.Served, router.Prefix = true, a.contextPath()
 	for _, m := range all {
-		if m.Layers = append(a.security.layers(&m), m.Layers...); m.Handler.Fn.Kind == eval.Func {
+		if m.Layers = append(a.security.layers(&m), m.Layers...); m.Handler.Fn.Kind == eval.Func && !m.functional {
 			m.Layers = append(m.Layers, a.methodSecurity(m.Handler)...)
+		} else if m.Handler.Fn.Kind == eval.Func {
+			m.Layers = append(m.Layers, wiring.Uncertain(a.methodSecurity(m.Handler), "the route may not call it through its proxy")...)
 		}
 		if several && javaModule(m.Handler.Class.File.Path) != a.base {
 			m.Doubt = cmp.Or(m.Doubt, graph.Plausible.Because("it is not known which application scans its controller"))

@@ -80,7 +80,7 @@ func (a *springApp) repository(repo *ir.Decl, base wiring.Path, hooked bool) (al
 		all = append(all, springMapping{wiring.Endpoint{
 			Site: wiring.Site{Path: repo.File.Path, Line: int(line)}, Methods: []string{verb}, Path: wiring.Literal(pattern), Layers: layers,
 			Doubt: graph.Likely.Because("Spring Data REST serves it by convention"), Handler: wiring.Handler{Name: repo.Qualified + "." + method, Class: repo},
-		}, verb, pattern, pattern})
+		}, verb, pattern, pattern, false})
 	}
 	for _, r := range resources {
 		own := a.Members(repo, r.method)

@@ -103,8 +103,6 @@ func (a *springApp) readCallback(d *ir.Decl) {
 		a.security.filters = append(a.security.filters, springRule{layer: l, scopes: everyRequest, filter: filter})
 	case d.Name == "configurePathMatch" && slices.ContainsFunc(wiring.CallsWithin(d), func(n *ir.Node) bool { return n.ShortName() == "addPathPrefix" }):
 		a.prefixed = graph.Possible.Because("configurePathMatch may add a prefix to its path")
-	case bean && result == "RouterFunction":
-		a.Gap(at, "functional endpoints are not followed")
 	}
 }
 
@@ -202,7 +200,7 @@ func (s *springSecurity) layers(m *springMapping) (layers []*wiring.Layer) {
 		rules = slices.Concat(rules, s.interceptors)
 	}
 	for _, rule := range rules {
-		if rule.adapt != nil {
+		if rule.adapt != nil && !m.functional {
 			rule.adapt(&rule.layer, m.Handler)
 		}
 		if rule.filter != nil && slices.Contains(added, rule.filter) {

@@ -191,7 +191,7 @@ func global(r *resolve.Resolver, from *ir.Node, name string, in space) resolve.V
 		options = append(options, v)
 	}
 	if len(options) == 0 {
-		return resolve.Outside(name)
+		return r.LibraryGlobal(from, name)
 	}
 	return r.Join(options...)
 }
