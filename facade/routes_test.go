@@ -161,8 +161,8 @@ func TestRoutesOfAnUnreadFrameworkAreAResidual(t *testing.T) {
 	t.Parallel()
 	for file, code := range map[string]string{
 		"main.go": "package main\nimport \"github.com/kataras/iris/v12\"",
-		"app.ts":  "\nimport Fastify from 'fastify';",
-		"app.py":  "\nfrom flask_restful import Api",
+		"app.ts":  "\nimport Hapi from '@hapi/hapi';",
+		"app.py":  "\nfrom sanic import Sanic",
 		"A.java":  "package a;\nimport io.javalin.Javalin;",
 	} {
 		r := newProject(t, "-- "+file+" --\n"+code+"\n").must("routes", nil)

@@ -42,7 +42,7 @@ func TestSelftestFailsWhereAnswersWouldBeBlind(t *testing.T) {
 	const floors = "-- sworn.toml --\n[selftest]\n"
 	broken := five("m%d.py", "def broken(:")
 	migrations := five("db/migrations/00%d-add.js", "exports.change = (m) => m.makeTable('orders');")
-	const koa = "-- package.json --\n{\"dependencies\": {\"koa\": \"2\"}}\n"
+	const restify = "-- package.json --\n{\"dependencies\": {\"restify\": \"2\"}}\n"
 	for name, c := range map[string]struct{ files, failing, says string }{
 		"syntax errors":            {broken, "parsers", "1 of 6 files|5 with syntax errors|m0.py:1|min_parsed_percent"},
 		"a lower floor":            {broken + floors + "min_parsed_percent = 10\n", "", ""},
@@ -57,8 +57,8 @@ func TestSelftestFailsWhereAnswersWouldBeBlind(t *testing.T) {
 		"an event with a listener": {"-- a.js --\nconst { EventEmitter } = require('events');\nconst bus = new EventEmitter();\nfunction log() {}\nbus.on('paid', log);\nbus.emit('paid');\nbus.emit('paid');\n", "", ""},
 		"a dump stands in":         {migrations + "-- db/schema.sql --\nCREATE TABLE orders (id int);\n", "", ""},
 		"down migrations":          {five("migrations/%d_a.up.sql", "CREATE TABLE IF NOT EXISTS a (id int);") + five("migrations/%d_a.down.sql", "DROP TABLE a;") + floors + "min_migrations_percent = 100\n", "", ""},
-		"an unread framework":      {koa, "routes", "koa|package.json:1|min_routes"},
-		"no floor for routes":      {koa + floors + "min_routes = 0\n", "", ""},
+		"an unread framework":      {restify, "routes", "restify|package.json:1|min_routes"},
+		"no floor for routes":      {restify + floors + "min_routes = 0\n", "", ""},
 		"flask without routes":     {"-- app.py --\nfrom flask import Flask\napp = Flask(__name__)\n", "routes", "flask is used (app.py)"},
 		"gin without routes":       {"-- main.go --\npackage main\nimport \"github.com/gin-gonic/gin\"\nfunc main() { gin.New().Run() }\n", "routes", "gin is used"},
 		"express, no routes":       {"-- app.js --\nconst app = require('express')();\napp.listen(1);\n", "routes", "express is used"},

@@ -15,11 +15,13 @@ import (
 	"github.com/sworn-index/sworn/frameworks/ent"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
+	"github.com/sworn-index/sworn/frameworks/fastify"
 	"github.com/sworn-index/sworn/frameworks/flask"
 	"github.com/sworn-index/sworn/frameworks/gorilla"
 	"github.com/sworn-index/sworn/frameworks/gorm"
 	"github.com/sworn-index/sworn/frameworks/jaxrs"
 	knexmigrations "github.com/sworn-index/sworn/frameworks/knex/migrations"
+	"github.com/sworn-index/sworn/frameworks/koa"
 	kyselymigrations "github.com/sworn-index/sworn/frameworks/kysely/migrations"
 	"github.com/sworn-index/sworn/frameworks/laravel/config"
 	"github.com/sworn-index/sworn/frameworks/laravel/container"
@@ -48,6 +50,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/squirrel"
 	"github.com/sworn-index/sworn/frameworks/sveltekit"
 	symfony "github.com/sworn-index/sworn/frameworks/symfony/routing"
+	"github.com/sworn-index/sworn/frameworks/trpc"
 	typeorm "github.com/sworn-index/sworn/frameworks/typeorm/entities"
 	wordpress "github.com/sworn-index/sworn/frameworks/wordpress/routing"
 	"github.com/sworn-index/sworn/internal/containers"
@@ -72,6 +75,7 @@ var parts = []any{
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	nextjs.Routes, sveltekit.Routes, nuxt.Routes, remix.Routes, jaxrs.Routes,
+	koa.Hooks, wiring.Refine(koa.Refine), fastify.Hooks, fastify.Launcher, trpc.Hooks,
 	// Migrations.
 	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers, liquibase.Reader,
 	knexmigrations.Hooks, kyselymigrations.Hooks, sequelizemigrations.Hooks,

@@ -77,6 +77,8 @@ func registrations(models *model.Set, path string, text []byte, f *ir.File) (fou
 			return true
 		}
 		switch args, at := n.Args(), slices.IndexFunc(n.Args(), isPath); {
+		case len(args) == 1 && n.ShortName() == "route" && hasKeys(args[0], "method", "handler"):
+			found = append(found, registration{line: int(n.Line)})
 		case at < 0 || at > 1 || isClient(models, n.Kids[0]):
 		case slices.Contains(n.In.Annotations, n):
 			if n.In.Body != nil && n.In.Kind.IsCallable() {
@@ -88,6 +90,13 @@ func registrations(models *model.Set, path string, text []byte, f *ir.File) (fou
 		return true
 	})
 	return found
+}
+
+// hasKeys reports whether a node is an object that has all of some keys.
+func hasKeys(n *ir.Node, keys ...string) bool {
+	return n.Kind == ir.Map && !slices.ContainsFunc(keys, func(key string) bool {
+		return !slices.ContainsFunc(n.Items(), func(item *ir.Node) bool { return item.Kind == ir.Pair && item.Kids[0].Text == key })
+	})
 }
 
 // isPath takes "/orders", and "GET /orders".

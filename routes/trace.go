@@ -43,7 +43,7 @@ func newTracer(scan *wiring.Scan, settings *corpus.Routes, w *witness) *tracer {
 		return harmless[name]
 	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
-	judge.Intercepts = scan.Intercepts
+	judge.Intercepts, judge.Added = scan.Intercepts, scan.Added
 	pieces := judge.Pieces(scan.Framework.Language)
 	pieces.Consults = scan.Consults
 	return &tracer{scan: scan, judge: judge, settings: settings, witness: w, pieces: pieces, fresh: &policy.State{}}
@@ -82,7 +82,7 @@ func requestFor(r *wiring.Route, sees string) policy.Request {
 	if r.Handler.Remote {
 		request.Path, request.FullPath, request.Remote = eval.Hole, eval.Hole, true
 	}
-	if r.Method != Any {
+	if request.Bundled = r.Handler.Bundled; r.Method != Any {
 		request.Method = r.Method
 	}
 	return request

@@ -68,7 +68,9 @@ func (l *loader) list(folder string) (scripts, folders []string, hooks string) {
 			scripts = append(scripts, file)
 		}
 	}
-	if at := slices.IndexFunc(scripts, func(file string) bool { return strings.HasPrefix(path.Base(file), "index.") && strings.Count(path.Base(file), ".") == 1 }); at >= 0 {
+	if at := slices.IndexFunc(scripts, func(file string) bool {
+		return strings.HasPrefix(path.Base(file), "index.") && strings.Count(path.Base(file), ".") == 1
+	}); at >= 0 {
 		scripts = scripts[at : at+1]
 	}
 	return scripts, slices.Compact(folders), hooks
@@ -88,7 +90,9 @@ func (l *loader) folder(folder, below string, hooks []string) {
 		on = l.child(l.at, wiring.Path{})
 	}
 	for _, file := range hooks {
-		l.queue(func() { on.run(l.at, eval.Own(&shared{fn: l.module(file)}), eval.Value{Kind: eval.Null}, wiring.Path{}) })
+		l.queue(func() {
+			on.run(l.at, eval.Own(&shared{fn: l.module(file)}), eval.Value{Kind: eval.Null}, wiring.Path{})
+		})
 	}
 	for _, file := range scripts {
 		l.queue(func() { l.script(on, file, below) })
@@ -182,7 +186,7 @@ func (l *loader) prefix(f *ir.File, below string, options, config eval.Value) (p
 }
 
 // Launcher finds the plugins that a script in package.json serves with "fastify start".
-var Launcher = modelled.Launcher(func(s *modelled.Scan, marked []string) (programs []func()) {
+var Launcher = modelled.Launcher{Library: "fastify", Find: func(s *modelled.Scan, marked []string) (programs []func()) {
 	seen := map[string]bool{}
 	for _, file := range marked {
 		for folder := path.Dir(file); !seen[folder]; folder = path.Dir(folder) {
@@ -193,7 +197,7 @@ var Launcher = modelled.Launcher(func(s *modelled.Scan, marked []string) (progra
 		}
 	}
 	return programs
-})
+}}
 
 // launch serves the plugin that a manifest's command names, unless the project makes a server of its own.
 func launch(s *modelled.Scan, manifest string) {

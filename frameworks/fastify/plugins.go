@@ -64,6 +64,8 @@ type server struct {
 	// lags is set when a hook delays the sending of replies, and hooks are those that this bears on.
 	lags  bool
 	hooks []*wiring.Layer
+	// joinsByDefault is set when @fastify/auth may have been told to join hooks by "and".
+	joinsByDefault bool
 }
 
 // instance is the application, or the part of it that a plugin gets.
@@ -164,6 +166,9 @@ func (in *instance) run(at *ir.Node, plugin, options eval.Value, prefix wiring.P
 	if isShared {
 		plugin, isShared = defaultOf(s, marked.fn), modelled.Option(marked.meta, "encapsulate").Text != "true"
 	}
+	if _, given := options.Field("defaultRelation"); given {
+		in.joinsByDefault = true
+	}
 	switch {
 	case plugin.Kind == eval.Func && in.depth < deepest:
 		if !isShared {
@@ -190,7 +195,7 @@ func (in *instance) run(at *ir.Node, plugin, options eval.Value, prefix wiring.P
 
 // doubt adds a step of unknown effect to all the routes of an instance.
 func (in *instance) doubt(at *ir.Node, name, why string) {
-	in.Use(&wiring.Layer{Site: wiring.At(at), Name: name, Why: why, Unlisted: true})
+	in.Use(&wiring.Layer{Site: wiring.At(at), Name: name, Why: why, Unlisted: true, Rank: 1})
 }
 
 func (in *instance) after(c *eval.Call) {
@@ -233,7 +238,7 @@ func (in *instance) bearer(at *ir.Node, options eval.Value) {
 	switch adds := modelled.Option(options, "addHook"); {
 	case adds.Text == "false" && !adds.Likely:
 	case (adds.Kind == eval.Null || adds.Proven()) && modelled.Option(options, "allowAnonymous").Kind == eval.Null:
-		in.Use(&wiring.Layer{Site: wiring.At(at), Name: "@fastify/bearer-auth", Effect: policy.Guards})
+		in.Use(&wiring.Layer{Site: wiring.At(at), Name: "@fastify/bearer-auth", Effect: policy.Guards, Rank: 1})
 	default:
 		in.doubt(at, "@fastify/bearer-auth", "its options may let a caller without credentials through")
 	}

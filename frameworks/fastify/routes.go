@@ -94,7 +94,7 @@ func auth(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
 	return eval.Own(&combined{c.Arg(0, ""), modelled.Given(c, 1)})
 }
 
-// layers takes the hooks as alternatives unless they are said to be joined by "and". Only that can be changed for the whole plugin.
+// layers takes the hooks as alternatives unless they are said to be joined by "and".
 func (a *combined) layers(in *instance, phase int) []*wiring.Layer {
 	either := &wiring.Layer{Name: "auth", Why: "its list of hooks is not known"}
 	if a.hooks.Kind != eval.List || a.hooks.Open() || slices.ContainsFunc(a.hooks.Items(), func(v eval.Value) bool { return v.Kind == eval.List || v.Kind == eval.Hosted }) {
@@ -148,14 +148,9 @@ func (in *instance) add(e wiring.Endpoint, at *ir.Node, options, handler eval.Va
 			e.Layers = append(e.Layers, in.layers(at, hooks, phase, ranksInPhase-1)...)
 		}
 	}
-	last := len(phases) * ranksInPhase
 	if options.Kind != eval.Null && (options.Kind != eval.Map || options.Open()) {
-		e.Layers = append(e.Layers, &wiring.Layer{Site: e.Site, Name: "options", Why: "the options of the route are not all known", Rank: last})
+		e.Layers = append(e.Layers, &wiring.Layer{Site: e.Site, Name: "options", Why: "the options of the route are not all known"})
 	}
 	_, e.Narrow = options.Field("constraints")
-	for _, added := range in.s.Handle(in.Router, e, handler, nil) {
-		for _, wrapper := range added.Layers[len(e.Layers):] {
-			wrapper.Rank = last
-		}
-	}
+	in.s.Handle(in.Router, e, handler, nil)
 }

@@ -1,4 +1,4 @@
-// Package flask reads Flask's routes, blueprints and hooks.
+// Package flask reads Flask's routes, blueprints and hooks, and the resources of Flask-RESTX and Flask-RESTful.
 //
 // It imports the engines in routes and internal. What it cannot follow is a gap, or a step of unknown effect.
 package flask
@@ -18,20 +18,28 @@ import (
 
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
-	Names: []string{"flask"}, Language: ir.Python,
+	Names: []string{"flask", "flask-restx", "flask-restful"}, Language: ir.Python,
 	Signs: []string{"Flask(", "Blueprint("},
-	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", loginSwitch),
+	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", ".add_resource(", ".add_namespace(", loginSwitch),
 	Find: func(s *wiring.Scan, marked []string) {
-		x := &flaskScan{decorated.App{
+		x := &flaskScan{App: decorated.App{
 			Views: decorated.NewViews(s), Makes: makesFlaskRouter,
-			Registers: "route add_url_rule", Mounts: "register_blueprint", Hooks: "before_request before_app_request",
+			Registers: "route add_url_rule add_resource resource add_namespace", Mounts: "register_blueprint", Hooks: "before_request before_app_request hide deprecated",
 		}}
 		s.Precedence, s.SwitchedOff = wiring.SameFirst, loginDisabled(s, marked)
 		x.Run(marked, x.construct, x.call)
+		for _, r := range x.resources {
+			if !r.served {
+				s.Gap(wiring.At(r.call.Node), "a resource is not seen to be added to an application")
+			}
+		}
 	},
 }
 
-type flaskScan struct{ decorated.App }
+type flaskScan struct {
+	decorated.App
+	resources []*resource
+}
 
 // flaskRouter is an application or a blueprint.
 type flaskRouter struct {
@@ -47,16 +55,25 @@ type flaskRouter struct {
 
 func makesFlaskRouter(name string) (router, app bool) {
 	app = wiring.Word("flask.Flask flask.app.Flask", name)
-	return app || wiring.Word("flask.Blueprint flask.blueprints.Blueprint", name), app
+	return app || restLibrary(name) != "" || wiring.Word("flask.Blueprint flask.blueprints.Blueprint", name), app
 }
 
 func (x *flaskScan) construct(c *eval.Call, app bool) eval.Value {
+	name := strings.TrimSuffix(c.Name, ".__init__")
+	if library := restLibrary(name); library != "" && ir.LastSegment(name) == "Api" {
+		return eval.Own(x.newAPI(c, library))
+	} else if library != "" {
+		return eval.Own(x.newNamespace(c, library))
+	}
 	r := x.NewRouter(wiring.At(c.Node), wiring.All)
 	r.Served, r.Part = app, !app
 	return eval.Own(&flaskRouter{Router: r, name: c.Arg(0, "name"), prefix: decorated.OptionalPath(c, "url_prefix", wiring.Angles)})
 }
 
 func (x *flaskScan) call(c *eval.Call) (eval.Value, bool) {
+	if ns, ok := eval.As[*namespace](c.Receiver); ok {
+		return x.restCall(ns, c)
+	}
 	r, ok := eval.As[*flaskRouter](c.Receiver)
 	switch {
 	case !ok:
@@ -92,7 +109,11 @@ func (x *flaskScan) hook(c *eval.Call) []*wiring.Layer {
 }
 
 func (x *flaskScan) registerBlueprint(r *flaskRouter, c *eval.Call, blueprint eval.Value, doubt *graph.Doubt) {
-	inner, _ := eval.As[*flaskRouter](blueprint)
+	inner, ok := eval.As[*flaskRouter](blueprint)
+	if !ok {
+		x.Gap(wiring.At(c.Node), "what is mounted is no blueprint")
+		return
+	}
 	prefix := inner.prefix
 	if v, given := c.Lookup(-1, "url_prefix"); given && v.Kind != eval.Null {
 		prefix = wiring.PathOf(v, wiring.Angles)
@@ -141,13 +162,7 @@ func (x *flaskScan) register(r *flaskRouter, c *eval.Call, view eval.Value) {
 // classView registers a MethodView's methods, or a View's dispatch_request. With listed, the rule names the methods.
 func (x *flaskScan) classView(r *flaskRouter, e wiring.Endpoint, class *ir.Decl, listed bool) {
 	if decorators, set := x.Attribute(class, "decorators"); set {
-		layers := wiring.EachLayer(decorators, func(v eval.Value) []*wiring.Layer {
-			own := slices.Clone(x.Applied(v, decorators.Node, x.AnyMethod(class), 0))
-			slices.Reverse(own)
-			return own
-		})
-		slices.Reverse(layers) // the last in the list is outermost
-		e.Layers = slices.Concat(e.Layers, layers)
+		e.Layers = slices.Concat(e.Layers, x.wrapping(decorators, class))
 	}
 	if methods, set := x.Attribute(class, "methods"); set && !listed {
 		e.Methods, listed = wiring.MethodsOrGet(&e, &eval.Call{Args: []eval.Value{methods}}, 0, ""), true
@@ -155,10 +170,13 @@ func (x *flaskScan) classView(r *flaskRouter, e wiring.Endpoint, class *ir.Decl,
 	add := func(methods []string, w wiring.Wrapped) {
 		own := e
 		own.Methods, own.Layers, own.Handler = methods, slices.Concat(e.Layers, w.Layers), x.View(w.Inner)
-		r.Add(&own)
+		if r.Add(&own); e.Handler.Endpoint != "" {
+			own.Handler.Endpoint, r.endpoints = e.Handler.Endpoint, append(r.endpoints, &own)
+		}
 	}
 	dispatch, dispatches := x.ClassMethod(class, "dispatch_request")
-	if !wiring.InheritsOutside(x.Scan, class, ".MethodView") {
+	isResource := wiring.InheritsOutside(x.Scan, class, ".Resource")
+	if !isResource && !wiring.InheritsOutside(x.Scan, class, ".MethodView") {
 		add(e.Methods, dispatch)
 		return
 	}
@@ -167,6 +185,9 @@ func (x *flaskScan) classView(r *flaskRouter, e wiring.Endpoint, class *ir.Decl,
 	}
 	for verb := range strings.FieldsSeq(decorated.Verbs + " head options") {
 		if w, own := x.ClassMethod(class, verb); own && (!listed || slices.Contains(e.Methods, strings.ToUpper(verb))) {
+			if isResource {
+				w.Layers = append(x.methodDecorators(class, verb), w.Layers...)
+			}
 			add([]string{strings.ToUpper(verb)}, w)
 		}
 	}

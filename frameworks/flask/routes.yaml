@@ -11,6 +11,6 @@ routes:
     *.roles_required* *.roles_accepted* *.permissions_required*
   harmless: >-
     *flask_cors.* *flask_caching.* *flask_limiter.* *flask_wtf.* *flask_talisman.* *flasgger.* *webargs.* *flask.*
-    *flask_compress.* *flask_babel.* *flask_pydantic.* *flask_expects_json.* *prometheus_flask_exporter.*
+    *flask_restx.* *flask_restplus.* *flask_restful.* *flask_compress.* *flask_babel.* *flask_pydantic.* *flask_expects_json.* *prometheus_flask_exporter.*
   checks:
     - {name: verify_jwt_in_request, on: flask_jwt_extended, unless: optional}

@@ -10,11 +10,14 @@ unread:
       github.com/gobuffalo/buffalo github.com/flamego/flamego gopkg.in/macaron.v1 goji.io
   - hides: routes
     language: typescript
-    imports: fastify koa-router @koa/router @hono/zod-openapi honox chanfana @hapi/hapi restify elysia polka routing-controllers tsoa
+    imports: >-
+      @trpc/server/adapters/ws @trpc/server/adapters/aws-lambda @trpc/server/adapters/node-http @trpc/server/adapters/next-app-dir
+      trpc-koa-adapter trpc-openapi trpc-to-openapi koa-route koa-joi-router koa-tree-router
+      @hono/zod-openapi honox chanfana @hapi/hapi restify elysia polka routing-controllers tsoa
   - hides: routes
     language: python
     imports: >-
-      flask_restful flask_restx flask_restplus flask_appbuilder ninja tornado.web aiohttp.web sanic bottle falcon litestar quart
+      flask_appbuilder ninja_extra tornado.web aiohttp.web sanic bottle falcon litestar quart
       pyramid.config starlette.applications
   - hides: routes
     language: java
@@ -27,8 +30,8 @@ unread:
     language: typescript
     manifests: package.json
     packages: >-
-      fastify koa @koa/router koa-router @hono/zod-openapi honox chanfana @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
-      @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @trpc/server @orpc/server
+      @hono/zod-openapi honox chanfana @hapi/hapi hapi restify elysia polka routing-controllers tsoa @adonisjs/core sails
+      @feathersjs/feathers @loopback/rest loopback egg @midwayjs/core @tsed/common @orpc/server
       nitropack @tanstack/react-start @solidjs/start
       @builder.io/qwik-city @astrojs/node @redwoodjs/api @strapi/strapi payload @keystone-6/core @medusajs/medusa meteor-node-stubs
       @apollo/server apollo-server apollo-server-express graphql-yoga @nestjs/graphql itty-router @tinyhttp/app find-my-way
@@ -56,7 +59,7 @@ unread:
     language: python
     manifests: requirements*.txt requirements*.in pyproject.toml Pipfile setup.py setup.cfg
     packages: >-
-      flask-restful flask-restx flask-restplus flask-appbuilder flask-smorest connexion django-ninja django-tastypie sanic bottle falcon
+      flask-appbuilder flask-smorest connexion django-tastypie sanic bottle falcon
       litestar quart pyramid cherrypy web.py hug blacksheep robyn masonite chalice
   - hides: routes
     language: java

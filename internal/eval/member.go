@@ -18,6 +18,11 @@ func (m *Machine) selection(n *ir.Node) Value {
 		}
 		return m.resolved(m.r.Value(n), this, n)
 	}
+	if lang := langOf(n); n.Kids[0].Kind == ir.Other && lang.Name != nil {
+		if v, ok := lang.Name(n); ok {
+			return v
+		}
+	}
 	of := m.eval(n.Kids[0])
 	name, known := m.memberName(n)
 	if !known {

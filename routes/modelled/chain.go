@@ -86,7 +86,11 @@ func (s *Scan) chain(on *Value, e wiring.Endpoint, c *eval.Call, given []eval.Va
 		} else if len(e.Path.Options) == 1 && wiring.Clean(e.Path.Options[0]) == "/*" { // a lone wildcard takes the root too
 			scope.Path.Options = []string{"{...}"}
 		}
-		scoped(on, scope, s.layers(on, c, handlers...))
+		layers := s.layers(on, c, handlers...)
+		for _, l := range layers {
+			l.OfRoute = true
+		}
+		scoped(on, scope, layers)
 	}
 }
 
@@ -141,17 +145,24 @@ func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath b
 
 // mountInChain mounts each router that a value may be, and reports whether there is one. Made is what the value comes to.
 func mountInChain(on *Value, prefix wiring.Path, v, made eval.Value, copies bool) (found bool) {
+	if on.kind.Under == "exact" && len(prefix.Options) == 1 { // the star only says that all below is covered
+		prefix.Options = []string{strings.TrimSuffix(prefix.Options[0], "*")}
+	}
 	for _, option := range made.Options() {
 		inner := wiring.RouterIn(option)
 		if inner == nil {
 			continue
 		}
-		if found = true; copies {
+		held, _ := eval.As[*Value](option)
+		gated := held != nil && held.kind.Under == "whole"
+		if found = true; copies || gated && on.kind.Under == "whole" {
 			inner = inner.Copy()
 		}
 		m := on.Mount(&wiring.Mount{Router: inner, Prefix: prefix, Strips: on.kind.Under == "" || on.kind.Under == "below"})
 		if made.Kind == eval.OneOf || v.Likely {
 			m.Doubt = graph.Likely.Because("its router is mounted only under a condition")
+		} else if gated && on.kind.Under != "whole" {
+			on.ShadowRoutes(inner, prefix)
 		} else {
 			on.Shadow(inner, prefix)
 		}

@@ -25,7 +25,18 @@ type Getter interface {
 }
 
 // Launcher is a library's Go code that finds the programs which its own command starts, given the marked files.
-type Launcher func(s *Scan, marked []string) (programs []func())
+type Launcher struct {
+	Library string
+	Find    func(s *Scan, marked []string) (programs []func())
+}
+
+// Finally runs f when all programs have run.
+func (s *Scan) Finally(f func()) { s.last = append(s.last, f) }
+
+// HasMade reports whether a router of a type has been made.
+func (s *Scan) HasMade(t *model.Type) bool {
+	return slices.ContainsFunc(s.made, func(v *Value) bool { return v.Type == t })
+}
 
 // Afterwards runs f when the present program is done.
 func (s *Scan) Afterwards(f func()) {

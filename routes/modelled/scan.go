@@ -25,12 +25,16 @@ type Scan struct {
 	filling *Value
 	// next stands for the next handler when middleware is applied.
 	next eval.Value
+	// last holds what runs when all programs have.
+	last []func()
 }
 
 // Value is a router as the project's code holds it.
 type Value struct {
 	*wiring.Router
 	Type *model.Type
+	// Own is what the hooks of its library keep with it.
+	Own  any
 	kind *Router
 	// prefix is that of a flat group, and shared the middleware that all its routes take.
 	prefix wiring.Path
@@ -54,6 +58,9 @@ func (f *family) find(scan *wiring.Scan, marked []string) {
 		Alone:    []func(*ir.Node, wiring.Role){s.alone},
 		Returned: s.handedOut,
 	})
+	for _, f := range s.last {
+		f()
+	}
 	for at, count := range s.awaited {
 		if count > 0 {
 			s.Gap(at, "a route is not seen to be given a handler")
@@ -101,7 +108,13 @@ func (s *Scan) role(n *ir.Node) wiring.Role {
 
 // start runs the files that have to do with routers, and then the programs.
 func (s *Scan) start(marked []string, found *wiring.Survey) bool {
-	if len(found.Makers) == 0 && (len(found.Uses) == 0 || s.untyped() && !slices.ContainsFunc(found.Uses, s.usesShared)) {
+	var programs []func()
+	for _, launcher := range model.Parts[Launcher](s.Models) {
+		if slices.Contains(s.Framework.Names, launcher.Library) {
+			programs = append(programs, launcher.Find(s, marked)...)
+		}
+	}
+	if len(programs) == 0 && len(found.Makers) == 0 && (len(found.Uses) == 0 || s.untyped() && !slices.ContainsFunc(found.Uses, s.usesShared)) {
 		return false
 	}
 	host := eval.Host{Wants: s.wants, Call: s.call, Method: s.method, Get: s.get, Set: s.set, Lost: s.lost}
@@ -120,6 +133,10 @@ func (s *Scan) start(marked []string, found *wiring.Survey) bool {
 			s.Postpone(s.M.Of(mainOf(f)))
 			s.Drain()
 		}
+	}
+	for _, program := range programs {
+		program()
+		s.Drain()
 	}
 	return true
 }
@@ -197,7 +214,11 @@ func (s *Scan) call(machine *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	switch m := s.meaningOf(c.Callee.Decl, c.Name, len(c.Args), c.New || c.Callee.Kind == eval.Class); {
 	case m.makes != nil:
 		s.Ran[c.Node] = true
-		return eval.Own(s.New(m.makes, wiring.At(c.Node))), true
+		v := s.New(m.makes, wiring.At(c.Node))
+		if rule := m.model.Rule(m.makes, "constructor", len(c.Args)); rule != nil {
+			s.apply(rule, v, c)
+		}
+		return eval.Own(v), true
 	case m.rule != nil:
 		s.Ran[c.Node] = true
 		return s.apply(m.rule, nil, c), true
@@ -235,11 +256,24 @@ func (s *Scan) method(_ *eval.Machine, c *eval.Call) (eval.Value, bool) {
 		}
 		return s.apply(rule, v, c), true
 	}
+	if own, ok := v.Own.(Getter); ok && !v.Type.Inert.Has(c.Name) {
+		member := own.Get(s, c.Name)
+		if member.Kind == eval.Func {
+			return s.M.Invoke(member.BoundTo(c.Receiver), c.Args...), true
+		}
+		return eval.Value{Text: member.Text + "()"}, member.Kind != eval.Unknown || s.Outside(wiring.Site{}, "", member.Text).Why == ""
+	}
 	return eval.Value{}, v.Type.Inert.Has(c.Name)
 }
 
 func (s *Scan) get(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
+	if own, ok := eval.As[Getter](of); ok {
+		return own.Get(s, name), true
+	}
 	if v, ok := eval.As[*Value](of); ok {
+		if own, ok := v.Own.(Getter); ok {
+			return own.Get(s, name), true
+		}
 		return of, name == s.Lists.HandlerMethod || v.kind.Itself.Has(name)
 	}
 	if m := s.defaultNamed(of.Text + "." + name); of.Kind == eval.Extern && m != nil {

@@ -236,7 +236,9 @@ func (s *Scan) use(on *Value, verb *Use, c *eval.Call) {
 // scope returns the requests that middleware under a path takes. Written is set when the call itself gave the path.
 func (v *Value) scope(path wiring.Path, written bool) *wiring.Scope {
 	scope := &wiring.Scope{Path: path, Below: true, Loose: v.kind.Under == "text"}
-	if v.kind.Under == "exact" && written {
+	if v.kind.Under == "whole" {
+		scope.Below, scope.Path = false, path.Then(wiring.Literal("{...}"), false)
+	} else if v.kind.Under == "exact" && written {
 		scope.Below, scope.Path.Options = false, nil
 		for _, text := range path.Options {
 			if head, open := strings.CutSuffix(wiring.Clean(text), "/*"); open {

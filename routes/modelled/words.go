@@ -37,7 +37,7 @@ type Router struct {
 	Errors     int    `yaml:"errors" doc:"the number of parameters that makes a function a handler of errors, which is no step"`
 	Covers     string `yaml:"covers" oneof:"later all reversed" doc:"which routes middleware covers: those registered after it (the default), all, or all with the last added first"`
 	Picks      string `yaml:"picks" oneof:"specific first first_exact last" doc:"which route answers a request that fits several: the most specific (the default); the first; the first, where a slash at the end counts; or the most specific, and of two with one path the last"`
-	Under      string `yaml:"under" oneof:"below exact text" doc:"what middleware with a path covers: all below it (the default), that path alone unless it ends in /*, or perhaps all that starts with its text"`
+	Under      string `yaml:"under" oneof:"below exact text whole" doc:"what middleware with a path covers: all below it (the default), that path alone unless it ends in /*, perhaps all that starts with its text, or all below it while it sees the whole path, and only if a route of the router fits"`
 	Unmounted  string `yaml:"unmounted" oneof:"derived served sole lost" doc:"the routes of one that is not seen to be mounted or served are derived (the default); stated; stated if there is no other such; or a residual"`
 	Separator  string `yaml:"separator" doc:"what parts a class from its method, where a string may name a handler"`
 	AnswersBy  string `yaml:"answers_by" doc:"with a separator, the method that answers for a class which is named alone and cannot be called"`
@@ -106,7 +106,7 @@ type Adapt struct {
 	Handler model.Arg `yaml:"handler" need:"yes" doc:"what is given back. Several are a list"`
 }
 
-// Hook answers a call that data cannot describe. For a function, on is nil.
+// Hook answers a call that data cannot describe. For a function, on is nil. A rule for the method "constructor" is given each new router.
 type Hook func(s *Scan, on *Value, c *eval.Call) eval.Value
 
 // Object is a value that a hook makes, and that answers its own methods.

@@ -112,6 +112,9 @@ func (r *run) reference(n *ir.Node) *value {
 // method returns the function that a receiver is known to have under a call's name, or an unknown value.
 func (r *run) method(c *call, w world) *value {
 	of := c.receiver
+	if fn := r.added(c); fn != nil {
+		return fn
+	}
 	switch {
 	case of.kind == successor || of.kind == function && (c.name == "call" || c.name == "apply" || r.traits.Compiled):
 		if c.name == "call" && r.traits.Promises && len(c.args) > 0 {
@@ -192,7 +195,7 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 	switch {
 	case callee.kind == function && callee.known.Decl.Body != nil:
 		return r.own(f, c, callee, w)
-	case r.mayTest(c):
+	case r.mayTest(c) || r.isUnsureAddition(c):
 		w = w.doubting("it is not known which " + c.name + " it calls, and one of them may refuse")
 	}
 	return r.library(f, c, w)
@@ -260,6 +263,9 @@ func (r *run) handingOn(f *frame, c *call, callee *value, w world) ([]world, boo
 		w = w.doubting("it may refuse after the handler has run")
 	} else if w.sent != 0 && w.sentFor.blame != nil && r.traits.Promises {
 		w = w.doubting("it sends a refusal, and still hands the request on")
+	}
+	if r.code.Bundled {
+		return r.extended(c, w).ending(handedOn, unknown), true
 	}
 	if r.words.nextFails && len(c.args) == 1 && c.args[0].kind != part && c.args[0].known.Text != "route" {
 		yes, no := r.split(f, c.node, c.args[0], w)

@@ -173,6 +173,8 @@ func (r *run) made(n *ir.Node, parts []*value) *value {
 		v.entries, v.keyed = append(v.entries, entry{key, p}), v.keyed || p.isKey() && fold(key) != "or"
 		if v.from |= derived(p).from &^ (fromCaller | fromHeader); statusIn(p) != 0 && (isStatusKey(key) || unnamed && v.status == 0 || v.listed && (i > 0 && len(parts) <= 3 || p.kind == present)) {
 			v.status = statusIn(p)
+		} else if name, named := p.text(); named && key == "code" && name == strings.ToUpper(name) { // as in {code: "UNAUTHORIZED"}
+			v.status = r.statusOfName(name)
 		}
 	}
 	return v

@@ -15,6 +15,7 @@ import (
 func (r *run) library(f *frame, c *call, w world) []world {
 	fault.Bound()
 	of := c.receiver
+	w.aborted = w.aborted || r.replies(c, w)
 	for i, arg := range c.node.Args() {
 		if arg.Kind == ir.Unary && arg.Text == "&" && i < len(c.args) && c.args[i].isAbsent() { // it is to be filled
 			c.args[i] = unknown
@@ -33,13 +34,15 @@ func (r *run) library(f *frame, c *call, w world) []world {
 	switch {
 	case r.words.throws.Has(r.callee(c.node).Extern):
 		return w.raise(&value{kind: present, status: r.statusOfCall(c)})
+	case of != nil && of.kind == part && r.words.verifies.Has(c.name):
+		return []world{r.promised(r.refuse(f, c.node, c.name, nil, w)[0], w.cause)}
 	case r.words.promises.Has(r.callee(c.node).Extern):
 		worlds := r.outside(f, c, w)
 		for i := range worlds {
 			worlds[i] = r.promised(worlds[i], w.cause)
 		}
 		return worlds
-	case r.is(c.name, aborts|abortsIf|abortsUnless) && (of == nil || of.kind == part || !r.traits.ErrorsAreValues && of.from == 0 && len(c.args) > 0):
+	case r.is(c.name, aborts|abortsIf|abortsUnless) && (of == nil || of.kind == part || !r.traits.ErrorsAreValues && of.from == 0 && len(c.args) > 0 && !r.traits.Promises):
 		return r.aborting(f, c, w)
 	case r.traits.Promises && of != nil && (c.name == "then" || c.name == "catch") && len(c.args) > 0:
 		return r.chained(f, c, w)

@@ -40,11 +40,13 @@ type Style uint8
 
 // The styles.
 const (
-	Chains  Style = iota // it calls the next handler: a parameter, or a function that it has captured
-	Falls                // it returns without having thrown or aborted
-	Decides              // it returns something true
-	Answers              // it returns nothing; a value is the response
-	Handles              // it is the handler
+	Chains   Style = iota // it calls the next handler: a parameter, or a function that it has captured
+	Falls                 // it returns without having thrown or aborted
+	Decides               // it returns something true
+	Answers               // it returns nothing; a value is the response
+	Handles               // it is the handler
+	Replies               // it returns without having thrown or sent a reply
+	Provides              // it returns the context that later steps are given
 )
 
 // Code is a function that a framework calls.
@@ -57,6 +59,13 @@ type Code struct {
 	Continues string
 	// Args are given to the parameters after Next.
 	Args []eval.Value
+	// Bundled is set when its one parameter is an object with the context, the input and the next step.
+	Bundled bool
+	// Valued is set when its first parameter is a value from the path. Credential is the position, from 1, of one that is given a key or token.
+	Valued     bool
+	Credential int
+	// Lags is set when a reply may still be on its way after the call that sends it.
+	Lags bool
 	// Inherits is the effect of the method outside the corpus that it overrides, if that is known.
 	Inherits Effect
 	// OnRequest is set when it is a method of the request itself.
@@ -74,6 +83,8 @@ type Code struct {
 type Request struct {
 	// Method is "" for any. Path is as the step sees it, and FullPath has the prefixes that mounts have taken off.
 	Method, Path, FullPath string
+	// Bundled is Code.Bundled for the handler.
+	Bundled bool
 	// Endpoint is the name by which the framework knows the route, Unnamed, or "" if that is not known.
 	Endpoint string
 	// Remote is set when the handler is called as a function: its parameters are the caller's input, and none is the request.
@@ -175,6 +186,8 @@ type Judge struct {
 	Deciders Deciders
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts Intercepts
+	// Added holds the methods that the project adds to the objects of its framework.
+	Added map[Addition]eval.Value
 
 	m      *eval.Machine
 	r      *resolve.Resolver
@@ -275,6 +288,7 @@ type judged struct {
 
 func (c Code) same(other Code) bool {
 	return eval.Same(c.Fn, other.Fn) && c.Style == other.Style && c.Next == other.Next && c.Inherits == other.Inherits && c.OfCaller == other.OfCaller &&
+		c.Bundled == other.Bundled && c.Valued == other.Valued && c.Credential == other.Credential && c.Lags == other.Lags &&
 		c.Metadata == nil && other.Metadata == nil && slices.EqualFunc(c.Args, other.Args, eval.Same)
 }
 
@@ -283,7 +297,7 @@ func (j *Judge) Handler(fn eval.Value, request Request, before *State) Judgement
 	if fn.Kind == eval.Func && before.past && j.weight(fn.Decl, deepestReach)&mayRefuse == 0 {
 		return Judgement{Effect: Passes, After: before}
 	}
-	return (&run{Judge: j, code: Code{Fn: fn, Style: Handles}, request: request}).judge(before)
+	return (&run{Judge: j, code: Code{Fn: fn, Style: Handles, Bundled: request.Bundled}, request: request}).judge(before)
 }
 
 func (r *run) judge(before *State) Judgement {
@@ -323,6 +337,12 @@ func (r *run) start(w world) world {
 		switch extra := i - code.Next; {
 		case i+1 == code.Next:
 			v = &value{kind: successor}
+		case code.Bundled:
+			v = r.bundle()
+		case code.Valued && i == 0:
+			v = &value{from: fromInput}
+		case i+1 == code.Credential:
+			v = r.missing(fromCaller, true)
 		case code.OfCaller:
 			v = r.argument(code, i)
 			if i == code.CallerAt && r.is("user", namesAnonymous) {

@@ -77,9 +77,15 @@ func (r *run) end(w world) ending {
 		w.v = w.v.entries[len(w.v.entries)-1].value
 		s = w.v.status
 	}
+	if e, goesOn := r.replied(w); goesOn {
+		return e
+	}
+	if style == Provides && w.flow == returned && w.sent == 0 {
+		return ending{r.provided(w.v, w), through}
+	}
 	holds, _ := w.v.truth()
 	if w.flow == handedOn || w.flow == returned && (style == Falls && !w.aborted || style == Decides && holds && (s == 0 || r.traits.Promises) || style == Answers && (w.v.isNull() || w.v.kind == nothing || w.v.label == goesOn)) {
-		if w.aborted {
+		if w.aborted && w.sentFor != nil {
 			return r.turnedAway(w, w.sent, *w.sentFor)
 		}
 		if style == Answers && r.words.own.All && w.sent != 0 && w.sentFor.blame != nil {

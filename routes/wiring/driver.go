@@ -101,9 +101,12 @@ func (s *Scan) First(fn eval.Value) bool {
 // Postpone sets a function aside, once, to run when the present code is done.
 func (s *Scan) Postpone(fn eval.Value) {
 	if s.First(fn) {
-		s.later = append(s.later, fn)
+		s.Defer(fn)
 	}
 }
+
+// Defer is Postpone for a function that may run more than once.
+func (s *Scan) Defer(fn eval.Value) { s.later = append(s.later, fn) }
 
 // Drain runs what was postponed.
 func (s *Scan) Drain() {

@@ -300,6 +300,7 @@ func (s *Scan) finish(route flat) Route {
 		l.Layer, l.Sees = s.vouched(l.Layer), Clean(l.Sees)
 		layers = append(layers, l)
 	}
+	slices.SortStableFunc(layers, func(a, b Placed) int { return cmp.Compare(uint(a.Rank-1), uint(b.Rank-1)) })
 	route.Layers = layers
 	return route.Route
 }

@@ -122,8 +122,12 @@ type Layer struct {
 	Either [][]*Layer
 	// Settings names the application's settings that say what it is, if it is not known for want of them.
 	Settings []string
+	// Rank orders a route's layers before their place does, where a framework runs them in phases. Those without one come last.
+	Rank int
 	// Unlisted keeps it out of a route's list of middleware, as befits what is global or is not written as middleware.
 	Unlisted bool
+	// OfRoute is set when it belongs to a route that hands requests on.
+	OfRoute bool
 	// Uncertain says why it may not run, if it may not.
 	Uncertain string
 	// Covers, if set, tells whether it runs for a route: its method, and its full path as answers spell it.
@@ -189,6 +193,7 @@ func (s *Scan) Here(layers ...*Layer) []*Layer {
 
 // Shadow adds the middleware that an inner router has by now, which also runs for what is registered later under its prefix.
 func (r *Router) Shadow(inner *Router, prefix Path) {
+	prefix = prefix.Then(inner.Prefix, false)
 	for _, l := range inner.layers[:min(len(inner.layers), 64)] {
 		own, scope := *l, Scope{Below: true}
 		if l.Scope != nil {
@@ -197,6 +202,21 @@ func (r *Router) Shadow(inner *Router, prefix Path) {
 		scope.Path = prefix.Then(scope.Path, false)
 		own.Scope, own.Unlisted, own.when = &scope, true, slices.Concat(l.when, r.scan.M.Conditions())
 		r.layers = append(r.layers, &own)
+	}
+}
+
+// ShadowRoutes is Shadow for an inner router whose middleware runs only when one of its routes fits. That matters only
+// if a route hands requests on, and its other middleware then runs for some requests.
+func (r *Router) ShadowRoutes(inner *Router, prefix Path) {
+	if !slices.ContainsFunc(inner.layers, func(l *Layer) bool { return l.OfRoute }) {
+		return
+	}
+	before := len(r.layers)
+	r.Shadow(inner, prefix)
+	for _, l := range r.layers[before:] {
+		if !l.OfRoute {
+			l.Uncertain = "it runs only when a route of its own router fits"
+		}
 	}
 }
 
@@ -273,6 +293,8 @@ type Handler struct {
 	Fn eval.Value
 	// Endpoint is the name by which the framework knows the route, where middleware can read that.
 	Endpoint string
+	// Bundled is set when its one parameter is an object with the context and the input.
+	Bundled bool
 	// Class is the class that it was looked for in, if any.
 	Class *ir.Decl
 	// Missing is set when the corpus should hold it and does not; Opaque when it is not known what it is.

@@ -85,6 +85,9 @@ type Scan struct {
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts policy.Intercepts
 
+	// Added holds the methods that the project adds to the objects of its framework.
+	Added map[policy.Addition]eval.Value
+
 	routers []*Router
 	gaps    []Gap
 	// escapes are the calls that were given a router, and that nothing has explained yet.
@@ -105,7 +108,7 @@ type Scan struct {
 func NewScan(r *resolve.Resolver, f *Framework, settings *corpus.Routes) *Scan {
 	s := &Scan{
 		Resolver: r, M: eval.New(r, eval.Host{Settings: settings.Stated()}), Framework: f, Settings: settings, Lists: Gather(r.Models, f),
-		Ran: map[*ir.Node]bool{}, made: map[*eval.Call]eval.Value{}, queued: map[*ir.Decl]bool{},
+		Added: map[policy.Addition]eval.Value{}, Ran: map[*ir.Node]bool{}, made: map[*eval.Call]eval.Value{}, queued: map[*ir.Decl]bool{},
 	}
 	for _, m := range r.Models.Models() {
 		if m.File != "" && cmp.Or(m.Language, f.Language) == f.Language && ListsOf(m) != nil {

@@ -46,7 +46,9 @@ func (x *djangoScan) ninjaMethod(m *eval.Machine, c *eval.Call) (eval.Value, boo
 	if !ok {
 		return x.routerMethod(m, c)
 	}
-	add := func(view eval.Value) { router.entries = append(router.entries, ninjaEntry{c, view, len(m.Conditions()) == 0}) }
+	add := func(view eval.Value) {
+		router.entries = append(router.entries, ninjaEntry{c, view, len(m.Conditions()) == 0})
+	}
 	switch {
 	case wiring.Word(decorated.Verbs+" api_operation", c.Name):
 		return eval.Own(&ninjaDecorator{add}), true

@@ -1,4 +1,4 @@
-// Package routing reads the routes of Django and its REST framework, by running the settings and URLconfs.
+// Package routing reads the routes of Django, its REST framework and Django Ninja, by running the settings and URLconfs.
 //
 // It imports the engines in routes and internal. What it cannot follow is a gap, or a step of unknown effect.
 package routing
@@ -19,7 +19,7 @@ import (
 
 // Routes is the reader of the framework's routes.
 var Routes = &wiring.Framework{
-	Names: []string{"django", "drf"}, Language: ir.Python,
+	Names: []string{"django", "drf", "ninja"}, Language: ir.Python,
 	Signs: []string{"urlpatterns", "ROOT_URLCONF"},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
 		return wiring.Mentions(text, "urlpatterns", "ROOT_URLCONF", "MIDDLEWARE", "REST_FRAMEWORK")
@@ -61,8 +61,10 @@ func findDjangoRoutes(s *wiring.Scan, marked []string) {
 	s.Precedence = wiring.InOrder
 	x.InterpretViews(eval.Host{
 		KeepsOperators: true,
-		Wants:          func(name string) bool { return makesDjangoPattern(name) || makesDRFRouter(name) },
-		Call:           x.call, Method: x.routerMethod, Get: x.get,
+		Wants: func(name string) bool {
+			return makesDjangoPattern(name) || makesDRFRouter(name) || makesNinjaRouter(name)
+		},
+		Call: x.call, Method: x.ninjaMethod, Get: x.get,
 	})
 	var confs []*ir.File
 	for _, name := range marked {
@@ -125,6 +127,8 @@ func (x *djangoScan) setting(name string) (eval.Value, bool) {
 func (x *djangoScan) call(m *eval.Machine, c *eval.Call) (eval.Value, bool) {
 	at := wiring.At(c.Node)
 	switch name := c.Short(); {
+	case makesNinjaRouter(c.Name):
+		return eval.Own(&ninjaRouter{made: c}), true
 	case !makesDjangoPattern(c.Name):
 		return x.drfCall(c)
 	case name == "include":
@@ -159,6 +163,9 @@ func newDjangoPattern(c *eval.Call, syntax wiring.Syntax) eval.Value {
 
 func (x *djangoScan) get(m *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
 	if _, ok := eval.As[*drfRouter](of); ok && name == "urls" {
+		return m.List(of), true
+	}
+	if _, ok := eval.As[*ninjaRouter](of); ok && name == "urls" {
 		return m.List(of), true
 	}
 	if v, stated := m.Setting(name); stated && of.Text == "django.conf.settings" {
@@ -289,6 +296,10 @@ func (x *djangoScan) readEntry(r *wiring.Router, v eval.Value, at wiring.Site) {
 		x.read(r, include.of, at)
 	} else if router, ok := eval.As[*drfRouter](v); ok {
 		x.readRouter(r, router)
+	} else if api, ok := eval.As[*ninjaRouter](v); ok {
+		group := r.Group(at, wiring.Path{})
+		group.Framework = "ninja"
+		x.readNinja(group, api, nil, nil, false, 0)
 	} else if p, ok := eval.As[*djangoPattern](v); ok {
 		for _, view := range p.view.Options() {
 			view.Likely = view.Likely || p.view.Kind == eval.OneOf

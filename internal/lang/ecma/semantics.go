@@ -33,9 +33,17 @@ var evaluation = eval.Rules{
 	CallbackArguments: func(key, item eval.Value, _ bool) []eval.Value { return []eval.Value{item, key} },
 }
 
-// ownPath evaluates the names under which CommonJS gives a file its own path.
+// ownPath evaluates the names under which CommonJS and import.meta give a file its own path.
 func ownPath(n *ir.Node) (eval.Value, bool) {
-	switch n.Text {
+	name := n.Text
+	if n.Kind == ir.Member && n.Kids[0].Text != "meta_property" {
+		return eval.Value{}, false
+	} else if n.Kind == ir.Member && name == "url" && n.Up != nil && n.Up.IsCall() && n.Up.ShortName() == "fileURLToPath" {
+		name = "__filename"
+	} else if n.Kind == ir.Member {
+		name = "__" + name
+	}
+	switch name {
 	case "__dirname":
 		return eval.Str(path.Join(eval.Root, path.Dir(n.File().Path))), true
 	case "__filename":

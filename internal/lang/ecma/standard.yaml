@@ -16,6 +16,7 @@ values:
     - {call: Object.freeze Promise.resolve, is: same}
     - {call: path.join path.posix.join, is: path_join}
     - {call: path.resolve, is: path_resolve}
+    - {call: url.fileURLToPath, is: same}
     - {call: path.dirname, is: path_dir}
     - {call: path.basename, is: path_base, args: 1}
     - {call: util.format, is: format}
