@@ -160,7 +160,7 @@ func (in *instance) run(at *ir.Node, plugin, options eval.Value, prefix wiring.P
 	s, on := in.s, in
 	plugin = defaultOf(s, plugin)
 	if options.Kind == eval.Null {
-		options = s.M.Map()
+		options = s.M.Whole()
 	}
 	marked, isShared := eval.As[*shared](plugin)
 	if isShared {

@@ -26,6 +26,7 @@ const (
 type namespace struct {
 	*wiring.Router
 	library    string
+	file       *ir.File
 	name, path eval.Value
 	// decorators wrap each view, from the outermost in. Those of an Api also wrap the views of its namespaces.
 	decorators eval.Value
@@ -74,7 +75,7 @@ func optional(c *eval.Call, position int, name string) eval.Value {
 
 func (x *flaskScan) newNamespace(c *eval.Call, library string) *namespace {
 	return &namespace{
-		Router: x.NewRouter(wiring.At(c.Node), wiring.All), library: library,
+		Router: x.NewRouter(wiring.At(c.Node), wiring.All), library: library, file: c.Node.File(),
 		name: c.Arg(0, "name"), path: optional(c, 2, "path"), decorators: optional(c, 3, "decorators"),
 	}
 }
@@ -181,7 +182,7 @@ func (x *flaskScan) addResource(m membership, target *flaskRouter, r *resource) 
 	if !m.ns.isAPI {
 		e.Layers = append(e.Layers, x.wrapping(m.ns.decorators, class)...)
 	}
-	if e.Layers = append(e.Layers, w.Layers...); wiring.Mentions(x.Text(at.Path), ".decorators", ".method_decorators") {
+	if e.Layers = append(e.Layers, w.Layers...); x.changesDecorators(r.call.Node.File()) || x.changesDecorators(m.api.file) {
 		e.Layers = append(e.Layers, &wiring.Layer{Site: at, Name: "decorators", Why: "a list of decorators may be changed after it is made"})
 	}
 	for _, base := range wiring.OutsideAncestors(x.Scan, class) {
@@ -198,6 +199,17 @@ func (x *flaskScan) addResource(m membership, target *flaskRouter, r *resource) 
 		x.classView(group, e, class, listed)
 	}
 	target.endpoints = append(target.endpoints, group.endpoints...)
+}
+
+// changesDecorators reports whether a file writes to an object's list of decorators.
+func (x *flaskScan) changesDecorators(f *ir.File) (changes bool) {
+	if wiring.Mentions(x.Text(f.Path), "decorators =", "decorators +=", "decorators.") {
+		f.Walk(func(n *ir.Node) bool {
+			changes = changes || n.Kind == ir.Member && wiring.Word("decorators method_decorators", n.Text) && decorated.IsChanged(n)
+			return !changes
+		})
+	}
+	return changes
 }
 
 // endpointName returns the name that request.endpoint has for a resource, without that of its blueprint.

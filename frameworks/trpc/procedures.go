@@ -146,9 +146,9 @@ func merged(s *modelled.Scan, meta, more eval.Value) eval.Value {
 		return more
 	case more.Kind == eval.Null:
 		return meta
-	case meta.Kind != eval.Map || more.Kind != eval.Map || more.Open():
+	case meta.Kind != eval.Map || more.Kind != eval.Map || meta.Open() || more.Open():
 		return eval.Value{}
 	}
 	kept := slices.DeleteFunc(slices.Clone(meta.Entries()), func(e eval.Entry) bool { _, replaced := more.Field(e.Key.Text); return replaced })
-	return s.M.Map(append(kept, more.Entries()...)...)
+	return s.M.Whole(append(kept, more.Entries()...)...)
 }

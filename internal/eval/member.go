@@ -18,8 +18,8 @@ func (m *Machine) selection(n *ir.Node) Value {
 		}
 		return m.resolved(m.r.Value(n), this, n)
 	}
-	if lang := langOf(n); n.Kids[0].Kind == ir.Other && lang.Name != nil {
-		if v, ok := lang.Name(n); ok {
+	if lang := langOf(n); lang.Member != nil {
+		if v, ok := lang.Member(n); ok {
 			return v
 		}
 	}

@@ -58,6 +58,8 @@ type Rules struct {
 	DefinesConstants bool
 	// Name evaluates a name whose meaning the language gives, such as __FILE__.
 	Name func(n *ir.Node) (Value, bool)
+	// Member does the same for a member, such as import.meta.dirname.
+	Member func(n *ir.Node) (Value, bool)
 
 	// CallMethod is the method that runs when an object is called.
 	CallMethod string

@@ -102,6 +102,9 @@ func (m *Machine) Map(entries ...Entry) Value {
 	return m.collection(Map, &table{entries: entries, open: true})
 }
 
+// Whole returns a new map that holds these entries and no others.
+func (m *Machine) Whole(entries ...Entry) Value { return m.collection(Map, &table{entries: entries}) }
+
 func (m *Machine) collection(kind Kind, t *table) Value {
 	return Value{Kind: kind, Node: m.at, ref: &cell{content: content{table: t}, born: m.clock}}
 }

@@ -32,6 +32,8 @@ type Request struct {
 	// Name is set in place of URL when the route is asked for by its name. Actions are the handlers that such a name stands for by default.
 	Name    string   `json:",omitempty"`
 	Actions []string `json:",omitempty"`
+	// Library is set when Name is that of a procedure, which only a route of that framework can be.
+	Library string `json:",omitempty"`
 	// Test is set in code that does not ship. Guessed is set when no known library makes the call, and it only looks like a request.
 	Test    bool `json:",omitempty"`
 	Guessed bool `json:",omitempty"`
@@ -84,10 +86,11 @@ func export(index analysis.Index, row func(any)) {
 
 // Section is what a model says of a library's HTTP client.
 type Section struct {
-	Calls   []Call                 `yaml:"calls" doc:"the calls that send a request"`
-	MadeBy  []Maker                `yaml:"made_by" doc:"the calls that make a client with a base URL"`
-	Named   model.Words            `yaml:"named" doc:"the functions, by their short names, that give the URL of the route which their first argument names"`
-	Actions map[string]model.Words `yaml:"actions" doc:"for the last word of a route's default name, the other handlers that it stands for"`
+	Calls      []Call                 `yaml:"calls" doc:"the calls that send a request"`
+	MadeBy     []Maker                `yaml:"made_by" doc:"the calls that make a client with a base URL"`
+	Procedures []Procedures           `yaml:"procedures" doc:"the calls that end a chain of members which spells a procedure's name"`
+	Named      model.Words            `yaml:"named" doc:"the functions, by their short names, that give the URL of the route which their first argument names"`
+	Actions    map[string]model.Words `yaml:"actions" doc:"for the last word of a route's default name, the other handlers that it stands for"`
 }
 
 // Call describes some calls that send a request.
@@ -111,17 +114,18 @@ var sectionOf = model.Section[Section]("clients", "the calls of an HTTP client, 
 // vocabulary is what all models say for one family of languages.
 type vocabulary struct {
 	// byName finds calls by their short names. nameless are those whose callee is a client itself, under any name.
-	byName   map[string][]*Call
-	nameless []*Call
-	makers   []Maker
-	named    model.Words
-	actions  map[string][]string
+	byName     map[string][]*Call
+	nameless   []*Call
+	makers     []Maker
+	procedures map[string]*Procedures
+	named      model.Words
+	actions    map[string][]string
 }
 
 var vocabularies = model.Derived(func(s *model.Set) map[ir.Lang]*vocabulary {
 	all := map[ir.Lang]*vocabulary{}
 	for _, family := range ir.Families() {
-		v := &vocabulary{byName: map[string][]*Call{}, actions: map[string][]string{}}
+		v := &vocabulary{byName: map[string][]*Call{}, actions: map[string][]string{}, procedures: map[string]*Procedures{}}
 		for _, m := range s.Models() {
 			if section := sectionOf(m); section != nil && (m.Language == "" || string(m.Language) == family) {
 				v.add(m, section)
@@ -136,6 +140,12 @@ func (v *vocabulary) add(m *model.Model, s *Section) {
 	v.makers, v.named = append(v.makers, s.MadeBy...), append(v.named, s.Named...)
 	for word, actions := range s.Actions {
 		v.actions[word] = append(v.actions[word], actions...)
+	}
+	for _, p := range s.Procedures {
+		p.model = m
+		for _, name := range p.Call {
+			v.procedures[name] = &p
+		}
 	}
 	for _, c := range s.Calls {
 		c.model = m

@@ -30,6 +30,9 @@ func scan(pass *analysis.Pass, f *ir.File) {
 		return
 	}
 	f.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Call {
+			s.procedure(n)
+		}
 		if n.Kind == ir.Call && len(n.Kids) > 1 {
 			s.call(n)
 		}

@@ -126,6 +126,9 @@ var (
 
 // Match returns the routes that a request may go to. It does not look at the host.
 func (t *Table) Match(r *Request) (found []Match) {
+	if r.Library != "" {
+		return t.procedures(r)
+	}
 	if r.Name != "" {
 		for _, e := range t.all {
 			if e.Takes(r.Method) && t.isCalled(e.Route, r) {

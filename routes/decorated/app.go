@@ -46,7 +46,7 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 			return method(c)
 		},
 		Get: func(_ *eval.Machine, of eval.Value, name string) (eval.Value, bool) {
-			if wiring.RouterIn(held(of)) != nil && wiring.Word("routes url_map view_functions", name) && isChanged(x.M.At()) {
+			if wiring.RouterIn(held(of)) != nil && wiring.Word("routes url_map view_functions", name) && IsChanged(x.M.At()) {
 				x.Gap(wiring.At(x.M.At()), "a router's table of routes is changed directly")
 			}
 			if of = held(of); wiring.RouterIn(of) == nil || !wiring.Word(x.Hooks, name) {
@@ -73,8 +73,8 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 	})
 }
 
-// isChanged reports whether something is put into the list or map that a node reads.
-func isChanged(n *ir.Node) bool {
+// IsChanged reports whether something is put into the list or map that a node reads.
+func IsChanged(n *ir.Node) bool {
 	if n == nil || n.Up == nil {
 		return false
 	}

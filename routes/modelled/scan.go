@@ -198,7 +198,7 @@ func (s *Scan) New(t *model.Type, at wiring.Site) *Value {
 	kind := t.Kind.(*Router)
 	v := &Value{Router: s.NewRouter(at, kind.order()), Type: t, kind: kind}
 	v.Framework, v.Model, v.Glued, v.Part = t.Model.Name, t.Model.File, kind.Glued, kind.Unmounted == "lost"
-	v.Precedence, s.made = kind.precedence(), append(s.made, v)
+	v.Precedence, v.ScopesBelow, s.made = kind.precedence(), kind.Under == "whole", append(s.made, v)
 	return v
 }
 

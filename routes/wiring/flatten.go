@@ -151,8 +151,12 @@ func (f *flattening) flatten(r *Router, depth int) []flat {
 		for _, route := range routes {
 			route.Model, route.way = cmp.Or(route.Model, r.Model), slices.Concat([]turn{{r, i}}, route.way)
 			route.when, route.Doubt = slices.Concat(route.when, e.when), route.Doubt.Weaker(doubt)
+			layers := r.covering(e)
+			if r.ScopesBelow {
+				route, layers = behind(route, layers), nil
+			}
 			for _, route := range under(route, r.Prefix, r.Glued) {
-				out = append(out, behind(route, r.covering(e)))
+				out = append(out, behind(route, layers))
 			}
 		}
 	}

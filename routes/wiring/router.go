@@ -35,6 +35,8 @@ type Router struct {
 	// Prefix comes before each of its paths. With Glued, no slash is put between them.
 	Prefix Path
 	Glued  bool
+	// ScopesBelow is set when the scopes of its middleware are paths below the Prefix.
+	ScopesBelow bool
 	// Served is set when it is seen to answer requests. One that is neither served nor mounted
 	// has derived routes, or, if it is a Part, a gap instead.
 	Served, Part bool

@@ -27,23 +27,16 @@ var standardFile embed.FS
 var standard = model.NewSet(standardFile, nil)
 
 var evaluation = eval.Rules{
-	Library: standard, Name: ownPath, EmptyIsTrue: true, AndGivesOperand: true, OrGivesOperand: true,
+	Library: standard, Name: ownPath,
+	Member: metaPath, EmptyIsTrue: true, AndGivesOperand: true, OrGivesOperand: true,
 	MissingIsNull: true, MissingArgumentIsNull: true, BindsFunctions: true, Markup: true, Environment: "process.env",
 	ModuleObject: true, ModuleSuffixes: []string{"", ".ts", ".js", ".cjs", ".mjs", "/index.ts", "/index.js"},
 	CallbackArguments: func(key, item eval.Value, _ bool) []eval.Value { return []eval.Value{item, key} },
 }
 
-// ownPath evaluates the names under which CommonJS and import.meta give a file its own path.
+// ownPath evaluates the names under which CommonJS gives a file its own path.
 func ownPath(n *ir.Node) (eval.Value, bool) {
-	name := n.Text
-	if n.Kind == ir.Member && n.Kids[0].Text != "meta_property" {
-		return eval.Value{}, false
-	} else if n.Kind == ir.Member && name == "url" && n.Up != nil && n.Up.IsCall() && n.Up.ShortName() == "fileURLToPath" {
-		name = "__filename"
-	} else if n.Kind == ir.Member {
-		name = "__" + name
-	}
-	switch name {
+	switch n.Text {
 	case "__dirname":
 		return eval.Str(path.Join(eval.Root, path.Dir(n.File().Path))), true
 	case "__filename":
@@ -61,4 +54,18 @@ var effectRules = effects.Rules{
 		}
 		return 0, ""
 	},
+}
+
+// metaPath evaluates the members of import.meta that do the same. Its url counts only where it is turned into a path.
+func metaPath(n *ir.Node) (eval.Value, bool) {
+	of := n.Kids[0]
+	switch {
+	case of.Text != "meta_property" && (of.Kind != ir.Member || of.Text != "meta" || of.Kids[0].Text != "import"):
+		return eval.Value{}, false
+	case n.Text == "dirname":
+		return eval.Str(path.Join(eval.Root, path.Dir(n.File().Path))), true
+	default:
+		converted := n.Text == "url" && n.Up != nil && n.Up.IsCall() && n.Up.ShortName() == "fileURLToPath"
+		return eval.Str(path.Join(eval.Root, n.File().Path)), converted || n.Text == "filename"
+	}
 }
