@@ -14,7 +14,11 @@ import (
 // Which of the functions that a router is given is the one that answers.
 
 // ends reports whether a function of a chain is surely there, and never hands a request on.
+// A function that is given to listed middleware, as to a logger, is that middleware's callback.
 func (s *Scan) ends(on *Value, v eval.Value) bool {
+	if made := s.Made(v); made.Kind == eval.Unknown && made.From != nil && s.Outside(wiring.Site{}, "", made.From.Name).Effect != policy.Unknown {
+		return false
+	}
 	return !v.Likely && s.Made(v).Kind != eval.OneOf && s.Ends(v, on.kind.code())
 }
 
