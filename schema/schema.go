@@ -18,6 +18,7 @@ import (
 	"github.com/sworn-index/sworn/schema/infoschema"
 	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/migrate/embedded"
+	"github.com/sworn-index/sworn/schema/synced"
 )
 
 // Analysis replays the migrations.
@@ -33,7 +34,7 @@ func tools(models *model.Set) []string {
 }
 
 func marks(models *model.Set, path string, text []byte, f *ir.File) []string {
-	words := migrate.Marks(models, path, text, f)
+	words := append(migrate.Marks(models, path, text, f), synced.Marks(models, path, text, f)...)
 	for _, reader := range readers(models) {
 		words = append(words, reader.Marks(path, text, f)...)
 	}
@@ -53,9 +54,7 @@ func whole(pass *analysis.Pass) {
 		emitMigrations(pass, p, replayed)
 		c := replayed.Catalog
 		complete := replayed.Whole && (len(c.Tables) > 0 || len(c.Doubts) == 0)
-		s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank(pass.Resolver, p, complete), Catalog: c}
-		s.VersionEvidence, s.Rivals, s.Foreign, s.Syncs, s.Lenient = p.VersionEvidence, p.Rivals, p.Foreign, p.Syncs, p.Lenient
-		s.Mixed, s.Model, s.Passed = p.Mixed || p.Kind == migrate.Unread, p.Described.Model.File, p.Passed
+		s := sourceOf(p, c, rank(pass.Resolver, p, complete))
 		all, partial[s] = append(all, s), !complete && p.Foreign == ""
 		for _, other := range p.Aside {
 			if aside[other] == nil {
@@ -70,11 +69,23 @@ func whole(pass *analysis.Pass) {
 		}
 		return migrate.Absorbed{}
 	})
+	all = withEntities(pass, all, partial)
 	compare(all)
 	for _, s := range all {
 		sources.Emit(pass, s)
 	}
 }
+
+func sourceOf(p *migrate.Plan, c *catalog.Catalog, rank int) *Source {
+	s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank, Catalog: c}
+	s.VersionEvidence, s.Rivals, s.Foreign, s.Syncs, s.Lenient = p.VersionEvidence, p.Rivals, p.Foreign, p.Syncs, p.Lenient
+	s.Mixed, s.Model, s.Passed = p.Mixed || p.Kind == migrate.Unread, p.Described.Model.File, p.Passed
+	s.Switch = p.Switch
+	return s
+}
+
+// incomplete is the rank of a source that lacks much of the schema.
+const incomplete = 3
 
 // amongTests is added to the rank of a source that is not shipped.
 const amongTests = 4
@@ -83,7 +94,9 @@ const amongTests = 4
 func rank(r *resolve.Resolver, p *migrate.Plan, complete bool) int {
 	rank := slices.Index([]migrate.Kind{migrate.Migrations, migrate.Snapshot, migrate.Export}, p.Kind)
 	if !complete || p.Foreign != "" {
-		rank = 3
+		rank = incomplete
+	} else if p.Kind == migrate.Entities {
+		rank = incomplete - 1
 	}
 	if !slices.ContainsFunc(p.Steps, func(step migrate.Step) bool { return shipped.Is(r.Marked, step.Path) }) {
 		rank += amongTests

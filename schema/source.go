@@ -10,6 +10,7 @@ import (
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/migrate"
+	"github.com/sworn-index/sworn/schema/synced"
 )
 
 // Source is one description of a database: a history of migrations, a schema file or an export.
@@ -34,6 +35,9 @@ type Source struct {
 	Rivals          []migrate.Rival `json:"rivals,omitempty"`
 	Foreign         string          `json:"foreign,omitempty"`
 	Syncs           []migrate.Sync  `json:"syncs,omitempty"`
+	// Switch is what has an ORM make a source of the kind Entities, and Patches are the paths of the histories that only alter it.
+	Switch  *migrate.Switched `json:"switch,omitempty"`
+	Patches []string          `json:"patches,omitempty"`
 	// Lenient is set when the project connects to MySQL without strict mode.
 	Lenient bool `json:"lenient,omitempty"`
 	// Rank is lower for a source that is likelier to be the project's own schema.
@@ -104,6 +108,11 @@ func (s *Source) Try(program *resolve.Program, settings *corpus.Settings, trial 
 
 // plan finds the source's plan anew, since each can be replayed only once. It is nil if the settings no longer give it.
 func (s *Source) plan(r *resolve.Resolver, settings *corpus.Settings) *migrate.Plan {
+	for _, syncing := range migrate.Syncings(r.Models) {
+		if s.Kind == migrate.Entities && syncing.ORM == s.Tool {
+			return synced.Plan(r, settings, syncing)
+		}
+	}
 	for _, p := range plans(r, settings) {
 		if p.Path == s.Path && p.Tool == s.Tool {
 			return p

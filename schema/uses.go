@@ -16,11 +16,13 @@ import (
 func (s *Source) Own(all []*Source, table catalog.Name, uses []usage.Use) []usage.Use {
 	var own []usage.Use
 	rivals := keep(all, func(other *Source) bool {
-		return other.Path != s.Path && other.Rank <= s.Rank && other.Catalog.Table(table) != nil
+		return other.Path != s.Path && !slices.Contains(other.Patches, s.Path) && other.Rank <= s.Rank && other.Catalog.Table(table) != nil
 	})
 	for _, u := range uses {
 		if dialect := dialectOfPath(u.Path); dialect != s.Catalog.Dialect && slices.ContainsFunc(rivals, func(r *Source) bool { return r.Catalog.Dialect == dialect }) ||
-			!slices.Contains(s.Files, u.Path) && slices.ContainsFunc(all, func(other *Source) bool { return other.Kind != migrate.Unread && slices.Contains(other.Files, u.Path) }) {
+			!slices.Contains(s.Files, u.Path) && slices.ContainsFunc(all, func(other *Source) bool {
+				return other.Kind != migrate.Unread && other.Kind != migrate.Entities && slices.Contains(other.Files, u.Path)
+			}) {
 			continue
 		}
 		for _, rival := range rivals {

@@ -187,7 +187,7 @@ func gormFields(s *orm.Scan, m *orm.Entity, class *ir.Decl, prefix string, depth
 		case tag["-"] == "true" || tag["-"] == "all":
 		case embedded && inGorm(v.Name) == "Model":
 			for _, name := range [...]string{"ID", "CreatedAt", "UpdatedAt", "DeletedAt"} {
-				d := orm.Definition{Type: "timestamp", Nullable: true}
+				d := orm.Definition{Type: "timestamp", Nullable: true, Indexed: name == "DeletedAt"}
 				if name == "ID" {
 					d = orm.Definition{Type: "bigint", PrimaryKey: true}
 				}
@@ -275,6 +275,7 @@ func describe(s *orm.Scan, m *orm.Entity, f *orm.Field, tag map[string]string) o
 		Unique: tag["unique"] != "" || tag["uniqueindex"] == "true", Default: strings.Trim(tag["default"], "'"), HasDefault: tag["default"] != "",
 		Unsure: tag["serializer"] != "" || tag["uniqueindex"] != "" && tag["uniqueindex"] != "true", // a named index may span columns
 	}
+	d.Indexed = tag["index"] != "" || tag["uniqueindex"] != "" && !d.Unique
 	v := s.OfDecl(f.Decl)
 	name := v.Name
 	if v.Kind == resolve.Array {

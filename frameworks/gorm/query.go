@@ -18,7 +18,7 @@ import (
 
 // Library is GORM, for the ORM engine.
 var Library = &orm.Library{
-	Name: "gorm", Define: gormEvident, Typed: gormType, Method: gormMethod, Function: gormFunction, Member: gormField, Marks: gormMarks,
+	Name: "gorm", Define: gormEvident, Given: gormModel, Typed: gormType, Method: gormMethod, Function: gormFunction, Member: gormField, Marks: gormMarks,
 	Conditions: conditions, Columns: func(c *orm.Call, args []*ir.Node, frame string) { readList(c, args, frame) },
 }
 

@@ -71,6 +71,8 @@ func tableFact(s *schema.Source, t *catalog.Table) *Table {
 	}
 	if t.Doubt != nil {
 		fact.Confidence, fact.Reason = float64(graph.Plausible), fmt.Sprintf("%s (%s)", t.Doubt.Reason, t.Doubt.At)
+	} else if t.Presumed != nil {
+		fact.Confidence, fact.Reason = float64(graph.Likely), t.Presumed.Reason
 	}
 	if t.Changed != t.At {
 		fact.ChangedAt = t.Changed.String()

@@ -45,13 +45,20 @@ func (w *writeChecker) diff(ref string) error {
 	}
 	var tried []*schema.Source
 	for _, s := range w.candidates {
-		own := slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool {
-			return !slices.Contains(s.Files, c.Path) && (c.Before != nil || !slices.Contains(s.Passed, c.Path))
-		})
-		if len(own) == 0 || s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
+		if s.Kind == migrate.Entities && len(changes) > 0 {
+			if changes, err = w.tryEntities(s, whole, changes); err != nil {
+				return err
+			} else if w.outcomes[s] != nil {
+				tried = append(tried, s)
+			}
+		}
+	}
+	for _, s := range w.candidates {
+		own := ownChanges(s, changes)
+		if len(own) == 0 || s.Kind == migrate.Entities || s.Kind != migrate.Migrations && !slices.Contains(schema.Best(w.candidates), s) {
 			continue
 		}
-		if err := w.tryChanges(s, whole, own); err != nil {
+		if err := w.tryChanges(s, whole, own, nil); err != nil {
 			return err
 		}
 		tried = append(tried, s)
@@ -68,7 +75,7 @@ func (w *writeChecker) diff(ref string) error {
 	}
 	w.Note(answer.SkippedFile, unread, "files that were not read may have changed, and may hold a migration; index_status gives the reasons")
 	for _, s := range schema.Best(w.candidates) {
-		if len(changes) > 0 && s.Foreign == "" && s.Kind != migrate.Unread {
+		if len(whole.files) > 0 && s.Foreign == "" && s.Kind != migrate.Unread {
 			if err := w.newFaults(s, whole); err != nil {
 				return err
 			}
@@ -77,9 +84,15 @@ func (w *writeChecker) diff(ref string) error {
 	return nil
 }
 
-// tryChanges tries the steps that changes to a source's own files have added.
-func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []gitref.Change) error {
-	trial := migrate.Trial{Last: true}
+func ownChanges(s *schema.Source, changes []gitref.Change) []gitref.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c gitref.Change) bool {
+		return !slices.Contains(s.Files, c.Path) && (c.Before != nil || !slices.Contains(s.Passed, c.Path))
+	})
+}
+
+// tryChanges tries the steps that changes to a source's own files have added. They meet the schema from, unless that is nil.
+func (w *writeChecker) tryChanges(s *schema.Source, whole *change, changes []gitref.Change, from *catalog.Catalog) error {
+	trial := migrate.Trial{Last: true, From: from}
 	byPath, edited := map[string]gitref.Change{}, map[string]bool{}
 	newDDL, grew := map[string]int{}, map[string]bool{}
 	var rewritten []gitref.Change

@@ -12,6 +12,7 @@ import (
 	"github.com/sworn-index/sworn/schema"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/mentions"
+	"github.com/sworn-index/sworn/schema/migrate"
 	"github.com/sworn-index/sworn/schema/proof"
 	"github.com/sworn-index/sworn/schema/usage"
 )
@@ -23,7 +24,7 @@ const viaMention = "mention"
 func sweep(e *ops.Env, index *ledger.Unmasked, all []*schema.Source, r mentions.Request, tried []string) []mentions.Mention {
 	r.Index, r.Settings = index, e.Corpus.Settings
 	r.SkipSQL = func(path string) bool {
-		return slices.ContainsFunc(all, func(s *schema.Source) bool { return slices.Contains(s.Files, path) })
+		return slices.ContainsFunc(all, func(s *schema.Source) bool { return s.Kind != migrate.Entities && slices.Contains(s.Files, path) })
 	}
 	r.Skip = func(path string) bool { return schema.Holds(all, path) || slices.Contains(tried, path) }
 	return mentions.Sweep(e.Ctx, r)

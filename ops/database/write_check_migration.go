@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -25,6 +26,8 @@ func (w *writeChecker) files(paths []string) error {
 		switch {
 		case err != nil:
 			return err
+		case s != nil && s.Kind == migrate.Entities && path.Ext(file.Path) != ".sql":
+			w.notTried(file.Path, 1, "the schema is made from entities, whose changes only diff can see")
 		case s == nil:
 			w.noSchema(file.Path)
 		case trials[s] == nil:
@@ -135,7 +138,12 @@ func (w *writeChecker) try(s *schema.Source, trial migrate.Trial) error {
 // judge runs one trial, and returns what the tool's rules and the server's say of it.
 func (w *writeChecker) judge(s *schema.Source, trial migrate.Trial) ([]*proof.Finding, *migrate.Outcome, error) {
 	var m check.Migration
-	trial.Observe = m.Observe
+	trial.Observe = func(e ddl.Effect, c *catalog.Catalog) {
+		start := len(m.Findings)
+		if m.Observe(e, c); s.Kind == migrate.Entities || trial.From != nil {
+			m.Findings = append(m.Findings[:start:start], presumed(cmp.Or(e.Before, c), m.Findings[start:], e.Text)...)
+		}
+	}
 	trial.Perhaps = func(e ddl.Effect, c *catalog.Catalog, severity proof.Severity) {
 		var inside check.Migration
 		inside.Observe(e, c)

@@ -27,7 +27,8 @@ func (w *writeChecker) proven(s *schema.Source, after *catalog.Catalog, found []
 			}
 		}
 	}
-	if s.Foreign != "" || s.Guessed {
+	found = presumed(s.Catalog, found, sql)
+	if s.Foreign != "" || s.Guessed && s.Kind != migrate.Entities {
 		reason := "the SQL is for " + s.Foreign + ", whose rules sworn does not have"
 		if s.Foreign == "" {
 			reason = "nothing says which database " + s.Path + " is for, and " + s.Catalog.Dialect.Title() + " is only a guess"

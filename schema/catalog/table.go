@@ -61,7 +61,19 @@ type Table struct {
 	Changed Place `json:"changed"`
 	// Doubt is set when it may not be as described. Nothing about it is then stated.
 	Doubt *Doubt `json:"doubt,omitempty"`
+	// Presumed is set when it is known only from an entity. It is replaced, never written to.
+	Presumed *Presumed `json:"presumed,omitempty"`
 }
+
+// Presumed marks a table whose columns are known by name, while the rest of it may differ from what is described.
+type Presumed struct {
+	Reason string `json:"reason"`
+	// Unsure names the columns of which it is not even known whether they need a value.
+	Unsure []string `json:"unsure,omitempty"`
+}
+
+// Doubts reports whether a column is among the unsure ones. The receiver may be nil.
+func (p *Presumed) Doubts(column string) bool { return p != nil && slices.Contains(p.Unsure, column) }
 
 // Range is a partition of a MySQL table, which holds the values below a bound.
 type Range struct {

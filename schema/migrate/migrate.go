@@ -42,6 +42,8 @@ const (
 	Snapshot Kind = "snapshot"
 	// Export is an export of information_schema.
 	Export Kind = "export"
+	// Entities is the tables that an ORM makes from its entities.
+	Entities Kind = "entities"
 	// Unread is something that makes tables in a way that is not followed.
 	Unread Kind = "unread"
 )
@@ -72,6 +74,8 @@ type Plan struct {
 	Rivals          []Rival
 	// Syncs is set by Find to what makes tables outside any migrations.
 	Syncs []Sync
+	// Switch is set on a plan of the kind Entities.
+	Switch *Switched
 	// Foreign is set by Find to the database that its SQL is for, when that is none of the dialects.
 	Foreign string
 	// Lenient is set when the tool connects to MySQL without strict mode.

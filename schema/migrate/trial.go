@@ -26,6 +26,8 @@ type Trial struct {
 	// Last applies them after all the source's other steps, as on a database that is up to date.
 	// Otherwise each runs in its own place, and the steps after the last of them do not run.
 	Last bool
+	// From, if set, is the schema that the files meet, in place of what the other steps make.
+	From *catalog.Catalog
 	// Known, if set, picks the steps of those files that have already run, in a file that holds several.
 	Known func(Step) bool
 	// Starts, if set, is called before each of the other steps of those files.
@@ -83,6 +85,9 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 	ran := map[string]bool{}
 	for _, step := range p.arrange(run.tools, trial, tried, out) {
 		if run.session.Trusting = !tried(step); tried(step) && out.Before == nil {
+			if trial.From != nil && trial.From.Dialect == p.Dialect {
+				*run.Catalog = *trial.From.Clone()
+			}
 			out.Before, run.session.Unordered = run.Catalog.Clone(), false
 		}
 		ran[step.Path] = ran[step.Path] || run.OnTrial()
@@ -103,6 +108,9 @@ func (p *Plan) Try(r *resolve.Resolver, trial Trial) *Outcome {
 		}
 	}
 	if out.Before == nil {
+		if trial.From != nil {
+			*run.Catalog = *trial.From.Clone()
+		}
 		out.Before = run.Catalog.Clone()
 	}
 	return out

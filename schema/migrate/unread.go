@@ -1,7 +1,10 @@
 package migrate
 
 import (
+	"slices"
+
 	"github.com/sworn-index/sworn/internal/corpus"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/internal/unread"
 	"github.com/sworn-index/sworn/schema/catalog"
@@ -9,7 +12,18 @@ import (
 
 const unreadMark = "schema:unread"
 
-var unreadTools = unread.Hiding("migrations")
+var (
+	listedTools = unread.Hiding("migrations")
+	unreadTools = model.Derived(func(set *model.Set) unread.List {
+		list := slices.Clone(listedTools(set))
+		for _, s := range Syncings(set) {
+			for _, on := range s.Switches {
+				list = append(list, s.entry(on))
+			}
+		}
+		return list
+	})
+)
 
 // unreadPlans finds what makes tables in a way that is not followed, outside the files that are claimed: the migrations of
 // other tools, and the calls that have an ORM make its own tables. Each is a source with no tables, and a doubt for each file.

@@ -32,6 +32,8 @@ type Definition struct {
 	Length int
 
 	Nullable, PrimaryKey, Unique bool
+	// Indexed is set when the library says that an index has the column.
+	Indexed bool
 	// Default is the database's default, as the entity gives it. HasDefault tells an empty one from none.
 	Default    string
 	HasDefault bool

@@ -40,6 +40,8 @@ type Library struct {
 
 	// Define fills in the entity that a class is, and reports whether it is one.
 	Define func(s *Scan, m *Entity) bool
+	// Given returns the entity that a class becomes when it is handed to the library, if Define does not take every such class for one.
+	Given func(s *Scan, class *ir.Decl) *Entity
 	// Entities lists the entities in a file that is not code.
 	Entities func(s *Scan, path string) []*Entity
 	// Typed tells a builder or a connection from the type that the resolver found.

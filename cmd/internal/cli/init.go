@@ -88,6 +88,9 @@ func describeSetup(d facade.Detected, registrations []facade.Registration, writt
 		migrations = append(migrations, fmt.Sprintf("%s (%s, %s, tables: %d)", m.Path, m.Tool, m.Dialect, m.Tables))
 	}
 	out := "Languages   " + listed(counts(d.Languages, "files")) + "\nFrameworks  " + listed(counts(d.Frameworks, "routes")) + "\nMigrations  " + listed(migrations) + "\n"
+	if len(d.Unread) > 0 {
+		out += "Not read    " + listed(d.Unread) + "\n"
+	}
 	for _, r := range registrations {
 		if written {
 			out += fmt.Sprintf("\n%s: registered in %s; now %s\n", r.Title, r.File, r.Then)
