@@ -9,7 +9,7 @@ import (
 )
 
 const autoMigrate = "-- go.mod --\nmodule m\n-- db/db.go --\npackage db\nimport \"gorm.io/gorm\"\ntype Note struct{ ID int }\n" +
-	"// Open calls AutoMigrate.\nfunc Open(db *gorm.DB) { db.AutoMigrate(&Note{}) }\n"
+	"// Open calls AutoMigrate.\nfunc Open(db *gorm.DB, all []any) { db.AutoMigrate(all...) }\n"
 
 func pointsTo(r reply, kind string, site answer.Site) bool {
 	return slices.ContainsFunc(r.Residual, func(rest answer.Residual) bool { return rest.Kind == kind && slices.Contains(rest.Sites, site) })

@@ -14,6 +14,8 @@ import (
 func describe(s *orm.Scan, call *ir.Node, field *ir.Decl) (d orm.Definition) {
 	if call != nil {
 		d = s.Describe(call)
+		// The project's own Column, such as a functools.partial, may have other defaults.
+		d.Unsure = d.Unsure || call.Kids[0].Kind != ir.Member && !isAlchemy(s.Value(call.Kids[0]).Name)
 		for _, arg := range call.Args() {
 			if arg.Kind != ir.Named || arg.Text == "type_" {
 				typeArgument(s, &d, arg)

@@ -170,8 +170,29 @@ func alchemyField(s *orm.Scan, m *orm.Entity, d *ir.Decl, typed bool) *orm.Field
 		f.Name, f.Decl = d.Name, d
 		return f
 	default:
+		return madeByFunction(s, m, d, call)
+	}
+}
+
+// madeByFunction returns the field whose column a function of the project makes, as in id = primary_key(); or nil.
+func madeByFunction(s *orm.Scan, m *orm.Entity, d *ir.Decl, call *ir.Node) *orm.Field {
+	fn := s.Value(call.Kids[0])
+	if fn.Kind != resolve.Func || fn.Decl.Body == nil {
 		return nil
 	}
+	s.DependOnBody(fn.Decl)
+	results := s.Returns(fn.Decl)
+	if len(results) != 1 || results[0].Kind != ir.Call || !orm.Among(results[0].ShortName(), "Column mapped_column") {
+		return nil
+	}
+	f := alchemyColumn(s, m, results[0], d.Name)
+	f.Name, f.Decl, f.Filled = d.Name, d, true // it may have a default that is not seen
+	f.Describe = func() orm.Definition {
+		found := describe(s, results[0], d)
+		found.Unsure = true
+		return found
+	}
+	return f
 }
 
 // declaring returns the value of a field, or what a method under declared_attr returns; or nil.

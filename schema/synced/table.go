@@ -60,6 +60,11 @@ func (m maker) create(t orm.Placed) {
 	}
 	if made := m.Table(name); made != nil {
 		made.Presumed = presumed
+		for _, d := range t.Columns {
+			if _, to := m.referent(d); d.Type == "" && (to == nil || to.Type == "") && made.Column(d.Name) != nil {
+				made.Column(d.Name).Type.Spelling = "unknown"
+			}
+		}
 	}
 	m.Done()
 }
