@@ -52,7 +52,7 @@ func TestSelftestFailsWhereAnswersWouldBeBlind(t *testing.T) {
 		"scripts and templates":    {five("s%d.sh", "echo") + five("t%d.erb", "<p>"), "", ""},
 		"skipped code":             {five("m%d.py", strings.Repeat("x = 1\n", 50)) + "-- sworn.toml --\nmax_file_bytes = 100\n", "corpus", "oversized|raise max_file_bytes"},
 		"an unknown tool":          {migrations, "schema", "0 of 5 files|db/migrations/000-add.js|dump"},
-		"an unread tool":           {"-- db/changelog.groovy --\ndatabaseChangeLog {}\n", "schema", "liquibase"},
+		"an unread tool":           {"-- application.properties --\nspring.jpa.hibernate.ddl-auto=update\n", "schema", "jpa"},
 		"hardly a schema":          {"-- migrations/0_a.sql --\nCREATE TABLE a (id int);\n" + five("migrations/1%d_b.sql", "ALTER TABLE b ADD COLUMN c int;"), "schema", "1 of 6 files|not understood"},
 		"an event with a listener": {"-- a.js --\nconst { EventEmitter } = require('events');\nconst bus = new EventEmitter();\nfunction log() {}\nbus.on('paid', log);\nbus.emit('paid');\nbus.emit('paid');\n", "", ""},
 		"a dump stands in":         {migrations + "-- db/schema.sql --\nCREATE TABLE orders (id int);\n", "", ""},

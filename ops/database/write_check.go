@@ -274,6 +274,7 @@ func (w *writeChecker) write(args *WriteCheckArgs) {
 			found[i] = append(found[i], w.breaks(s, s.Catalog, after, nil)...)
 			found[i] = append(found[i], w.recheck(s, s.Catalog, after, nil, found[i])...)
 			found[i] = w.account(s, s.Catalog, after, nil, found[i])
+			excuseUnusedFields(s, found[i])
 		}
 		has := func(severity proof.Severity) bool {
 			return slices.ContainsFunc(found[i], func(f *proof.Finding) bool { return f.Severity == severity })

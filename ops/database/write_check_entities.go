@@ -142,6 +142,20 @@ func presumed(c *catalog.Catalog, found []*proof.Finding, sql string) []*proof.F
 	return found
 }
 
+// excuseUnusedFields makes a warning of a field that maps a dropped column and that no query is seen to use,
+// where that field is all that says the column exists.
+func excuseUnusedFields(s *schema.Source, found []*proof.Finding) {
+	for _, f := range found {
+		t := s.Catalog.Table(catalog.Name{Name: f.Table})
+		if t == nil || t.Presumed == nil || f.Severity != proof.Unsure || f.Use == nil || f.Use.Via != viaMention || len(f.Consequences) > 0 {
+			continue
+		}
+		if c := t.Column(f.Column); c != nil && c.At == f.At {
+			f.Suggest("remove the field too, or the column may be made again").Severity = proof.Warning
+		}
+	}
+}
+
 func names(tokens []sqltext.Token, name string) bool {
 	return slices.ContainsFunc(tokens, func(t sqltext.Token) bool { return t.IsName() && strings.EqualFold(t.Name(""), name) })
 }
