@@ -122,11 +122,18 @@ func (c *entityChange) compare(has, wants, declared *catalog.Table, touched bool
 
 // presumed keeps a verdict on SQL from resting on what entities do not tell: exact types, checks, indexes and some foreign keys.
 func presumed(c *catalog.Catalog, found []*proof.Finding, sql string) []*proof.Finding {
+	first := slices.IndexFunc(c.Tables, func(t *catalog.Table) bool {
+		return t.Presumed != nil && names(sqltext.Tokens(c.Dialect, sql), t.Name.Name)
+	})
+	if first < 0 {
+		return found
+	}
 	for _, f := range found {
 		t := c.Table(catalog.Name{Name: f.Table})
-		aboutNull := f.Code == proof.MissingColumn || f.Code == proof.NullValue
-		if t != nil && t.Presumed != nil && f.Code != proof.UnknownColumn && f.Code != ddl.DuplicateColumn && (!aboutNull || t.Presumed.Doubts(f.Column)) && f.Severity == proof.Error {
-			f.Weaken(graph.Plausible.Because(t.Presumed.Reason))
+		aboutNames := f.Code == proof.UnknownTable || f.Code == proof.UnknownColumn || f.Code == ddl.DuplicateColumn
+		aboutNull := (f.Code == proof.MissingColumn || f.Code == proof.NullValue) && t != nil && !t.Presumed.Doubts(f.Column)
+		if f.Severity == proof.Error && !aboutNames && !aboutNull {
+			f.Weaken(graph.Plausible.Because(c.Tables[first].Presumed.Reason))
 		}
 	}
 	for st := range sqltext.Split(c.Dialect, sql) {

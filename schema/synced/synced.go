@@ -71,10 +71,7 @@ func Plan(r *resolve.Resolver, settings *corpus.Settings, s *migrate.Syncing) *m
 	p.Steps[0].Run = func(run *migrate.Run) {
 		m := maker{Session: builder.NewSession(run, sites[0]), syncing: s, what: on.What, tables: merged(tables)}
 		m.M = eval.New(r, eval.Host{})
-		for _, t := range m.tables {
-			m.create(t)
-		}
-		if !complete {
+		if m.makeAll(); !complete {
 			run.Doubt(catalog.Doubt{Reason: "not all the entities that " + on.What + " takes are known", At: sites[0], AnyTable: true})
 		}
 	}

@@ -20,10 +20,37 @@ type maker struct {
 	tables  []orm.Placed
 }
 
+// makeAll makes the tables, and then what refers from one to another.
+func (m maker) makeAll() {
+	for _, t := range m.tables {
+		m.create(t)
+	}
+	for _, t := range m.tables {
+		for _, d := range t.Columns {
+			to, key := m.referent(d)
+			from, target := m.Table(nameOf(t)), m.Table(to)
+			if key == nil || from == nil || target == nil || from.Column(d.Name) == nil || !slices.Equal(target.PrimaryKey, []string{key.Name}) {
+				continue
+			}
+			if c := from.Column(d.Name); c.Type.Base == target.Column(key.Name).Type.Base {
+				changed := from.Changed
+				m.AddKey(nameOf(t), &builder.Key{Kind: builder.Foreign, Columns: []string{d.Name}, Table: to, References: []string{key.Name}, At: c.At})
+				m.Table(nameOf(t)).Changed = changed
+			}
+		}
+	}
+	for _, t := range m.tables {
+		if strings.Contains(nameOf(t), usage.Hole) {
+			m.Doubt(catalog.Doubt{Reason: "the name of the entity's table is not known", At: catalog.Place{Path: t.Path, Line: t.Line}, AnyTable: true})
+		}
+	}
+}
+
+func nameOf(t orm.Placed) string { return strings.TrimPrefix(t.Schema+"."+t.Name, ".") }
+
 func (m maker) create(t orm.Placed) {
-	name, at := strings.TrimPrefix(t.Schema+"."+t.Name, "."), catalog.Place{Path: t.Path, Line: t.Line}
+	name, at := nameOf(t), catalog.Place{Path: t.Path, Line: t.Line}
 	if strings.Contains(name, usage.Hole) {
-		m.Doubt(catalog.Doubt{Reason: "the name of the entity's table is not known", At: at, AnyTable: true})
 		return
 	}
 	presumed := &catalog.Presumed{Reason: m.what + " makes it from an entity, whose exact types, indexes and checks are not read"}
@@ -46,9 +73,6 @@ func (m maker) create(t orm.Placed) {
 		}
 		if d.Indexed {
 			keys = append(keys, &builder.Key{Kind: builder.Index, Columns: []string{d.Name}, At: c.At})
-		}
-		if to, column := m.referent(d); column != nil {
-			keys = append(keys, &builder.Key{Kind: builder.Foreign, Columns: []string{d.Name}, Table: to, References: []string{column.Name}, At: c.At})
 		}
 		columns = append(columns, c)
 	}
@@ -73,7 +97,7 @@ func (m maker) create(t orm.Placed) {
 func (m maker) referent(d orm.Definition) (string, *orm.Definition) {
 	for _, t := range m.tables {
 		if i := slices.IndexFunc(t.Columns, func(c orm.Definition) bool { return t.Name+"."+c.Name == d.References }); i >= 0 {
-			return strings.TrimPrefix(t.Schema+"."+t.Name, "."), &t.Columns[i]
+			return nameOf(t), &t.Columns[i]
 		}
 	}
 	return "", nil
