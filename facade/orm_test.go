@@ -6,14 +6,7 @@ import (
 	"testing"
 )
 
-func init() {
-	expectations["column"] = columnUseHolds
-	expectations["nocolumn"] = func(p *project, _ string, w []string) (bool, reply) {
-		table, column, _ := strings.Cut(w[0], ".")
-		r := p.must("column_usage", args{"table": table, "column": column, "limit": 1000})
-		return !slices.ContainsFunc(r.stated(), func(f fact) bool { return f.place() == w[1] }), r
-	}
-}
+func init() { expectations["column"] = columnUseHolds }
 
 // columnUseHolds judges "column TABLE.COLUMN ACCESS SITE stated|found|never", and "column TABLE.COLUMN SITE".
 func columnUseHolds(p *project, _ string, w []string) (bool, reply) {
