@@ -12,6 +12,7 @@ import (
 	"github.com/sworn-index/sworn/frameworks/doctrine"
 	"github.com/sworn-index/sworn/frameworks/doctrine/dbal"
 	doctrineentities "github.com/sworn-index/sworn/frameworks/doctrine/entities"
+	"github.com/sworn-index/sworn/frameworks/drizzle"
 	"github.com/sworn-index/sworn/frameworks/ent"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
@@ -21,8 +22,10 @@ import (
 	"github.com/sworn-index/sworn/frameworks/gorm"
 	"github.com/sworn-index/sworn/frameworks/jaxrs"
 	knexmigrations "github.com/sworn-index/sworn/frameworks/knex/migrations"
+	knexqueries "github.com/sworn-index/sworn/frameworks/knex/queries"
 	"github.com/sworn-index/sworn/frameworks/koa"
 	kyselymigrations "github.com/sworn-index/sworn/frameworks/kysely/migrations"
+	kyselyqueries "github.com/sworn-index/sworn/frameworks/kysely/queries"
 	"github.com/sworn-index/sworn/frameworks/laravel/config"
 	"github.com/sworn-index/sworn/frameworks/laravel/container"
 	"github.com/sworn-index/sworn/frameworks/laravel/eloquent"
@@ -85,6 +88,9 @@ var parts = []any{
 	gorm.Library, gorm.Hooks,
 	squirrel.Library, squirrel.Hooks, bun.Library, bun.Hooks, ent.Library, ent.Hooks,
 	doctrineentities.Library, doctrineentities.Hooks, doctrineentities.Results, dbal.Library, dbal.Hooks,
+	drizzle.Library, drizzle.Hooks,
+	knexqueries.Library, knexqueries.Hooks,
+	kyselyqueries.Library, kyselyqueries.Hooks,
 	prisma.Library, prisma.Hooks,
 	typeorm.Library, mikroorm.Library, sequelize.Library, sequelize.Hooks,
 	sqlalchemy.Library, sqlalchemy.Hooks,

@@ -6,7 +6,6 @@ orm:
   dependency: '"drizzle-orm"'
   imported: drizzle-orm
   maps: true
-  registers: true
   column_types:
     text: text tinytext mediumtext longtext
     varchar: varchar
@@ -26,6 +25,9 @@ orm:
     uuid: uuid
     blob: blob bytea
 
+sql_calls:
+  tables: drizzle-orm/*-core.*Table() drizzle-orm/*-core.*TableCreator()() drizzle-orm/*-core.*Schema().table()
+
 spellings:
   provides: as
 
@@ -33,6 +35,7 @@ types:
   db: {is: database, declared: "drizzle() *Database *Transaction"}
   builder:
     inert: prepare toSQL getSQL $dynamic $withCache $returningId overridingSystemValue ignore catch finally
+  scalar:
   row:
   rows:
 
@@ -49,4 +52,4 @@ rules:
   - {on: builder, call: set onConflictDoUpdate onDuplicateKeyUpdate, hook: drizzle.set, gives: self}
   - {on: builder, call: returning, hook: drizzle.returning, gives: self}
   - {on: builder, call: execute all, gives: self}
-  - {on: builder, call: as get run then iterator}
+  - {on: builder, call: as get run then iterator, gives: scalar}

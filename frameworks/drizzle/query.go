@@ -147,15 +147,17 @@ func template(c *orm.Call, call *ir.Node, frame string) {
 		if c.Query != nil {
 			read(c, hole, orm.AsCondition)
 		}
-		if v := c.ValueOf(hole); v.Is(orm.Class) && v.Entity.Table != "" {
+		if v := c.ValueOf(hole); v.Is(orm.Class) {
 			tables = true
-			return strings.TrimPrefix(`"`+v.Entity.Schema+`".`, `"".`) + `"` + v.Entity.Table + `"`
+			return strings.TrimPrefix(`"`+v.Entity.Schema+`".`, `"".`) + `"` + cmp.Or(v.Entity.Table, usage.Hole) + `"`
+		} else if v.Is(orm.Column) || isValue(c, hole) {
+			return "?"
 		}
-		return "?"
+		return usage.Hole
 	})
 	if !tables {
 		if c.Query != nil {
-			c.Fragment(eval.Str(strings.ReplaceAll(text.Text, "excluded.", "")), frame)
+			c.Fragment(eval.Str(strings.NewReplacer("excluded.", "", usage.Hole, "?").Replace(text.Text)), frame)
 		}
 		return
 	}
@@ -164,7 +166,7 @@ func template(c *orm.Call, call *ir.Node, frame string) {
 		for _, p := range statement.Parse("", sql) {
 			for _, u := range usage.FromStatement(p) {
 				if found = true; u.Access != usage.DDL {
-					record(at, u, p.Fault != "")
+					record(at, u, p.Fault != "" || p.Open)
 				}
 			}
 		}
@@ -173,6 +175,11 @@ func template(c *orm.Call, call *ir.Node, frame string) {
 		}
 	}
 	at.Start(nil).Unfollowed()
+}
+
+// isValue reports whether a substitution in a template is a plain value, which is sent as a parameter.
+func isValue(c *orm.Call, hole *ir.Node) bool {
+	return ir.String <= hole.Kind && hole.Kind <= ir.Concat || orm.Among(c.Extern(hole), "string number boolean bigint Date")
 }
 
 // record adds a use that was found in SQL.

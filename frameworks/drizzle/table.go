@@ -108,7 +108,6 @@ func declare(c *orm.Call, function string) *orm.Value {
 		columns = c.Machine().Invoke(columns, eval.Value{Kind: eval.Extern, Text: "drizzle-orm"})
 	}
 	m.Partial = columns.Kind != eval.Map || columns.Open()
-	c.Declaration(m)
 	for _, e := range columns.Entries() {
 		f := field(c.Scan, m, e)
 		if f == nil {
@@ -121,6 +120,8 @@ func declare(c *orm.Call, function string) *orm.Value {
 			at = key
 		}
 		c.At(at, c.On).Declaration(m).Reads(f.Column)
+		c.Explain(at, f.Name)
+		c.Explain(at, f.Column)
 	}
 	table := &orm.Value{Kind: orm.Class, Entity: m}
 	c.Bind(table, c.Arg(2, ""))

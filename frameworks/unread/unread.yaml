@@ -239,8 +239,7 @@ unread:
   - hides: entities
     language: typescript
     imports: >-
-      @sequelize/core objection bookshelf drizzle-orm/pg-core
-      drizzle-orm/mysql-core drizzle-orm/sqlite-core
+      @sequelize/core bookshelf
   - {hides: entities, name: EntitySchema, what: an entity that EntitySchema declares, files: '\.[cm]?[jt]s$', text: 'EntitySchema', pattern: 'new (\w+\.)?EntitySchema\b'}
   - {hides: entities, name: defineEntity, what: an entity that defineEntity declares, files: '\.[cm]?[jt]s$', text: 'defineEntity('}
 

@@ -43,6 +43,7 @@ type Names struct {
 	Take            model.Words     `yaml:"take" doc:"the functions that take SQL, without a leading $ or _ and without Context or Unsafe at the end"`
 	AfterConnection model.Words     `yaml:"after_connection" doc:"those whose SQL is the second argument, as they are written"`
 	Tags            model.Words     `yaml:"tags" doc:"the tags of templates that bind their values as parameters"`
+	Tables          model.Words     `yaml:"tables" doc:"the calls, by their full names, whose results stand for tables in such a template; their ORM reads it"`
 	Entities        model.Words     `yaml:"entities" doc:"the calls and annotations, as they are written, whose queries name entities and not tables"`
 	Native          string          `yaml:"native" doc:"the argument that makes such a query plain SQL"`
 	Parameters      []model.Pattern `yaml:"parameters" doc:"regular expressions for placeholders that look like calls"`

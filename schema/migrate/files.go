@@ -119,6 +119,9 @@ func endsInVersion(file string) bool {
 
 // plans divides the folder into its history, if it has one, and its schema files.
 func (f folder) plans() []*Plan {
+	if t := f.journaled(); t != nil {
+		return []*Plan{f.journalPlan(t)}
+	}
 	var history, loose []*sqlFile
 	for _, file := range f.files {
 		switch read := readSQL(f.Resolver, file); {

@@ -23,6 +23,7 @@ type History struct {
 	Unique    bool          `yaml:"unique" doc:"true if two migrations cannot have one version"`
 	Checksums bool          `yaml:"checksums" doc:"true if it refuses to run when the text of a migration that has run is changed"`
 	Late      string        `yaml:"late" oneof:"runs skips refuses" doc:"what it does with a new migration that is older than one which has run; by default it runs it"`
+	Journal   *Journal      `yaml:"journal" doc:"the file that lists its migrations, if their names do not decide"`
 }
 
 // reads reports whether the tool runs a file of its folder.
@@ -39,6 +40,9 @@ func (t *Tool) reads(folder, file string) bool {
 // passesOver reports whether a file lies in the plan's folder, under a name that its tool does not run.
 func (p *Plan) passesOver(tools *Tools, file string) bool {
 	folder, t := cmp.Or(p.folder, p.Path), p.Described
+	if p.journal != nil {
+		return path.Dir(file) == folder && !p.lists(file)
+	}
 	return tools.rootOf(file) == folder && !t.reads(folder, file) && (t.Prefixes == nil || !t.Prefixes.Idle.Has(event(file)))
 }
 
@@ -152,6 +156,10 @@ func listedInCode(r *resolve.Resolver, folder string, files []string) bool {
 // late looks at a file that is added to a history. It reports whether one that has run comes after it,
 // and gives a finding unless the tool runs it all the same.
 func (p *Plan) late(r *resolve.Resolver, file string, added map[string]bool) (bool, *proof.Finding) {
+	if p.journal != nil {
+		found := p.lateInJournal(file, added)
+		return found != nil, found
+	}
 	t, newest := p.Described, ""
 	if t.History == nil && p.version(file) == "" || t.Prefixes != nil && t.stage(file) != stageVersioned {
 		return false, nil

@@ -98,6 +98,8 @@ type Plan struct {
 	// folder is set on a history of SQL files, and presumed when only their names show its tool.
 	folder   string
 	presumed bool
+	// journal is set on a history whose tool lists its files.
+	journal []entry
 }
 
 // Step is one migration. Several may lie in one file.

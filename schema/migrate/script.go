@@ -17,6 +17,7 @@ import (
 type Script struct {
 	Sends       string       `yaml:"sends" need:"yes" oneof:"whole lines statements" doc:"what one query is: the whole file; the lines up to one that ends with a semicolon; or a statement, as the database's own client would cut it"`
 	Annotations *Annotations `yaml:"annotations" doc:"the comment lines that it reads"`
+	Separator   string       `yaml:"separator" doc:"a text at which it cuts the file into queries"`
 
 	Wraps   model.Words              `yaml:"wraps" doc:"the databases on which it runs a migration in a transaction"`
 	OptOut  model.Pattern            `yaml:"opt_out" doc:"a regular expression for what keeps a migration out of it"`
@@ -51,7 +52,7 @@ func (r *Run) execText(path, whole string) {
 	if tool.Script == nil || tool.Script.Annotations != nil && r.tools.markedBy(whole) == "" && !Within(path, cmp.Or(r.plan.folder, r.plan.Path)) {
 		tool = nil // not known, or a draft from elsewhere that has no annotations yet
 	}
-	text := r.tools.upDirection(whole, tool)
+	text := r.Tool.Script.ended(r.tools.upDirection(whole, tool))
 	for _, t := range r.tools.All {
 		for _, placeholder := range t.Omitted {
 			text = strings.ReplaceAll(text, placeholder, "")
@@ -195,6 +196,9 @@ func (s *sending) inComment(offset int) bool {
 
 // queries returns the statements in the groups in which the tool sends them, and reports those that it cuts in two.
 func (s *sending) queries(whole string) (queries [][]sqltext.Statement) {
+	if s.Script.Separator != "" {
+		return s.separated()
+	}
 	var cuts []int
 	if s.Script.Annotations != nil {
 		cuts = s.readAnnotations(whole)

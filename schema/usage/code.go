@@ -180,6 +180,12 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	}
 	text := s.calls.Plain(v.Text)
 	if s.tagged(at) {
+		if slices.ContainsFunc(at.Kids, s.isTable) {
+			for _, part := range at.Kids {
+				s.spent[part] = true
+			}
+			return
+		}
 		text = bound(text)
 	}
 	var doubt *graph.Doubt

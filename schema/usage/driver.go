@@ -136,6 +136,11 @@ func (s *scanner) tagged(n *ir.Node) bool {
 	return n.Kind == ir.Concat && n.Up != nil && n.Up.Kind == ir.Call && n.Up.End == n.End && s.calls.Tags.Has(strings.ToLower(n.Up.ShortName()))
 }
 
+// isTable reports whether a part of a tagged template is an ORM's value for a table.
+func (s *scanner) isTable(part *ir.Node) bool {
+	return part.Kind != ir.String && s.calls.Tables.Has(s.pass.Value(part).Name)
+}
+
 // bound turns the holes that stand where a value does into placeholders.
 func bound(text string) string {
 	parts := strings.Split(text, Hole)

@@ -181,4 +181,3 @@ func declarations(s *orm.Scan) {
 		}
 	}
 }
-
