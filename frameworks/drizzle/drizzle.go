@@ -94,10 +94,13 @@ func method(c *orm.Call) *orm.Value {
 		return c.On // enableRLS, and a view's as and existing
 	}
 	v, known := c.Apply()
-	if !known && c.On.Kind == orm.Builder {
-		return c.Unfollowed()
+	if known || c.On.Kind != orm.Builder {
+		return v
 	}
-	return v
+	if v, known = c.Awaited(); known {
+		return v
+	}
+	return c.Unfollowed()
 }
 
 // taken is the key of a note that a query has read a node, which is then no use of its own.

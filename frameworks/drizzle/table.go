@@ -132,7 +132,13 @@ func declare(c *orm.Call, function string) *orm.Value {
 func field(s *orm.Scan, m *orm.Entity, e eval.Entry) *orm.Field {
 	var calls []*eval.Call
 	for call := e.Value.From; call != nil && len(calls) < orm.Deepest; call = call.Receiver.From {
-		if calls = append(calls, call); !strings.Contains(call.Name, "().") {
+		for depth := 0; call != nil && call.Callee.Kind == eval.Func && depth < 4; depth++ { // the project's own function for a column
+			call = s.Machine().Invoke(call.Callee, call.Args...).From
+		}
+		if call == nil {
+			return nil
+		}
+		if calls = append(calls, call); call.Receiver.From == nil {
 			break
 		}
 	}

@@ -51,7 +51,7 @@ func define(s *orm.Scan, m *orm.Entity) bool {
 			m.Key = builder.Spell(s, m.Key)
 		}
 	}
-	m.Hooked = has(s, m, "$beforeInsert") || has(s, m, "beforeInsert") || has(s, m, "jsonSchema")
+	m.Hooked = has(s, m, "$beforeInsert") || has(s, m, "beforeInsert") || has(s, m, "jsonSchema") || reshapes(s, m)
 	for _, pair := range mappings(s, m) {
 		if pair.Kind == ir.Pair {
 			m.Declare(&orm.Field{Name: pair.Kids[0].Text, Link: link(s, m, pair.Kids[1])})
@@ -136,7 +136,12 @@ func properties(s *orm.Scan, m *orm.Entity, name string) (columns []string, sure
 			naming = naming[:1]
 		}
 	}
-	return naming.Spell(name), !has(s, m, "$formatDatabaseJson") && !has(s, m, "virtualAttributes")
+	return naming.Spell(name), !reshapes(s, m)
+}
+
+// reshapes reports whether an entity may keep some of a row's properties from the database.
+func reshapes(s *orm.Scan, m *orm.Entity) bool {
+	return has(s, m, "$formatDatabaseJson") || has(s, m, "virtualAttributes")
 }
 
 // parameter knows the builders that an entity's modifiers, and the filters of its relations, are given.

@@ -90,17 +90,19 @@ func function(c *orm.Call) *orm.Value {
 
 // marks tells how the connections that a file makes respell names.
 func marks(text []byte, f *ir.File) (words []string) {
-	plugin := bytes.Contains(text, []byte("CamelCasePlugin"))
-	if !plugin && !bytes.Contains(text, []byte("new Kysely")) {
+	plugin := false
+	if !bytes.Contains(text, []byte("CamelCasePlugin")) && !bytes.Contains(text, []byte("new Kysely")) {
 		return nil
 	}
 	f.Walk(func(n *ir.Node) bool {
 		switch name := n.ShortName(); {
-		case n.Kind == ir.New && name == "CamelCasePlugin" && !respells(n.Arg(0, "")):
+		case n.Kind != ir.New:
+			plugin = plugin || n.Text == "CamelCasePlugin"
+		case name == "CamelCasePlugin" && !respells(n.Arg(0, "")):
 			words = append(words, fluent.SnakeCase.Mark(builder.Name, f)...)
-		case n.Kind == ir.New && strings.HasSuffix(name, "CamelCasePlugin"):
+		case strings.HasSuffix(name, "CamelCasePlugin"):
 			words = append(words, fluent.Custom.Mark(builder.Name, f)...)
-		case n.Kind == ir.New && name == "Kysely" && lacksPlugins(n.Arg(0, "")):
+		case name == "Kysely" && lacksPlugins(n.Arg(0, "")):
 			words = append(words, fluent.AsWritten.Mark(builder.Name, f)...)
 		}
 		return true

@@ -265,7 +265,7 @@ func (b *Builder) SelectAll(c *orm.Call) {
 }
 
 // Written returns the columns that an object, a list of objects or a callback gives values; "" stands for unknown ones.
-// Those that may not be columns are recorded as candidates, and the list then has "".
+// Those that may not be columns are recorded as candidates.
 func (b *Builder) Written(c *orm.Call, n *ir.Node) (columns []string) {
 	b.Values(c, n)
 	objects := []*ir.Node{n}
@@ -278,24 +278,24 @@ func (b *Builder) Written(c *orm.Call, n *ir.Node) (columns []string) {
 			if f, _ := c.Entity().Field(key); key == "" {
 				columns = append(columns, "")
 			} else if f == nil || f.Link == nil {
-				columns = append(columns, b.written(c, key))
+				columns = append(columns, b.written(c, key)...)
 			}
 		}
 	}
 	return columns
 }
 
-func (b *Builder) written(c *orm.Call, key string) string {
+func (b *Builder) written(c *orm.Call, key string) []string {
 	names, sure := b.properties(c.Scan, c.Entity(), key)
 	if sure {
-		return names[0]
+		return names
 	}
 	if len(names) == 1 {
 		c.Use(c.Query.Main()).Names(false, true, names...)
-	} else {
-		c.Aside(c.Query.Main(), true, byNaming).Names(false, true, names...)
+		return nil
 	}
-	return ""
+	c.Aside(c.Query.Main(), true, byNaming).Names(false, true, names...)
+	return []string{""}
 }
 
 func (b *Builder) insert(c *orm.Call) {
@@ -315,7 +315,7 @@ func (b *Builder) insertColumns(c *orm.Call) {
 	}
 	var columns []string
 	for _, name := range orm.Texts(c.Constant(c.Arg(0, ""))) {
-		columns = append(columns, b.written(c, name))
+		columns = append(columns, b.written(c, name)...)
 	}
 	c.Insert(statement.Insert, columns, false)
 }

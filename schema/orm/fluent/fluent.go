@@ -58,6 +58,13 @@ func (b *Builder) Method(c *orm.Call) *orm.Value {
 	if v, known := c.Apply(); known {
 		return v
 	}
+	if v, known := c.Awaited(); known {
+		return v
+	}
+	if strings.HasPrefix(c.Name, "$") && c.Entity() != nil && c.Entity().Class != nil { // a method of the row that was awaited
+		v, _ := c.With(c.Stored(orm.Row)).Apply()
+		return v
+	}
 	return c.Unfollowed()
 }
 
