@@ -206,6 +206,9 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 	if doubt, decided := x.amongColumns(siblingsOf(n)); decided {
 		return doubt
 	}
+	if h.text == x.name && isMapEntry(n) { // a query that takes this very spelling from there is an open use, and is judged as one
+		return nil
+	}
 	circles := x.circles(n)
 	switch inData := !n.In.Kind.IsCallable() && n.In.Kind != ir.FileDecl; {
 	case !x.common, x.listsColumns(n):
@@ -224,6 +227,12 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 		return doubt
 	}
 	return nil // another spelling of a name that several tables have, far from them all
+}
+
+// isMapEntry reports whether a string is a key or a value in JavaScript's new Map([[key, value]]).
+func isMapEntry(n *ir.Node) bool {
+	call := callOf(n)
+	return call != nil && call.Kind == ir.New && call.Kids[0].Kind == ir.Name && call.ShortName() == "Map" && n.Up.Kind == ir.List && n.Up.Up.Up == call
 }
 
 // listsColumns reports whether a name stands in a list of several, all of which are columns of the table.
