@@ -20,6 +20,9 @@ import (
 // viaMention is the Via of a use that rests on a mention of the name alone.
 const viaMention = "mention"
 
+// mostListed is how many of the queries that one field breaks may keep findings of their own.
+const mostListed = 5
+
 // sweep finds the mentions of losses in the application's own files. The files in tried are migrations too.
 func sweep(e *ops.Env, index *ledger.Unmasked, all []*schema.Source, r mentions.Request, tried []string) []mentions.Mention {
 	r.Index, r.Settings = index, e.Corpus.Settings
@@ -84,15 +87,21 @@ func (w *writeChecker) account(s *schema.Source, before, after *catalog.Catalog,
 			causes[m.Loss] = f
 		}
 	}
+	listed := map[*proof.Finding]int{}
 	return countStars(slices.DeleteFunc(found, func(f *proof.Finding) bool {
 		if f.Code == proof.DynamicSQL && (named[f.At] || readsProvided(f, all)) {
 			return true
 		}
 		for loss, cause := range causes {
 			if f != cause && w.waiver(f) == "" && follows(f, loss, all) {
-				if cause.Consequences = append(cause.Consequences, f); f.Severity == proof.Error {
+				if f.Severity == proof.Error {
 					cause.Severity, cause.Doubt = proof.Error, nil
 				}
+				// Where a field is no fault by itself, the first queries that fail for it are its proof, and stay in sight.
+				if listed[cause]++; listed[cause] <= mostListed && (cause.Use == nil || !cause.Use.Declares) {
+					return false
+				}
+				cause.Consequences = append(cause.Consequences, f)
 				return true
 			}
 		}

@@ -86,7 +86,7 @@ func (c *Call) JoinSQL(before string, clauses eval.Value) {
 			v = c.Machine().Concat(eval.Str(before), v)
 			for _, p := range statement.Parse("", "SELECT 1 FROM sworn_source "+v.Text) {
 				for _, s := range p.From[min(1, len(p.From)):] {
-					source := &Source{Table: &Entity{Table: s.Name.Text, Schema: s.Schema.Text}, Alias: s.Alias.Text, Derived: !s.IsTable()}
+					source := &Source{Table: &Entity{Table: s.Name.Text, Schema: s.Schema.Text, Unquoted: s.Name.Quote == 0}, Alias: s.Alias.Text, Derived: !s.IsTable()}
 					if strings.Contains(s.Name.Text, usage.Hole) || v.Likely {
 						source.Doubt = LikelyName
 					}
@@ -112,7 +112,7 @@ func (c *Call) FromSQL(tables eval.Value, main bool) {
 		c.JoinSQL(", ", tables)
 		return
 	}
-	if !main {
+	if given.Table.Unquoted = !strings.ContainsAny(tables.Text, "`\""); !main {
 		c.Use(c.Query.Join(given))
 		return
 	}

@@ -272,7 +272,7 @@ func declare(s *orm.Scan, class *ir.Decl) {
 		}
 		if len(columns) > 0 {
 			usage.Emit(s.Pass, usage.Use{
-				Table: of.Table, Schema: of.Schema, Access: usage.Read, Verb: statement.Select, Columns: columns, ColumnsOnly: true,
+				Table: of.Table, Schema: of.Schema, Quoted: !of.Unquoted, Access: usage.Read, Verb: statement.Select, Columns: columns, ColumnsOnly: true,
 				Via: "doctrine", In: graph.IDOf(at), Path: class.File.Path, Line: int(at.Line), Doubt: of.Doubt,
 			})
 		}

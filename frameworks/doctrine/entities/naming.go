@@ -102,5 +102,5 @@ func (n naming) spell(m *orm.Entity, name string) string {
 // table names an entity's table, with what a listener may add.
 func (n naming) table(m *orm.Entity, name string) {
 	m.SetTable(name)
-	m.Table = n.before + m.Table + n.after
+	m.Table, m.Unquoted = n.before+m.Table+n.after, name == unquoted(name)
 }
