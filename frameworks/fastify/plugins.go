@@ -207,7 +207,7 @@ func (in *instance) after(c *eval.Call) {
 // decorate adds a member to the instance, the request or the reply. A name that is given twice stands for nothing known.
 func (in *instance) decorate(c *eval.Call) {
 	name, known := c.Arg(0, "").Known()
-	v := in.s.Made(c.Arg(1, ""))
+	v := in.s.Made(modelled.Given(c, 1))
 	if !known {
 		return
 	}

@@ -23,6 +23,7 @@ routes:
     hono/logger.* hono/etag.* hono/compress.* hono/csrf.* hono/secure-headers.* hono/pretty-json.* hono/powered-by.* hono/timing.*
     hono/timeout.* hono/request-id.* hono/body-limit.* hono/trailing-slash.* hono/language.* hono/context-storage.*
     hono/cors.* hono/cache.* hono/method-override.* hono/validator.* @hono/zod-validator.* @hono/sentry.* hono-rate-limiter.*
+    @hono/otel.* @hono/prometheus.*
 ---
 name: hono
 language: typescript

@@ -9,10 +9,10 @@ types:
     declared: koa Koa Application
     inert: on once off emit removeAllListeners onerror toJSON inspect createContext
     with:
-      {paths: tokens, middleware: chains, next: 2, unmounted: served, picks: first, files: "*koa-static* *koa-send* *koa-better-serve*"}
+      {paths: tokens, middleware: chains, next: 2, unmounted: served, picks: first, hides: "@bull-board/koa*", files: "*koa-static* *koa-send* *koa-better-serve*"}
   mount:
     is: router
-    with: {paths: tokens, middleware: chains, next: 2, unmounted: lost, picks: first, files: "*koa-static* *koa-send* *koa-better-serve*"}
+    with: {paths: tokens, middleware: chains, next: 2, unmounted: lost, picks: first, hides: "@bull-board/koa*", files: "*koa-static* *koa-send* *koa-better-serve*"}
 rules:
   - {on: app, call: use, do: use, with: {middleware: 0}, gives: self}
   - {on: app, call: listen, do: serve}
@@ -24,6 +24,7 @@ routes:
     koa-pino-logger* koa-morgan* koa-session* koa-generic-session* koa-static* koa-send* koa-favicon* koa-etag* @koa/etag* koa-conditional-get*
     koa-json koa-json() koa-json.* koa-json-error* koa-views* @ladjs/koa-views* koa-useragent* koa-sslify* koa-ratelimit* koa2-ratelimit*
     koa-response-time* koa-csrf* koa-range* koa-requestid* koa-passport.initialize* koa-passport.session* koa2-swagger-ui*
+    @bull-board/koa*
 policy:
   requests: parameterizedcontext routercontext
   aborts: throw
@@ -37,7 +38,7 @@ types:
     made_by: "@koa/router koa-router Router"
     declared: "@koa/router koa-router Router"
     inert: url route match
-    with: {paths: tokens, glued: true, middleware: chains, next: 2, under: whole, unmounted: lost, picks: first}
+    with: {paths: tokens, glued: true, middleware: chains, next: 2, under: whole, hides: "@bull-board/koa*", unmounted: lost, picks: first}
 rules:
   - {on: router, call: constructor, hook: koa.configure}
   - {on: router, call: get post put patch delete del head options all, args: 2.., hook: koa.route}

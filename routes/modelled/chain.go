@@ -129,6 +129,9 @@ func (s *Scan) useInChain(on *Value, c *eval.Call, prefix wiring.Path, hasPath b
 		if made.Kind == eval.Unknown && made.From != nil && on.kind.Files.Has(made.From.Name) {
 			on.Add(&wiring.Endpoint{Site: at, Methods: []string{"GET"}, Path: scope.Path.Then(wiring.Literal("{...}"), false), Handler: wiring.Handler{Name: made.From.Name, Files: true}})
 		}
+		if made.From != nil && on.kind.Hides.Has(made.From.Name) {
+			s.Gap(at, "outside code is mounted that has routes of its own")
+		}
 		layers := s.layers(on, c, v)
 		if hasPath && made.Kind == eval.Func && i == len(values)-1 && s.responds(on, made, true) {
 			s.MayAnswer(at, "middleware under a path answers requests itself")

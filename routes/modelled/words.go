@@ -46,6 +46,7 @@ type Router struct {
 	Files     model.Words `yaml:"files" doc:"the full names of outside middleware that serves files. It is no route, but its policy is tracked"`
 	Responds  model.Words `yaml:"responds" doc:"the methods of a handler's parameter that send a response, by which a handler is told from middleware"`
 	Answering model.Words `yaml:"answering" doc:"outside middleware that itself answers GET at the path which is its first argument"`
+	Hides     model.Words `yaml:"hides" doc:"the full names of outside middleware that has routes of its own, which are a residual"`
 	Exempts   model.Words `yaml:"exempts" doc:"the options with which a guard lets some requests through"`
 	Skips     model.Words `yaml:"skips" doc:"those of them that are a function of the request, which gives true to let it through"`
 	Itself    model.Words `yaml:"itself" doc:"the fields that stand for the router itself"`

@@ -292,7 +292,7 @@ func (r *run) outside(f *frame, c *call, w world) []world {
 		return w.one(r.setting(&value{unset: environment && (len(c.args) == 1 || len(c.args) > 1 && (c.args[1].isNull() || c.args[1].known.Kind == eval.String && c.args[1].known.Text == ""))}, name))
 	case hasRequest && r.words.leftovers.Has(r.callee(c.node).Extern):
 		return w.one(leftover(c))
-	case r.is(c.name, readsCaller) && (len(c.args) == 0 && (of == nil || of.from == 0) || hasRequest):
+	case r.is(c.name, readsCaller) && (len(c.args) == 0 && (of == nil || of.from == 0) || hasRequest || r.words.promises.Has(r.callee(c.node).Extern)):
 		return r.callbacks(f, c, r.emptyResult(c, nobody), w)
 	case hasRequest && r.is(c.name, namesSession), hasRequest && of != nil && r.is(r.packageOf(c.node), namesSession):
 		return w.one(&value{kind: part, bag: sessionBag})

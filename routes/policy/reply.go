@@ -46,6 +46,12 @@ func (r *run) isUnsureAddition(c *call) bool {
 	return ok && fn.Kind != eval.Func && (c.receiver.kind == part || len(c.args) > 0 && c.args[0].kind == part)
 }
 
+// hasDefault reports whether the project gives each request a member that may be true before any step has set it, as a getter does.
+func (r *run) hasDefault(name string) bool {
+	v, added := r.Added[Addition{name, true}]
+	return added && v.Kind != eval.Null && r.m.Truth(v).Text != "false"
+}
+
 // Addition names a method that a project adds to the request and its reply, or else to the server.
 type Addition struct {
 	Name      string

@@ -29,6 +29,9 @@ func (r *run) partOf(of *value, name string, called bool, w world) *value {
 	if v := w.store.get(slot{owner: ofState, key: fold(name)}); v != nil && !called {
 		return v
 	}
+	if !called && r.hasDefault(name) {
+		return &value{from: fromRequest}
+	}
 	if v := r.routed(word); v != nil {
 		return v
 	}
