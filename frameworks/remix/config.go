@@ -16,7 +16,7 @@ func (a *app) configured(f *ir.File) []*route {
 	m := eval.New(a.Resolver, eval.Host{
 		Settings: a.Settings.Stated(),
 		Wants:    func(name string) bool { return strings.Contains(name, "react-router") },
-		Call:     func(m *eval.Machine, c *eval.Call) (eval.Value, bool) { return a.helper(m, c) },
+		Call:     a.helper,
 	})
 	return a.routesIn(m.Get(m.Run(f), "default"), at, 0)
 }
