@@ -112,7 +112,7 @@ func (m maker) column(d orm.Definition, alone bool) (c *builder.Column, sure boo
 	numeric := slices.Contains([]string{"smallint", "integer", "bigint"}, d.Type)
 	_, err := strconv.ParseFloat(d.Default, 64)
 	switch {
-	case numeric && c.Primary && (strings.Contains(d.Default, "increment") || !d.HasDefault && d.References == ""):
+	case numeric && c.Primary && (strings.Contains(d.Default, "increment") || d.Default == "" && d.References == ""):
 		c.Numbered = true
 		return c, !d.Unsure && (d.HasDefault || m.syncing.Numbers)
 	case !d.HasDefault:
@@ -121,7 +121,7 @@ func (m maker) column(d orm.Definition, alone bool) (c *builder.Column, sure boo
 	case d.Type == "timestamp" && (strings.HasPrefix(strings.ToLower(d.Default), "now") || strings.EqualFold(d.Default, "current_timestamp")):
 		c.Default = "CURRENT_TIMESTAMP"
 	case d.Default == "" || strings.Contains(d.Default, "("):
-		c.Default = "('?')"
+		c.Default = "('unknown')"
 		return c, false
 	default:
 		c.Default = m.Dialect.Literal(d.Default)
