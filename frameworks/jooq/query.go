@@ -101,6 +101,9 @@ func read(c *orm.Call, nodes ...*ir.Node) (tables []*orm.Source) {
 // looseFields records the fields that no query of the file takes, as in a condition that is built apart or in record.get(USERS.NAME).
 func looseFields(s *orm.Scan) {
 	s.Current.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Call && n.Is(ir.Reference) && s.Receiver(n).Is(orm.Handle) {
+			method(s.At(n, s.Receiver(n))) // dao::insert
+		}
 		if n.Kind != ir.Member && n.Kind != ir.Call && n.Kind != ir.Name || s.Notes[inQuery{n}] != nil || n.Is(ir.ClassName) {
 			return true
 		}

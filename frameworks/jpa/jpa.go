@@ -23,7 +23,7 @@ import (
 // Library is the package's part in the engine for ORMs.
 var Library = &orm.Library{
 	Name: "jpa", Define: define, Typed: typed, Method: method, Function: function, Member: member, Param: specificationRoot,
-	File: declarations, Marks: marks, OtherMarks: settingMarks,
+	File: func(s *orm.Scan) { declarations(s); references(s) }, Marks: marks, OtherMarks: settingMarks,
 }
 
 // Hooks are the functions that the model's rules name.
@@ -193,6 +193,18 @@ func method(c *orm.Call) *orm.Value {
 		start(c).Unfollowed()
 	}
 	return v
+}
+
+// references takes a method reference such as owners::save for a call.
+func references(s *orm.Scan) {
+	s.Current.Walk(func(n *ir.Node) bool {
+		if n.Kind == ir.Call && n.Is(ir.Reference) {
+			if on := s.Receiver(n); on.Is(orm.Class) || on.Is(orm.Handle) {
+				method(s.At(n, on))
+			}
+		}
+		return true
+	})
 }
 
 func function(c *orm.Call) *orm.Value {

@@ -35,17 +35,18 @@ func createQuery(c *orm.Call) {
 	}
 	t := c.Value(given)
 	on := c.Start(entityIn(c.Scan, t))
-	switch kind := libraryName(t, c.Node.File()); {
-	case kind == "CriteriaUpdate":
-		on.End(statement.Update).Open = true
-	case kind == "CriteriaDelete":
-		on.End(statement.Delete)
-	case kind == "CriteriaQuery" && on.Entity() != nil:
-		find(on, orm.Rows)
-	case strings.HasPrefix(kind, "CriteriaQuery") || t.Loose && strings.Contains(t.Name, "CriteriaQuery."):
-		// Its tables are reported where from() names them.
-	default:
+	if t.Loose { // a chain of the API's calls, of which only the classes that went in are known
+		on = c.With(orm.Building(entityIn(c.Scan, t.Arg(0)), orm.LikelyName))
+	}
+	switch {
+	case t.Kind != resolve.Extern || !strings.Contains(t.Name, "Criteria"):
 		language(c.Scan).Run(c, c.Constant(given))
+	case strings.Contains(t.Name, "CriteriaUpdate"):
+		on.End(statement.Update).Open = true
+	case strings.Contains(t.Name, "CriteriaDelete"):
+		on.End(statement.Delete)
+	case on.Entity() != nil: // any other result's tables are reported where from() names them
+		find(on, orm.Rows)
 	}
 }
 

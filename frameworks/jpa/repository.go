@@ -73,7 +73,7 @@ func ownMethods(c *orm.Call) (found []*ir.Decl) {
 	if c.On.Own != nil {
 		for _, class := range c.Lineage(c.On.Own) {
 			for _, d := range c.Members(class, c.Name) {
-				if d.Kind == ir.Method && len(d.Params) == len(c.Node.Args()) {
+				if d.Kind == ir.Method && (len(d.Params) == len(c.Node.Args()) || c.Node.Is(ir.Reference)) {
 					found = append(found, d)
 				}
 			}
