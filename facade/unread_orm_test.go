@@ -9,7 +9,7 @@ import (
 func TestAnORMThatIsNotReadIsNeverSilent(t *testing.T) {
 	const migrations = "-- db/migrations/1_a.sql --\nCREATE TABLE users (id serial PRIMARY KEY, nick text);\n"
 	for path, model := range map[string]string{
-		"User.java": "import jakarta.persistence.*;\n@Entity class User { String nick; }",
+		"User.java": "import io.ebean.Model;\nclass User extends Model { String nick; }",
 		"user.ts":   "export const User = new EntitySchema({ name: 'User' })",
 		"user.js":   "const { Model } = require('@sequelize/core')\nclass User extends Model {}",
 		"user.py":   "from peewee import Model\nclass User(Model): pass",

@@ -21,6 +21,8 @@ import (
 	"github.com/sworn-index/sworn/frameworks/gorilla"
 	"github.com/sworn-index/sworn/frameworks/gorm"
 	"github.com/sworn-index/sworn/frameworks/jaxrs"
+	"github.com/sworn-index/sworn/frameworks/jooq"
+	"github.com/sworn-index/sworn/frameworks/jpa"
 	knexmigrations "github.com/sworn-index/sworn/frameworks/knex/migrations"
 	knexqueries "github.com/sworn-index/sworn/frameworks/knex/queries"
 	"github.com/sworn-index/sworn/frameworks/koa"
@@ -91,6 +93,7 @@ var parts = []any{
 	drizzle.Library, drizzle.Hooks,
 	knexqueries.Library, knexqueries.Hooks,
 	kyselyqueries.Library, kyselyqueries.Hooks,
+	jpa.Library, jpa.Hooks, jooq.Library, jooq.Hooks,
 	prisma.Library, prisma.Hooks,
 	typeorm.Library, mikroorm.Library, sequelize.Library, sequelize.Hooks,
 	sqlalchemy.Library, sqlalchemy.Hooks,

@@ -239,6 +239,9 @@ func declarations(s *orm.Scan) {
 			language(s).Run(s.At(a, &orm.Value{}), s.Constant(argument(a, "query")))
 		}
 		if m := s.EntityOf(class); m != nil {
+			if m.Table != "" {
+				declareTable(s.At(annotation(s, class, "Entity"), &orm.Value{}), m)
+			}
 			noteUnread(s, m)
 			declareRelations(s, m)
 			declareSQL(s, m)
@@ -248,6 +251,9 @@ func declarations(s *orm.Scan) {
 		}
 	}
 }
+
+// declareTable records that a mapping needs a table, whether or not any code loads its rows.
+func declareTable(c *orm.Call, m *orm.Entity) { c.Declaration(m).Declares = true }
 
 // noteUnread reports an entity with columns whose names the corpus does not spell, so that no sweep could find them.
 func noteUnread(s *orm.Scan, m *orm.Entity) {

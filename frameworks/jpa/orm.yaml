@@ -6,7 +6,6 @@ orm:
   dependency: jpa
   imported: .persistence.
   maps: true
-  registers: true
   inherits: true
   column_types:
     varchar: String URL Locale Currency ZoneId TimeZone

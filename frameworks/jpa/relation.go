@@ -233,8 +233,10 @@ func declareRelations(s *orm.Scan, m *orm.Entity) {
 			continue
 		}
 		if f.Link.Through != nil {
+			declareTable(c, f.Link.Through())
 			c.Declaration(f.Link.Through()).Reads(f.Link.Between...)
 		} else if to := f.Link.To(); to != nil && (behaviourOf(s, f).owned || annotation(s, f.Decl, "OrderColumn", "MapKeyColumn") != nil) {
+			declareTable(c, to)
 			c.Declaration(to).Reads(f.Link.Remote...)
 		}
 	}

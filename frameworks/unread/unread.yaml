@@ -235,7 +235,11 @@ unread:
     imports: peewee tortoise tortoise.models pony.orm ormar
   - hides: entities
     language: java
-    imports: javax.persistence javax.persistence.Entity jakarta.persistence jakarta.persistence.Entity org.jooq.DSLContext
+    imports: >-
+      org.springframework.data.relational.core.mapping.Table io.ebean.Model io.ebean.DB
+      com.querydsl.jpa.impl.JPAQueryFactory com.querydsl.jpa.impl.JPAQuery
+  - {hides: entities, what: JPA's mappings in XML, files: '\.xml$', text: '<entity-mappings'}
+  - {hides: entities, what: Hibernate's mappings in XML, files: '\.xml$', text: '<hibernate-mapping'}
   - hides: entities
     language: typescript
     imports: >-

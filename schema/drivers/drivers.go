@@ -45,6 +45,7 @@ type Names struct {
 	Tags            model.Words     `yaml:"tags" doc:"the tags of templates that bind their values as parameters"`
 	Tables          model.Words     `yaml:"tables" doc:"the calls, by their full names, whose results stand for tables in such a template; their ORM reads it"`
 	Entities        model.Words     `yaml:"entities" doc:"the calls and annotations, as they are written, whose queries name entities and not tables"`
+	NotSQL          model.Words     `yaml:"not_sql" doc:"the same by their full names, where an ORM's model reads the query, which is then not read as SQL at all"`
 	Native          string          `yaml:"native" doc:"the argument that makes such a query plain SQL"`
 	Parameters      []model.Pattern `yaml:"parameters" doc:"regular expressions for placeholders that look like calls"`
 
@@ -124,6 +125,18 @@ func (c *Calls) NamesEntities(call *ir.Node) bool {
 	return slices.ContainsFunc(c.models, func(m *model.Model) bool {
 		names := namesOf(m)
 		return (m.Language == "" || m.Reads(call.File())) && names.Entities.Has(call.ShortName()) && (names.Native == "" || call.Arg(-1, names.Native) == nil)
+	})
+}
+
+// TakesNoSQL reports whether a call, which goes to a function of that full name, takes a query that is left to an ORM's model.
+func (c *Calls) TakesNoSQL(call *ir.Node, callee string) bool {
+	return slices.ContainsFunc(c.models, func(m *model.Model) bool {
+		names := namesOf(m)
+		if !m.Reads(call.File()) || !names.NotSQL.Has(callee) {
+			return false
+		}
+		native := call.Arg(-1, names.Native)
+		return native == nil || native.Text == "false"
 	})
 }
 

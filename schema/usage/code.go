@@ -203,7 +203,12 @@ func (s *scanner) text(v eval.Value, at *ir.Node, to destiny) {
 	if v.Likely {
 		doubt = graph.Likely.Because("a piece of the SQL is likely, but not proven")
 	}
-	if s.namesEntities(at) {
+	if names, read := s.namesEntities(at); read {
+		for _, piece := range v.Pieces() {
+			s.spent[piece.Node] = true
+		}
+		return
+	} else if names {
 		doubt = graph.Plausible.Because("the query names entities, whose tables and columns may be called otherwise")
 	}
 	pieces, before := v.Pieces(), len(s.found)

@@ -106,13 +106,16 @@ func (s *scanner) opaque(arg *ir.Node) bool {
 	})
 }
 
-// namesEntities reports whether a query goes where JPQL, HQL or DQL does, which look like SQL.
-func (s *scanner) namesEntities(n *ir.Node) bool {
+// namesEntities reports whether a query goes where JPQL, HQL or DQL does, which look like SQL; and whether an ORM's model reads it there.
+func (s *scanner) namesEntities(n *ir.Node) (names, read bool) {
 	call := n.Up
 	if call != nil && call.Kind == ir.Named {
 		call = call.Up
 	}
-	return call != nil && call.Kind == ir.Call && s.calls.NamesEntities(call)
+	if call == nil || call.Kind != ir.Call {
+		return false, false
+	}
+	return s.calls.NamesEntities(call), s.calls.TakesNoSQL(call, s.pass.Callee(call).Extern)
 }
 
 // enclosed returns what the parenthesis at the start of a text holds.
