@@ -224,6 +224,18 @@ func (a association) fill(l *orm.Link) {
 		l.Local = columns
 	case "belongsToMany":
 		l.Through, l.Between = orm.Fixed(a.through), columns
+		// A table that is given by name gets a model of its own, which has timestamps.
+		global := a.options.Over(orm.Noted(a.source.scan, modelKey{}, func() orm.Settings { return defaults(a.source.scan) }))
+		if m := a.through; m != nil && m.Class == nil && m.Site == nil && !global.Is("timestamps", "false") {
+			for _, stamp := range []string{"createdAt", "updatedAt"} {
+				if options := a.options.Over(a.source.options); options.Is(stamp, "true") {
+					m.Created = orm.Add(m.Created, a.source.spelled(stamp))
+				} else if !options.Is(stamp, "false") {
+					m.Created = orm.Add(m.Created, a.source.spelled(options.Name(stamp, stamp)))
+				}
+			}
+			l.Between = append(l.Between, m.Created...)
+		}
 	default:
 		l.Remote = columns
 	}

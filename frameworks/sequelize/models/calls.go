@@ -86,15 +86,23 @@ func method(c *orm.Call) *orm.Value {
 	}
 	if m := c.On.Entity; c.On.Kind == orm.Row && m != nil && c.Declared(m.Class, c.Name, true) == nil {
 		for action := range strings.FieldsSeq("get set add remove has count create") {
-			name, cut := strings.CutPrefix(c.Name, action)
-			for _, f := range m.Fields {
-				if cut && f.Link != nil && strings.EqualFold(inflection.Singular(name), inflection.Singular(f.Name)) {
-					return follow(c, f, action)
-				}
+			if name, cut := strings.CutPrefix(c.Name, action); cut && relationNamed(m, name) != nil {
+				return follow(c, relationNamed(m, name), action)
 			}
 		}
 	}
 	return orm.ObjectMethod(c)
+}
+
+// relationNamed finds a relation of an entity, which may be nil, by its singular or its plural.
+func relationNamed(m *orm.Entity, name string) (found *orm.Field) {
+	for i := 0; m != nil && name != "" && i < len(m.Fields); i++ {
+		f := m.Fields[i]
+		if f.Link != nil && (strings.EqualFold(name, f.Name) || found == nil && strings.EqualFold(inflection.Singular(name), inflection.Singular(f.Name))) {
+			found = f
+		}
+	}
+	return found
 }
 
 func follow(c *orm.Call, f *orm.Field, action string) *orm.Value {
@@ -106,7 +114,7 @@ func follow(c *orm.Call, f *orm.Field, action string) *orm.Value {
 
 // byAssociation interprets $get("posts") and its like.
 func byAssociation(c *orm.Call) *orm.Value {
-	if f, _ := c.Entity().Field(c.TextOf(c.Arg(0, ""), "")); f != nil && f.Link != nil {
+	if f := relationNamed(c.Entity(), c.TextOf(c.Arg(0, ""), "")); f != nil {
 		return follow(c, f, c.Name)
 	}
 	c.Start(nil).Unfollowed()
