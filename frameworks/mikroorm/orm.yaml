@@ -11,7 +11,6 @@ orm:
   suffixes: OrFail
   raw: raw expr
   maps: true
-  registers: true
   column_types: {varchar: string, text: text, integer: number integer, bigint: bigint, boolean: boolean, timestamp: Date datetime, uuid: uuid, json: json}
 
 find_options:

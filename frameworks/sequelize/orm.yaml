@@ -8,7 +8,6 @@ orm:
   imported: sequelize
   raw: literal
   maps: true
-  registers: true
   inherits: true
   column_types:
     varchar: STRING string

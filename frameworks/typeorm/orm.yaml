@@ -8,7 +8,6 @@ orm:
   imported: typeorm
   suffixes: OrFail
   maps: true
-  registers: true
   column_types: {varchar: string varchar, integer: number int int4 integer, bigint: bigint int8, boolean: boolean bool, timestamp: Date}
 
 find_options:
