@@ -22,7 +22,7 @@ var Routes = &wiring.Framework{
 	Names: []string{"django", "drf", "ninja"}, Language: ir.Python,
 	Signs: []string{"urlpatterns", "ROOT_URLCONF"},
 	Marks: func(_ string, text []byte, _ *ir.File) bool {
-		return wiring.Mentions(text, "urlpatterns", "ROOT_URLCONF", "MIDDLEWARE", "REST_FRAMEWORK")
+		return wiring.Mentions(text, "urlpatterns", "ROOT_URLCONF", "MIDDLEWARE", "REST_FRAMEWORK", "from ninja import")
 	},
 	Find: findDjangoRoutes,
 }
