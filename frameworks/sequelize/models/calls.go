@@ -81,6 +81,7 @@ func onSuper(c *orm.Call) bool {
 
 // method knows the methods that an association gives to rows, such as getPosts and addPost.
 func method(c *orm.Call) *orm.Value {
+	fault.Bound()
 	if onSuper(c); c.On.Kind == orm.Handle && isDefine(c.Node) {
 		return function(c)
 	}

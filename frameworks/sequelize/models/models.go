@@ -17,6 +17,7 @@ import (
 	"unicode"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/schema/inflect"
 	"github.com/sworn-index/sworn/schema/orm"
@@ -109,6 +110,7 @@ func isDefine(n *ir.Node) bool {
 
 // defined returns the model that a call of define makes, or nil if that is not Sequelize's.
 func defined(s *orm.Scan, call *ir.Node) *orm.Entity {
+	fault.Bound()
 	type site *ir.Node
 	if m, seen := s.Notes[site(call)]; seen {
 		return m.(*orm.Entity)
