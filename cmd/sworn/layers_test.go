@@ -63,6 +63,7 @@ var (
 		"internal/source.go":                        "golang",                                                                     // the path of a module
 		"internal/lang/golang/*":                    "nethttp databasesql",                                                        // they are in the standard library
 		"internal/lang/ecma/modules/*":              "react",                                                                      // a condition in package.json
+		"internal/lang/ecma/semantics.go":           "bun",                                                                        // the JavaScript runtime
 		"internal/lang/ecma/syntax/declarations.go": "react",                                                                      // lowering reads no model
 		"internal/lang/template/*":                  "twig jinja angular gotemplate",                                              // they are languages too
 		"internal/lang/python/roots.go":             "pytest",                                                                     // a key in a manifest

@@ -84,6 +84,7 @@ type mapped struct {
 type structKey struct{ class *ir.Decl }
 
 func modelOf(s *orm.Scan, class *ir.Decl) *mapped {
+	fault.Bound()
 	return orm.Noted(s, structKey{class}, func() *mapped {
 		m := &mapped{Entity: &orm.Entity{Name: class.Name, Class: class}, own: underscore(class.Name)}
 		s.Notes[structKey{class}] = m // relations may lead back to it
