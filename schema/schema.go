@@ -80,6 +80,7 @@ func sourceOf(p *migrate.Plan, c *catalog.Catalog, rank int) *Source {
 	s := &Source{Path: p.Path, Tool: p.Tool, Kind: p.Kind, Files: p.Files(), Evidence: p.Evidence, Guessed: p.Guessed, Rank: rank, Catalog: c}
 	s.VersionEvidence, s.Rivals, s.Foreign, s.Syncs, s.Lenient = p.VersionEvidence, p.Rivals, p.Foreign, p.Syncs, p.Lenient
 	s.Mixed, s.Model, s.Passed = p.Mixed || p.Kind == migrate.Unread, p.Described.Model.File, p.Passed
+	s.JournalFolder = p.JournalFolder
 	s.Switch = p.Switch
 	return s
 }

@@ -25,6 +25,8 @@ type Source struct {
 	Files []string `json:"files"`
 	// Passed lists the files among them that the tool passes over.
 	Passed []string `json:"passed,omitempty"`
+	// JournalFolder is where the tool keeps its journal and its snapshots of earlier schemas, if it has one.
+	JournalFolder string `json:"journal_folder,omitempty"`
 	// Mixed is set when they may hold the application's own code too.
 	Mixed bool `json:"mixed,omitempty"`
 	// Evidence says how the dialect is known. Guessed is set when nothing settled it.

@@ -38,7 +38,7 @@ func (s *Source) Own(all []*Source, table catalog.Name, uses []usage.Use) []usag
 // Holds reports whether a file is a migration or a schema file of any of the sources, and no part of the application.
 func Holds(sources []*Source, path string) bool {
 	return slices.ContainsFunc(sources, func(s *Source) bool {
-		return !s.Mixed && slices.Contains(s.Files, path) || slices.Contains(s.Passed, path)
+		return !s.Mixed && slices.Contains(s.Files, path) || slices.Contains(s.Passed, path) || s.JournalFolder != "" && migrate.Within(path, s.JournalFolder)
 	})
 }
 

@@ -4,7 +4,7 @@ language: typescript
 orm:
   manifests: package.json
   dependency: '"knex"'
-  imported: objection
+  imported: from 'knex'
   prefixes: or and
   inherits: true
 

@@ -37,6 +37,7 @@ func (f folder) journalPlan(t *Tool) *Plan {
 	j := t.History.Journal
 	p := &Plan{Path: f.path, Tool: t.Model.Name, Kind: Migrations, folder: f.path}
 	at := catalog.Place{Path: path.Join(f.path, j.File), Line: 1}
+	p.JournalFolder = path.Dir(at.Path)
 	var whole map[string]json.RawMessage
 	var entries []map[string]any
 	if json.Unmarshal(f.Text(at.Path), &whole) != nil || json.Unmarshal(whole[j.Entries], &entries) != nil {

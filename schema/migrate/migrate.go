@@ -95,6 +95,8 @@ type Plan struct {
 	Conflicts func(has func(file string) bool) []Conflict
 	// Passed lists the files among its steps that the tool passes over.
 	Passed []string
+	// JournalFolder holds its journal, if it has one.
+	JournalFolder string
 	// folder is set on a history of SQL files, and presumed when only their names show its tool.
 	folder   string
 	presumed bool

@@ -77,11 +77,25 @@ func function(c *orm.Call) *orm.Value {
 	return guessed(c, callee)
 }
 
+// rival is the key of a note that a file uses another builder, whose connections go by the same names.
+type rival struct{ f *ir.File }
+
+func usesRival(s *orm.Scan, f *ir.File) bool {
+	s.DependOn(f)
+	return len(f.ImportsOf([]string{"drizzle-orm", "kysely"})) > 0 && len(f.ImportsOf([]string{"knex", "objection"})) == 0
+}
+
 // guessed interprets a call on something whose type is not known, if the names are the usual ones.
 func guessed(c *orm.Call, callee *ir.Node) *orm.Value {
+	if f := c.Node.File(); orm.Noted(c.Scan, rival{f}, func() bool { return usesRival(c.Scan, f) }) {
+		return nil
+	}
+	if first := c.Arg(0, ""); first != nil && strings.HasPrefix(c.Extern(first), "drizzle-orm") {
+		return nil
+	}
 	isConnection := func(n *ir.Node) bool {
 		name := strings.ToLower(strings.Trim(n.ShortName(), "_#$"))
-		return (strings.HasSuffix(name, "knex") || orm.Among(name, "db database trx tx transaction")) && fluent.IsUntyped(c.Scan, n)
+		return (strings.HasSuffix(name, "knex") || orm.Among(name, "db database trx tx transaction")) && !strings.HasPrefix(c.Extern(n), "drizzle-orm") && fluent.IsUntyped(c.Scan, n)
 	}
 	connection := &orm.Value{Kind: orm.Handle, Doubt: orm.ByName}
 	if first := c.Arg(0, ""); first != nil && first.Kind != ir.Declared && isConnection(callee) {
@@ -121,7 +135,7 @@ func transaction(c *orm.Call) *orm.Value {
 // marks tells how the connections that a file sets up respell names. Without a manifest, an import shows that Knex is used.
 func marks(text []byte, f *ir.File) (words []string) {
 	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
-	if has(`'knex'`) || has(`"knex"`) {
+	if (has("knex") || has("objection")) && len(f.ImportsOf([]string{"knex", "objection"})) > 0 {
 		words = append(words, "knex.code")
 	}
 	switch {

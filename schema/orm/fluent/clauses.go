@@ -130,7 +130,7 @@ func aliasWithin(c *orm.Call, n *ir.Node) (alias string) {
 	return alias
 }
 
-// commonTable reports whether a WITH clause gives a name: in the call's own statement, or elsewhere in its file.
+// commonTable reports whether a WITH clause gives a name: in the call's own statement, or in another that the call may continue.
 func commonTable(c *orm.Call, name string) (near, far bool) {
 	f := c.Node.File()
 	clauses := orm.Noted(c.Scan, f, func() (found []*ir.Node) {
@@ -151,7 +151,7 @@ func commonTable(c *orm.Call, name string) (near, far bool) {
 		for with.Up != nil && (with.Up.Kind == ir.Member || with.Up.Kind == ir.Call) && with.Up.Kids[0] == with {
 			with = with.Up
 		}
-		near, far = near || with.Pos <= c.Node.Pos && c.Node.End <= with.End, true
+		near, far = near || with.Pos <= c.Node.Pos && c.Node.End <= with.End, far || with.In.Symbol() == c.Node.In.Symbol() || !strings.HasPrefix(with.ShortName(), "execute")
 	}
 	return near, far
 }
