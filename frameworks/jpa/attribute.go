@@ -179,7 +179,7 @@ func (r *mapper) secondaryTable(name string) *orm.Entity {
 			if !strings.EqualFold(text(r.Scan, a, "name", ""), name) {
 				continue
 			}
-			m, given := &orm.Entity{}, items(argument(a, "pkJoinColumns"))
+			m, given := &orm.Entity{Attached: true}, items(argument(a, "pkJoinColumns"))
 			nameTable(r.Scan, m, a, name)
 			for i, key := range r.head.keys {
 				own := &orm.Field{Name: key.Name, Column: key.Column, Filled: true, Describe: key.Describe}

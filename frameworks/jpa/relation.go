@@ -163,7 +163,7 @@ func (r *mapper) inverseLink(mappedBy string, to *head) *orm.Link {
 
 func (r *mapper) joinTable(a attribute, given *ir.Node, to *head, manyToMany bool) *orm.Entity {
 	fault.Bound()
-	m, implicit, back := &orm.Entity{}, r.head.Table+"_"+to.Table, r.head.Name
+	m, implicit, back := &orm.Entity{Attached: true}, r.head.Table+"_"+to.Table, r.head.Name
 	if r.byAttribute {
 		implicit = r.head.Table + "_" + a.name
 	}
@@ -200,7 +200,7 @@ func (r *mapper) indexColumns(a attribute) []*orm.Field {
 // collection maps an @ElementCollection, whose values have a table of their own.
 func (r *mapper) collection(a attribute) {
 	fault.Bound()
-	m, given := &orm.Entity{}, cmp.Or(annotation(r.Scan, a.decl, "CollectionTable"), annotation(r.Scan, a.decl, "JoinTable"))
+	m, given := &orm.Entity{Attached: true}, cmp.Or(annotation(r.Scan, a.decl, "CollectionTable"), annotation(r.Scan, a.decl, "JoinTable"))
 	nameTable(r.Scan, m, given, r.head.Name+"_"+a.name)
 	in := r.into(m)
 	m.Fields = slices.Concat(in.joinColumns(items(argument(given, "joinColumns")), r.head.Name, r.head), in.indexColumns(a))

@@ -27,6 +27,8 @@ type Entity struct {
 
 	// Unquoted is set when the library does not quote the table's name, so that the database may fold its letter case.
 	Unquoted bool
+	// Attached is set on a table that is made along with the entity whose field leads to it, such as a collection's.
+	Attached bool
 
 	Key    string
 	Fields []*Field

@@ -74,7 +74,13 @@ func TablesToMake(pass *analysis.Pass, library string, files []string, calls []*
 			if len(calls) > 0 && f.Link.To() != nil && f.Link.To().Class != nil {
 				todo = append(todo, found{f.Link.To(), m.path})
 			}
-			if f.Link.Through != nil && f.Link.Through() != nil && len(f.Link.Between) > 0 {
+			other := f.Link.To
+			if f.Link.Through != nil {
+				other = f.Link.Through
+			}
+			if attached := other(); attached != nil && attached.Attached {
+				between = withColumns(between, Placed{Table: attached.definition(), Path: t.Path, Line: t.Line})
+			} else if f.Link.Through != nil && attached != nil && len(f.Link.Between) > 0 {
 				link := Placed{Table: Table{Name: f.Link.Through().Table, Schema: f.Link.Through().Schema}, Path: t.Path, Line: t.Line}
 				for _, name := range f.Link.Between {
 					link.Columns = append(link.Columns, Definition{Name: name, Unsure: true})
@@ -89,6 +95,20 @@ func TablesToMake(pass *analysis.Pass, library string, files []string, calls []*
 		}
 	}
 	return tables, complete
+}
+
+// withColumns adds a table to a list, or its further columns if the list has it.
+func withColumns(tables []Placed, t Placed) []Placed {
+	i := slices.IndexFunc(tables, func(have Placed) bool { return have.Name == t.Name })
+	if i < 0 {
+		return append(tables, t)
+	}
+	for _, column := range t.Columns {
+		if !slices.ContainsFunc(tables[i].Columns, func(have Definition) bool { return have.Name == column.Name }) {
+			tables[i].Columns = append(tables[i].Columns, column)
+		}
+	}
+	return tables
 }
 
 // given returns the entity that an argument is, or is an instance of; or nil.
