@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/modelled"
 	"github.com/sworn-index/sworn/routes/policy"
@@ -65,6 +66,7 @@ func (in *instance) layers(at *ir.Node, hooks eval.Value, phase, rank int) []*wi
 
 // hook returns the layer of one function. It goes on by calling done if it takes that, and otherwise unless it has replied.
 func (in *instance) hook(v eval.Value, phase int) []*wiring.Layer {
+	fault.Bound()
 	made := in.s.Made(v)
 	if joined, ok := eval.As[*combined](made); ok {
 		return joined.layers(in, phase)

@@ -229,10 +229,19 @@ func (x *search) argument(n *ir.Node, h hit) *graph.Doubt {
 	return nil // another spelling of a name that several tables have, far from them all
 }
 
-// isMapEntry reports whether a string is a key or a value in JavaScript's new Map([[key, value]]).
+// isMapEntry reports whether a string is a key or a value of a new Map([[key, value]]) that is not kept, in a file that reads
+// nothing by a computed key. Only a query with an unknown piece could then use it, and those are judged apart.
 func isMapEntry(n *ir.Node) bool {
 	call := callOf(n)
-	return call != nil && call.Kind == ir.New && call.Kids[0].Kind == ir.Name && call.ShortName() == "Map" && n.Up.Kind == ir.List && n.Up.Up.Up == call
+	if call == nil || call.Kind != ir.New || call.ShortName() != "Map" || n.Up.Kind != ir.List || n.Up.Up.Up != call || call.Up == nil || call.Up.Kind != ir.Member {
+		return false
+	}
+	computes := false
+	n.File().Walk(func(other *ir.Node) bool {
+		computes = computes || other.Kind == ir.Index && other.Kids[1].Kind != ir.String && other.Kids[1].Kind != ir.Number
+		return !computes
+	})
+	return !computes
 }
 
 // listsColumns reports whether a name stands in a list of several, all of which are columns of the table.
