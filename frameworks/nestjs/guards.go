@@ -180,7 +180,22 @@ func (a *nestApp) mayAddGuard(decorator *ir.Node) bool {
 		return false
 	}
 	d := wiring.CalledBy(a.Scan, decorator)
-	return d == nil || wiring.Mentions(a.Text(d.File.Path), "Guard", "Unauthorized", "Forbidden")
+	return d == nil || a.speaksOfGuards(d, map[*ir.Decl]bool{})
+}
+
+// speaksOfGuards reports whether the file of a function, or of one that it calls, names a guard or a refusal.
+// Swagger's decorators, such as ApiForbiddenResponse, only document one.
+func (a *nestApp) speaksOfGuards(d *ir.Decl, seen map[*ir.Decl]bool) bool {
+	fault.Bound()
+	if seen[d] {
+		return false
+	}
+	seen[d] = true
+	text := strings.NewReplacer("ApiUnauthorizedResponse", "", "ApiForbiddenResponse", "").Replace(string(a.Text(d.File.Path)))
+	return wiring.Mentions([]byte(text), "Guard", "Unauthorized", "Forbidden") || d.Body != nil && slices.ContainsFunc(wiring.CallsWithin(d), func(call *ir.Node) bool {
+		callee := wiring.CalledBy(a.Scan, call)
+		return callee != nil && a.speaksOfGuards(callee, seen)
+	})
 }
 
 func (a *nestApp) guard(g nestGuard, metadata policy.Metadata) *wiring.Layer {

@@ -19,7 +19,7 @@ routes:
   # Modules, which may add middleware.
   harmless: >-
     @nuxt/* @nuxtjs/* @nuxthub/* @pinia/* pinia-plugin-* @vueuse/* @unocss/* @vite-pwa/* @sentry/* @vee-validate/* @formkit/* @primevue/*
-    @element-plus/* vuetify-nuxt-module shadcn-nuxt nuxt-icon nuxt-og-image nuxt-auth-utils
+    @element-plus/* vuetify-nuxt-module shadcn-nuxt nuxt-icon nuxt-og-image nuxt-auth-utils reka-ui/nuxt radix-vue/nuxt
   checks:
     - {name: requireUserSession}
 policy:

@@ -15,6 +15,7 @@ file_routes:
 routes:
   harmless: "*@sentry/* @auth/sveltekit*"
 policy:
+  quiet: waitLocale
   own: {all: true, request_first: true}
   globals: {getRequestEvent: request}
   # event.url is an object, and event.route.id the folder of the route.

@@ -21,6 +21,7 @@ import (
 // The doubts about which file an import means.
 var (
 	byConvention = graph.Usual.Because("import alias that no tsconfig defines, read by convention")
+	byToolConfig = graph.VeryLikely.Because("import alias that no tsconfig defines, read from the framework's configuration")
 	bySameName   = graph.VeryLikely.Because("a package of this name is in the corpus, but no workspace links it")
 	byBuild      = graph.Usual.Because("the package names built files; its sources were found by convention")
 	byCondition  = graph.Likely.Because("the package exports other files under other conditions")
@@ -118,6 +119,9 @@ func (s *search) find() Module {
 	}
 	if isBuiltIn(name) || isAsset(name) || s.isDependency() {
 		return Module{Outside: name}
+	}
+	if file, matched := s.configured(); matched {
+		return Module{Path: file, Doubt: byToolConfig}
 	}
 	if file := s.conventional(); file != "" {
 		return Module{Path: file, Doubt: byConvention}
