@@ -79,6 +79,9 @@ func (t *tracer) trace(r *wiring.Route) Trace {
 // requestFor describes a route's request, for a step that sees its path as a pattern.
 func requestFor(r *wiring.Route, sees string) policy.Request {
 	request := policy.Request{Path: wiring.Holed(sees), FullPath: wiring.Holed(r.Pattern), Endpoint: r.Handler.Endpoint}
+	if r.Handler.Within != "" {
+		request.Within = wiring.Holed(r.Handler.Within)
+	}
 	if r.Handler.Remote {
 		request.Path, request.FullPath, request.Remote = eval.Hole, eval.Hole, true
 	}

@@ -20,7 +20,7 @@ import (
 var Routes = &wiring.Framework{
 	Names: []string{"flask", "flask-restx", "flask-restful"}, Language: ir.Python,
 	Signs: []string{"Flask(", "Blueprint("},
-	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", ".add_resource(", ".add_namespace(", loginSwitch),
+	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", ".add_resource(", ".add_namespace(", "__main__", loginSwitch),
 	Find: func(s *wiring.Scan, marked []string) {
 		x := &flaskScan{App: decorated.App{
 			Views: decorated.NewViews(s), Makes: makesFlaskRouter,

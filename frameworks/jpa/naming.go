@@ -53,6 +53,9 @@ func settingMarks(file string, text []byte) (words []string) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "<!--") {
 			continue
 		}
+		if strings.Contains(line, "hibernate:spring:") { // the URL by which Liquibase compares entities, which the application does not read
+			continue
+		}
 		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t=:\"'<>/[]", r) })
 		for i, part := range parts {
 			value := ""

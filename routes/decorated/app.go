@@ -58,14 +58,15 @@ func (x *App) Run(marked []string, construct func(c *eval.Call, app bool) eval.V
 	})
 	x.Drive(marked, wiring.Plan{
 		Role:  x.role,
-		Start: func(found *wiring.Survey) bool { x.runPrograms(marked, found.Makers); return len(found.Makers) > 0 },
+		Start: func(found *wiring.Survey) bool { x.runPrograms(marked, found); return len(found.Makers) > 0 },
 		Alone: []func(*ir.Node, wiring.Role){
 			func(n *ir.Node, _ wiring.Role) {
 				x.Doubt = graph.Probable.Because("its module is not seen to be imported")
 				x.M.Run(n.File())
 			},
 			func(n *ir.Node, role wiring.Role) {
-				if x.Doubt = graph.Plausible.Because("the function that registers it is not seen to be called"); role == wiring.Makes {
+				if x.Doubt = graph.Plausible.Because("the function that registers it is not seen to be called"); role == wiring.Makes ||
+					wiring.Word(x.Mounts, n.ShortName()) && len(n.In.Params) == 0 {
 					x.invoke(n)
 				}
 			},
@@ -140,8 +141,8 @@ func (x *App) constructs(call *ir.Node) (router, app bool) {
 	return x.Makes(x.Callee(call).Extern)
 }
 
-func (x *App) runPrograms(marked []string, makers []*ir.Node) {
-	apps := slices.DeleteFunc(slices.Clone(makers), func(n *ir.Node) bool { _, app := x.constructs(n); return !app })
+func (x *App) runPrograms(marked []string, found *wiring.Survey) {
+	apps := slices.DeleteFunc(slices.Clone(found.Makers), func(n *ir.Node) bool { _, app := x.constructs(n); return !app })
 	for _, n := range apps {
 		x.M.Run(n.File())
 	}
@@ -154,6 +155,28 @@ func (x *App) runPrograms(marked []string, makers []*ir.Node) {
 	}
 	for _, n := range apps {
 		x.invoke(n)
+	}
+	for _, n := range found.Uses {
+		if !x.Ran[n] && n.In.Kind == ir.Function && wiring.Word(x.Mounts, n.ShortName()) {
+			x.runScripts(marked, n.In)
+		}
+	}
+}
+
+// runScripts runs the files that call a function at their top level, as a script does with main.
+func (x *App) runScripts(marked []string, fn *ir.Decl) {
+	for _, path := range marked {
+		f, calls := x.File(path), false
+		if f == nil || !wiring.Mentions(x.Text(path), fn.Name+"(") {
+			continue
+		}
+		f.Walk(func(n *ir.Node) bool {
+			calls = calls || n.IsCall() && n.In.Kind == ir.FileDecl && x.Value(n.Kids[0]).Decl == fn
+			return !calls
+		})
+		if calls {
+			x.M.Run(f)
+		}
 	}
 }
 

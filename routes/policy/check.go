@@ -99,19 +99,31 @@ func (r *run) decided(f *frame, c *call, check Check, ability string, w world) [
 			}
 		}
 	}
-	switch deciders := r.Deciders(ability, subject); {
-	case len(deciders) == 0:
-		return w.one(boolean(false, nobody))
-	case len(deciders) > 1 || f.depth >= deepestCall:
+	deciders := r.Deciders(ability, subject)
+	if len(deciders) > 0 && f.depth >= deepestCall {
 		return w.one(&value{from: fromCaller})
-	default:
-		code := deciders[0]
+	}
+	for _, code := range deciders {
 		asked := &call{node: c.node, name: code.Fn.Decl.Name}
 		for i := range code.Fn.Decl.Params {
 			asked.args = append(asked.args, r.argument(code, i))
 		}
-		return r.enter(f, asked, r.lift(code.Fn, ""), w)
+		answers := r.enter(f, asked, r.lift(code.Fn, ""), w)
+		if len(deciders) == 1 {
+			return answers
+		}
+		// What several decide together is known only when each says no.
+		if len(answers) == 0 || slices.ContainsFunc(answers, func(after world) bool {
+			if after.flow != w.flow || after.v == nil || after.doubt != w.doubt {
+				return true
+			}
+			holds, known := after.v.truth()
+			return holds || !known
+		}) {
+			return w.one(&value{from: fromCaller})
+		}
 	}
+	return w.one(boolean(false, nobody))
 }
 
 // argument returns what a decider is given at a position.

@@ -170,6 +170,10 @@ func (r *run) computed(f *frame, c *call, w world) []world {
 			}
 			return w.one(v)
 		}
+	case "substring":
+		if v := r.withoutContext(c); v != nil {
+			return w.one(v)
+		}
 	case "orelse":
 		if two && a.isAbsent() {
 			return w.one(b.tainted(a.from))

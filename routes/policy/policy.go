@@ -83,6 +83,8 @@ type Code struct {
 type Request struct {
 	// Method is "" for any. Path is as the step sees it, and FullPath has the prefixes that mounts have taken off.
 	Method, Path, FullPath string
+	// Within is the path below the application's context path, or "" if that is not known.
+	Within string
 	// Bundled is Code.Bundled for the handler.
 	Bundled bool
 	// Endpoint is the name by which the framework knows the route, Unnamed, or "" if that is not known.

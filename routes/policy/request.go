@@ -113,6 +113,25 @@ func (r *run) routed(word string) *value {
 	return literal(eval.Str(text), fromRoute)
 }
 
+// withoutContext returns the path that uri().substring(context().length()) leaves, or nil for any other call.
+func (r *run) withoutContext(c *call) *value {
+	receiverOf := func(n *ir.Node) *ir.Node {
+		if n != nil && n.Kind == ir.Call && n.Kids[0].Kind == ir.Member {
+			return n.Kids[0].Kids[0]
+		}
+		return nil
+	}
+	gives := func(n *ir.Node, names role) bool {
+		return n != nil && n.Kind == ir.Call && len(n.Args()) == 0 && r.target(n) == nil && r.is(bare(n.ShortName()), names)
+	}
+	args := c.node.Args()
+	if r.request.Within == "" || c.receiver == nil || c.receiver.from != fromRoute || len(args) != 1 || args[0].ShortName() != "length" ||
+		!gives(receiverOf(c.node), namesPathAndQuery) || !gives(receiverOf(args[0]), namesMountPath) {
+		return nil
+	}
+	return literal(eval.Str(r.request.Within), fromRoute)
+}
+
 func (r *run) missing(from sources, secret bool) *value {
 	return &value{kind: constant, known: null.known, from: from, secret: secret}
 }

@@ -295,6 +295,8 @@ type Handler struct {
 	Fn eval.Value
 	// Endpoint is the name by which the framework knows the route, where middleware can read that.
 	Endpoint string
+	// Within is the pattern of its path below the application's context path, where middleware can cut that off.
+	Within string
 	// Bundled is set when its one parameter is an object with the context and the input.
 	Bundled bool
 	// Class is the class that it was looked for in, if any.

@@ -391,6 +391,9 @@ func (a *springApp) register(several bool) {
 		if several && javaModule(m.Handler.Class.File.Path) != a.base {
 			m.Doubt = cmp.Or(m.Doubt, graph.Plausible.Because("it is not known which application scans its controller"))
 		}
+		if _, below := a.properties["spring.mvc.servlet.path"]; !below {
+			m.Handler.Within = m.pattern
+		}
 		router.Add(&m.Endpoint)
 	}
 }

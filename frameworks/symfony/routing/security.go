@@ -139,16 +139,16 @@ func (a *symfonyApp) granted(h wiring.Handler, method string) (layers []*wiring.
 		for _, name := range [...]string{"IsGranted", "Security"} {
 			for _, attr := range a.attributes(d, name) {
 				wanted := attr.Arg(0, "attribute")
-				if wanted.Kind == eval.Extern {
+				if made := wanted.From; made != nil && made.Short() == "Expression" {
+					wanted = eval.Value{Node: wanted.Node, From: made}
+				} else if wanted.Kind == eval.Extern {
 					wanted = eval.Str(ir.LastSegment(wanted.Text))
 				}
-				l := grantedLayer(attr.at, name, wiring.Strings(wanted))
+				var l *wiring.Layer
 				if name == "Security" || wanted.Kind != eval.String {
-					l.Effect, l.Why = policy.Unknown, "it rests on an expression"
-				} else if voters := a.Deciders(wanted.Text, ""); len(voters) == 1 {
-					l.Code = voters[0]
-				} else if len(voters) > 1 {
-					l.Effect, l.Why = policy.Unknown, "several voters may grant it"
+					l = a.expressionLayer(attr.at, name, wanted)
+				} else {
+					l = a.votedLayer(attr.at, name, wanted.Text)
 				}
 				if only, _ := wiring.Methods(attr.Arg(-1, "methods")); len(only) > 0 && method == wiring.Any {
 					l.Uncertain = "it covers only some methods"
