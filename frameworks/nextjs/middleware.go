@@ -28,10 +28,20 @@ func middlewareIn(a *filed.App, f *ir.File) (layers []*wiring.Layer, matchers []
 		l.Effect, l.Why = policy.Guards, ""
 		l.Covers = func(_, route string) bool { return !strings.Contains(route+"/", "/api/auth/") }
 	}
-	config, _, _ := a.Exported(f, "config")
+	return layers, matchersIn(a.Scan, f)
+}
+
+// Covers reports whether a file of middleware may run for a path.
+var Covers = filed.Covers(func(s *wiring.Scan, f *ir.File, pattern string) bool {
+	return slices.ContainsFunc(matchersIn(s, f), func(reach func(string) wiring.Reach) bool { return reach(pattern) != wiring.NoRequest })
+})
+
+// matchersIn returns the tests that pick the paths for a file of middleware.
+func matchersIn(s *wiring.Scan, f *ir.File) (matchers []func(pattern string) wiring.Reach) {
+	config := s.M.Get(s.M.Run(f), "config")
 	matcher, given := config.Field("matcher")
 	sources := []eval.Value{matcher}
-	if !given && (config.Kind == eval.Map || len(a.Exports(f, "config")) == 0) {
+	if !given && (config.Kind == eval.Map || len(s.Exports(f, "config")) == 0) {
 		sources[0] = eval.Str("/:path*")
 	} else if matcher.Kind == eval.List {
 		sources = matcher.Items()
@@ -39,7 +49,7 @@ func middlewareIn(a *filed.App, f *ir.File) (layers []*wiring.Layer, matchers []
 	for _, source := range sources {
 		matchers = append(matchers, nextMatcher(source))
 	}
-	return layers, matchers
+	return matchers
 }
 
 // nextMatcher returns the test that one entry of a matcher makes.

@@ -5,7 +5,11 @@ policy:
   # Clerk's auth() is an object even for a caller who is not signed in.
   empty:
     container: "@clerk*.auth @clerk*.getAuth"
-    gives_null: auth getServerSession getToken currentUser userId sessionId
+    gives_null: api.getSession auth getServerSession getToken currentUser userId sessionId
   continues: next rewrite
   throws: next/navigation.redirect next/navigation.permanentRedirect next/navigation.notFound next/navigation.unauthorized next/navigation.forbidden
-  promises: next-auth*.getServerSession next-auth/jwt.getToken
+  readers: better-auth*.api.getSession
+  promises: next-auth*.getServerSession next-auth/jwt.getToken better-auth*.api.getSession
+values:
+  functions:
+    - {call: react.cache, is: same}

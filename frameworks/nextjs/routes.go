@@ -67,8 +67,9 @@ func addPages(a *filed.App) {
 func addActions(a *filed.App, middleware []*wiring.Layer) {
 	add := func(name string, at wiring.Site, v eval.Value) {
 		e := filed.Entry{File: at.Path, Pattern: "/_action/" + name, Doubt: graph.Likely.Because("a server action has no path of its own, and is posted to a page")}
-		for _, endpoint := range a.Add(e, at, "POST", v, middleware) {
-			endpoint.Handler.Remote = true
+		handler, steps, bundled := safeAction(a, v)
+		for _, endpoint := range a.Add(e, at, "POST", handler, slices.Concat(middleware, steps)) {
+			endpoint.Handler.Remote, endpoint.Handler.Bundled = true, bundled
 		}
 	}
 	for _, file := range a.Marked {

@@ -8,7 +8,6 @@ import (
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/graph"
-	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/modelled"
 	"github.com/sworn-index/sworn/routes/policy"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -20,14 +19,16 @@ type adapter struct {
 	*modelled.Value
 	// first runs before the middleware of each procedure.
 	first []*wiring.Layer
+	// host is the file that holds the adapter, if it answers within a handler there.
+	host *host
 	// given holds, for each type of procedure, what the middleware of one without metadata is given beside the context.
 	given map[string]eval.Value
 }
 
-// adapt reads an adapter's options. The layers run before the context is made.
-func adapt(s *modelled.Scan, c *eval.Call, options eval.Value, layers ...*wiring.Layer) *adapter {
+// adapt reads an adapter's options. The host may be nil.
+func adapt(s *modelled.Scan, c *eval.Call, options eval.Value, in *host) *adapter {
 	at := wiring.At(c.Node)
-	a := &adapter{s, s.New(s.Type("trpc", "adapter"), at), layers, map[string]eval.Value{}}
+	a := &adapter{s, s.New(s.Type("trpc", "adapter"), at), nil, in, map[string]eval.Value{}}
 	options = s.Made(options)
 	if v, given := options.Field("middleware"); given {
 		a.first = append(a.first, wiring.ChainedLayers(s.Scan, v, policy.Code{Next: 3})...)
@@ -89,6 +90,9 @@ func (a *adapter) procedure(p *procedure, name string, doubt *graph.Doubt) {
 	}
 	e := wiring.EndpointOf(p.call, wiring.Literal(name), eval.Str(method))
 	e.Doubt, e.Layers = doubt, slices.Clone(a.first)
+	if a.host != nil {
+		e.Layers = a.host.before(method, name, e.Layers)
+	}
 	for _, step := range p.steps {
 		l := a.s.LayerOf(step.fn, policy.Code{Bundled: true, Args: []eval.Value{given}})
 		if l.Site = step.at; step.name != "" {
@@ -110,7 +114,7 @@ func (a *adapter) under(options eval.Value, name string) {
 
 // middleware is an adapter that another router mounts.
 func middleware(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
-	a := adapt(s, c, c.Arg(0, ""))
+	a := adapt(s, c, c.Arg(0, ""), nil)
 	a.under(c.Arg(0, ""), "basePath")
 	return eval.Own(a.Value)
 }
@@ -122,7 +126,7 @@ func server(s *modelled.Scan, on *modelled.Value, c *eval.Call) eval.Value {
 
 // plugin is the adapter for Fastify, which calls it with an instance and options.
 func plugin(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
-	a := adapt(s, c, modelled.Option(s.Made(c.Arg(1, "")), "trpcOptions"))
+	a := adapt(s, c, modelled.Option(s.Made(c.Arg(1, "")), "trpcOptions"), nil)
 	a.under(c.Arg(1, ""), "prefix")
 	if outer := wiring.RouterIn(c.Arg(0, "")); outer != nil {
 		outer.Mount(&wiring.Mount{Router: a.Router})
@@ -132,11 +136,7 @@ func plugin(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
 
 // handler is an adapter that answers within a handler of another framework, such as a route file of Next.js.
 func handler(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
-	var around []*wiring.Layer
-	if why := surroundings(s, c.Node); why != "" {
-		around = append(around, &wiring.Layer{Site: wiring.At(c.Node), Name: c.Short(), Why: why, Unlisted: true})
-	}
-	a := adapt(s, c, c.Arg(0, ""), around...)
+	a := adapt(s, c, c.Arg(0, ""), hostOf(s, c))
 	a.under(c.Arg(0, ""), "endpoint")
 	if _, below, inPages := strings.Cut("/"+path.Dir(c.Node.File().Path), "/pages/"); c.Short() == "createNextApiHandler" && inPages {
 		a.Prefix = wiring.Literal(below)
@@ -145,33 +145,4 @@ func handler(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
 	}
 	a.Served = true
 	return eval.Value{Text: c.Name + "()"}
-}
-
-// surroundings says why other code may turn a request away before a call of an adapter, or returns "".
-// None can if the call is all that a route file of Next.js does, and the application has no middleware.
-func surroundings(s *modelled.Scan, call *ir.Node) string {
-	file, calls := call.File().Path, 0
-	if !strings.Contains("/"+file, "/pages/api/") && (wiring.Stem(file) != "route" || !strings.Contains("/"+file, "/app/")) {
-		return "it is not known what runs before the adapter"
-	}
-	s.DependOn(call.File())
-	call.File().Walk(func(n *ir.Node) bool {
-		within := call.Pos <= n.Pos && n.End <= call.End
-		if (n.IsCall() || n.Kind == ir.If) && !within && (n.In == call.In || n.In.Kind == ir.FileDecl || n.In.Kind.IsData() || len(s.Exports(call.File(), n.In.Name)) > 0) {
-			calls++
-		}
-		return true
-	})
-	if calls > 0 {
-		return "the file that holds the adapter runs other code too"
-	}
-	for folder := file; folder != "."; {
-		folder = path.Dir(folder)
-		for name := range strings.FieldsSeq("middleware.ts middleware.js proxy.ts proxy.js") {
-			if s.Has(path.Join(folder, name)) {
-				return "the middleware of Next.js may run before the adapter"
-			}
-		}
-	}
-	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/routes/modelled"
 	"github.com/sworn-index/sworn/routes/wiring"
@@ -19,7 +20,7 @@ var Hooks = model.Hooks{
 		return (&root{}).Call(s, &eval.Call{Node: c.Node, Name: c.Short(), Args: c.Args})
 	}),
 	"trpc.middleware": modelled.Hook(middleware), "trpc.server": modelled.Hook(server),
-	"trpc.plugin": modelled.Hook(plugin), "trpc.handler": modelled.Hook(handler),
+	"trpc.plugin": modelled.Hook(plugin), "trpc.handler": modelled.Hook(handler), "trpc.lazy": modelled.Hook(lazy),
 }
 
 // root is initTRPC, and the object t that it creates.
@@ -74,6 +75,21 @@ type router struct {
 // Call implements modelled.Object. No method of a router adds to it.
 func (*router) Call(*modelled.Scan, *eval.Call) eval.Value { return eval.Value{} }
 
+// lazy gives the router that a function loads: what it returns, what it picks with then, or the one export of a module.
+func lazy(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
+	v := s.M.Invoke(c.Arg(0, ""))
+	if then := v.From; v.Kind == eval.Unknown && then != nil && then.Node.IsCall() && then.Node.ShortName() == "then" && then.Node.Kids[0].Kind == ir.Member {
+		if load := then.Node.Kids[0].Kids[0]; load.Kind == ir.Load && s.Value(load).Decl != nil {
+			v = s.M.Invoke(then.Arg(0, ""), s.M.Run(s.Value(load).Decl.File))
+		}
+	}
+	if v.Kind == eval.Module && v.Decl != nil && len(v.Decl.File.Exports) == 1 {
+		s.DependOn(v.Decl.File)
+		return s.M.Get(v, v.Decl.File.Exports[0].Name)
+	}
+	return v
+}
+
 // pipe is middleware: functions that run in turn.
 type pipe struct{ steps []eval.Value }
 
@@ -113,7 +129,7 @@ type procedure struct {
 func (b *builder) Call(s *modelled.Scan, c *eval.Call) eval.Value {
 	own, at := *b, wiring.At(c.Node)
 	own.steps = slices.Clip(own.steps)
-	switch other, joins := eval.As[*builder](c.Arg(0, "")); {
+	switch other, joins := eval.As[*builder](s.Made(c.Arg(0, ""))); {
 	case wiring.Word("query mutation subscription", c.Name):
 		return eval.Own(&procedure{own, c})
 	case wiring.Word("input output", c.Name):

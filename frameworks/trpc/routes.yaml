@@ -8,6 +8,7 @@ types:
     with: {unmounted: derived}
 rules:
   - {call: initTRPC.context initTRPC.meta initTRPC.create, hook: trpc.init}
+  - {call: lazy experimental_lazy, hook: trpc.lazy}
 routes:
   harmless: "@sentry/*.trpcMiddleware*"
 ---

@@ -181,3 +181,6 @@ func (a *App) Loads(layouts []*ir.File, export string) (layers []*wiring.Layer) 
 
 // Skippable is why a layout does not guard a page that has code of its own.
 const Skippable = "a request for the page's data alone does not run its layout"
+
+// Covers is a framework's test of whether a file of its middleware may run for a path. It serves the routers that a route file holds.
+type Covers func(s *wiring.Scan, middleware *ir.File, pattern string) bool

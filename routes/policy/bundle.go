@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sworn-index/sworn/internal/eval"
+	"github.com/sworn-index/sworn/internal/fault"
 )
 
 // Steps that are given one object, as in ({ ctx, next, input }), and that hand a context from one to the next.
@@ -13,7 +14,7 @@ func (r *run) bundle() *value {
 	input := &value{kind: part, bag: inputBag}
 	v := &value{kind: object, id: r.newID(), open: true, entries: []entry{
 		{"ctx", &value{kind: part, bag: stateBag}}, {"next", &value{kind: successor}},
-		{"input", &value{from: fromInput}}, {"rawInput", input}, {"path", &value{from: fromRoute}},
+		{"input", &value{from: fromInput}}, {"rawInput", input}, {"parsedInput", &value{from: fromInput}}, {"clientInput", input}, {"path", &value{from: fromRoute}},
 	}}
 	for _, more := range r.code.Args {
 		for _, e := range more.Entries() {
@@ -57,4 +58,28 @@ func (r *run) provided(context *value, w world) world {
 		}
 	}
 	return w
+}
+
+// Adapts is the style of a handler that calls an adapter, the function that Code.Continues names.
+// The adapter runs the next steps, with the context that its option createContext gives.
+const Adapts = Provides + 1
+
+// adapting deals with the call of an adapter, and reports whether a call is one.
+func (r *run) adapting(f *frame, c *call, w world) ([]world, bool) {
+	fault.Bound()
+	if f != r.root || c.name != r.code.Continues || len(c.args) == 0 {
+		return nil, false
+	}
+	if r.checksAfter(f, c) {
+		w = w.doubting("it may refuse after the handler has run")
+	}
+	create := r.field(c.args[0], "createContext", w)
+	switch {
+	case create != nil && create.isNull():
+		return w.ending(handedOn, unknown), true
+	case create == nil || create.kind != function || create.known.Decl.Body == nil:
+		return w.doubting("the context that it gives is not known").ending(handedOn, unknown), true
+	}
+	made := r.enter(f, &call{node: c.node, name: "createContext", args: []*value{theRequest}}, create, w)
+	return then(then(made, r.await), func(w world) []world { return r.provided(w.v, w).ending(handedOn, unknown) }), true
 }

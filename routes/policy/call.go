@@ -165,6 +165,8 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 		return worlds
 	}
 	switch of := c.receiver; {
+	case r.is(r.callee(c.node).Extern, readsCaller) && r.words.promises.Has(r.callee(c.node).Extern): // a reader that is listed by its whole name
+		return []world{r.promised(w.giving(r.emptyResult(c, nobody)), w.cause)}
 	case callee.kind == settler:
 		return r.settle(callee, c, w)
 	case callee.kind == part && of == nil:
@@ -231,6 +233,9 @@ func (r *run) construct(f *frame, c *call, callee *value, w world) []world {
 // handingOn deals with a call that runs the next handler, and reports whether it is one.
 func (r *run) handingOn(f *frame, c *call, callee *value, w world) ([]world, bool) {
 	style, head := r.code.Style, c.node.Kids[0]
+	if style == Adapts {
+		return r.adapting(f, c, w)
+	}
 	onward := callee.kind == successor
 	switch {
 	case head.Kind == ir.Member && head.Kids[0].Kind == ir.Super && r.target(c.node) == nil && c.name == r.code.Fn.Decl.Name && r.layer:

@@ -3,7 +3,9 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/internal/resolve"
@@ -19,6 +21,11 @@ func (j *Judge) callee(call *ir.Node) resolve.Callee {
 		}
 		if len(c.Targets) == 1 && c.Targets[0].Decl.Kind == ir.Method && c.Targets[0].Decl.Body == nil {
 			c.Targets = j.implementations(c.Targets[0].Decl)
+		}
+		if j.traits.Promises && len(c.Targets) == 0 && strings.HasSuffix(c.Extern, "()") { // a library may give a function back as it is
+			if held := j.m.Value(call.Kids[0]); held.Kind == eval.Func && !held.Likely {
+				c = resolve.Callee{Targets: []resolve.Target{{Decl: held.Decl}}}
+			}
 		}
 		j.callees[call] = c
 	}
@@ -177,7 +184,7 @@ func (j *Judge) weightAt(n *ir.Node) (sum weight) {
 		if _, checks := j.check(n); checks || j.intercepted(n).Effect != Passes || j.is(name, suspect) && !j.is(name, quiet|writes) && j.target(n) == nil {
 			return testsCaller | mayRefuse
 		}
-		if j.is(name, readsCaller) || j.opensSession(n) || j.words.leftovers.Has(j.callee(n).Extern) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
+		if j.is(name, readsCaller) || j.is(j.callee(n).Extern, readsCaller) || j.opensSession(n) || j.words.leftovers.Has(j.callee(n).Extern) || j.readsKey(bare(name), n.Kids[0], n.Args()) {
 			sum |= testsCaller
 		}
 		if j.is(name, writes) && !j.is(name, quiet) && j.target(n) == nil && !j.is(j.packageOf(n), quiet) {
