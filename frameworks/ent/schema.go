@@ -132,11 +132,15 @@ func define(s *orm.Scan, m *orm.Entity) bool {
 		case v.Kind == resolve.Instance:
 			classes = append(classes, v.Decl)
 		case strings.HasPrefix(v.Name, "entgo.io/ent/schema/mixin.") && strings.HasSuffix(v.Name, "Time"):
+			declare := func(f *orm.Field) {
+				m.Declare(f)
+				s.Notes[site{f}] = n
+			}
 			if !strings.HasSuffix(v.Name, "UpdateTime") {
-				m.Declare(timestamp("create_time"))
+				declare(timestamp("create_time"))
 			}
 			if !strings.HasSuffix(v.Name, "CreateTime") {
-				m.Declare(timestamp("update_time"))
+				declare(timestamp("update_time"))
 				m.Updated = append(m.Updated, "update_time")
 			}
 		default:

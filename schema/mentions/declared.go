@@ -39,6 +39,8 @@ func (x *search) declaration(d *ir.Decl) {
 		doubt, _ = x.nearest(x.classHead(class))
 	case (named.ours || !named.other && !x.common && x.weighText(x.classHead(class).text).ours) && !named.rival && x.loadsWholeRows():
 		doubt = byNearness
+	case x.isBaseOfRow(class) && x.loadsWholeRows():
+		doubt = byNearness
 	case !named.rival && x.mirrorsTable(class) && x.filled(class):
 		doubt = byFilling
 	}
@@ -47,6 +49,15 @@ func (x *search) declaration(d *ir.Decl) {
 		lines = spanOf(d)
 	}
 	x.add(d.Name, int(d.Line), lines, doubt).Declares = declares
+}
+
+// isBaseOfRow reports whether a class that is named for the table, and is no known entity, extends or embeds a class.
+func (x *search) isBaseOfRow(class *ir.Decl) bool {
+	g := x.Index.Graph()
+	return len(x.owner.entities) == 0 && slices.ContainsFunc(g.Below(graph.IDOf(class), graph.Extends), func(id graph.ID) bool {
+		heir := g.Symbol(id)
+		return heir != nil && x.weigh(x.nouns.head(heir.Name)).ours
+	})
 }
 
 // mirrorsTable reports whether a class has several fields that are named like the table's columns, and most of them are.

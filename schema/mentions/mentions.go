@@ -27,6 +27,7 @@ import (
 	"github.com/sworn-index/sworn/internal/words"
 	"github.com/sworn-index/sworn/schema/catalog"
 	"github.com/sworn-index/sworn/schema/orm"
+	"github.com/sworn-index/sworn/schema/usage"
 )
 
 //go:embed words.txt
@@ -94,6 +95,7 @@ var (
 	byFilling   = graph.Plausible.Because("code that loads whole rows of that table names this class")
 	byNearness  = graph.Plausible.Because("the name is mentioned near that table, and nothing shows it to be something else")
 	byRareName  = graph.Possible.Because("the name is mentioned, and nothing shows it to be something else")
+	byStrategy  = graph.Plausible.Because("the table has no column of this spelling, so a naming strategy may map it to that one")
 	notAnalysed = graph.Possible.Because("the name is mentioned in code that could not be analysed")
 )
 
@@ -137,6 +139,7 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 		}
 	}
 	for _, loss := range r.Losses {
+		found = append(found, s.respelt(loss)...)
 		for _, t := range s.targets(loss) {
 			for _, f := range s.filesWith(t) {
 				if ctx.Err() == nil {
@@ -146,6 +149,22 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Mention) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	return found
+}
+
+// respelt finds the uses of a column that the table never had, and whose name is the lost one in another case style.
+// A naming strategy that was not seen may turn one into the other.
+func (s *sweeper) respelt(loss *Loss) (found []Mention) {
+	if loss.Kind != Column {
+		return nil
+	}
+	for _, u := range s.ownerOf(loss.Table).uses {
+		for _, name := range u.Columns {
+			if u.Via != usage.SQL && !strings.EqualFold(name, loss.Name) && fold(name) == fold(loss.Name) && name != loss.Now && loss.Table.Column(name) == nil && s.byPath[u.Path] != nil {
+				found = append(found, Mention{Loss: loss, Path: u.Path, Line: u.Line, From: u.Line, To: u.Line, Spelling: name, Doubt: byStrategy})
+			}
+		}
+	}
 	return found
 }
 
