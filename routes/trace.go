@@ -115,6 +115,9 @@ func (t *tracer) appendLayer(steps []Step, r *wiring.Route, l wiring.Placed, via
 			effect, step.Why, step.Model = described, "", file
 		}
 	}
+	if l.ByRoute != nil && wiring.Clean(l.Sees) == wiring.Clean(r.Pattern) {
+		effect, step.Why = l.ByRoute(r.Method, r.Pattern)
+	}
 	if len(l.Either) > 0 {
 		effect = t.either(r, l, &step)
 	}

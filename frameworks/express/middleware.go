@@ -13,7 +13,7 @@ import (
 )
 
 // Refine gives its effect to middleware from a package whose arguments decide that.
-func Refine(l *wiring.Layer) {
+func Refine(s *wiring.Scan, l *wiring.Layer) {
 	c := l.Call
 	switch {
 	case strings.HasSuffix(c.Name, ".unless"):
@@ -30,6 +30,8 @@ func Refine(l *wiring.Layer) {
 		} else if required.Text == "false" {
 			l.Effect = policy.Passes
 		}
+	case wiring.WithoutDefault(c.Name) == "express-openapi-validator.middleware":
+		validateBy(s, l, c.Arg(0, ""))
 	case l.Effect == policy.Guards:
 		l.Requires = wiring.Strings(slices.DeleteFunc(slices.Clone(c.Args), func(v eval.Value) bool { return v.Kind == eval.Map || !strings.Contains(c.Name, "jwt") })...)
 	}

@@ -113,7 +113,7 @@ func mount(s *modelled.Scan, _ *modelled.Value, c *eval.Call) eval.Value {
 }
 
 // Refine gives its effect to koa-jwt and koa-passport, whose arguments decide that.
-func Refine(l *wiring.Layer) {
+func Refine(_ *wiring.Scan, l *wiring.Layer) {
 	switch c := l.Call; {
 	case wiring.WithoutDefault(c.Name) == "koa-jwt":
 		if v := modelled.Option(c.Arg(0, ""), "passthrough"); v.Kind == eval.Null || v.Text == "false" && !v.Likely {

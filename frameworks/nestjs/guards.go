@@ -149,6 +149,13 @@ func (a *nestApp) guards(class, method *ir.Decl) (layers []*wiring.Layer) {
 			layers = append(layers, &wiring.Layer{Site: wiring.At(d.Node), Name: d.Node.ShortName(), Why: "the decorator is not followed, and may add a guard"})
 		}
 	}
+	for _, p := range method.Params {
+		for _, n := range p.Annotations {
+			if n.IsCall() && a.mayRefuse(a.M.Value(n.Kids[0]).From) {
+				layers = append(layers, &wiring.Layer{Site: wiring.At(n), Name: n.ShortName(), Unlisted: true, Why: "the parameter's decorator is not followed, and may refuse"})
+			}
+		}
+	}
 	for _, l := range layers {
 		if wiring.NamesAbilities(l.Name) && l.Code.Fn.Kind == eval.Func {
 			l.Requires = a.abilities(decorators)
@@ -173,6 +180,22 @@ func (a *nestApp) abilities(decorators []*eval.Call) (abilities []string) {
 		break
 	}
 	return abilities
+}
+
+// mayRefuse reports whether a call makes a parameter's decorator from a function that names a refusal.
+func (a *nestApp) mayRefuse(made *eval.Call) bool {
+	if made == nil || made.Name != "@nestjs/common.createParamDecorator" {
+		return false
+	}
+	fn := made.Arg(0, "")
+	if fn.Kind != eval.Func || fn.Decl.Body == nil {
+		return true
+	}
+	text, body := a.Text(fn.Decl.File.Path), fn.Decl.Body
+	if 0 <= body.Pos && body.Pos < body.End && int(body.End) <= len(text) {
+		text = text[body.Pos:body.End]
+	}
+	return wiring.Mentions(text, "Unauthorized", "Forbidden", "UNAUTHORIZED", "FORBIDDEN", "401", "403")
 }
 
 func (a *nestApp) mayAddGuard(decorator *ir.Node) bool {

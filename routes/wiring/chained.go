@@ -10,7 +10,7 @@ import (
 )
 
 // Refine is Go code that gives its effect to outside middleware whose arguments decide that. The layer has a Call.
-type Refine func(*Layer)
+type Refine func(*Scan, *Layer)
 
 // ChainedLayers returns the layers of a function that is given the next handler, as in (req, res, next), after those of any wrappers round it.
 func ChainedLayers(s *Scan, v eval.Value, code policy.Code) []*Layer {
@@ -26,7 +26,7 @@ func ChainedLayers(s *Scan, v eval.Value, code policy.Code) []*Layer {
 	}
 	if l.Call != nil {
 		for _, refine := range model.Parts[Refine](s.Models) {
-			refine(l)
+			refine(s, l)
 		}
 	} else {
 		l.Requires = abilitiesIn(l.Name, v.From)

@@ -116,6 +116,8 @@ type Layer struct {
 	Call *eval.Call
 	// Skips, if set, is the function by which a guard outside the corpus is told to let a request through.
 	Skips eval.Value
+	// ByRoute, if set, gives the effect for one route, and why it is unknown. It holds only where the layer sees the whole path.
+	ByRoute func(method, pattern string) (policy.Effect, string)
 	// Rests holds the code that configures it or that it consults, where no call leads there.
 	Rests []*ir.Decl
 	// Members run in its place, if it names a group.
