@@ -80,7 +80,7 @@ var parts = []any{
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
 	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	nextjs.Routes, sveltekit.Routes, nuxt.Routes, remix.Routes, jaxrs.Routes,
-	koa.Hooks, wiring.Refine(koa.Refine), fastify.Hooks, fastify.Launcher, trpc.Hooks, nextjs.Covers,
+	koa.Hooks, wiring.Refine(koa.Refine), fastify.Hooks, fastify.Launcher, trpc.Hooks, nextjs.Covers, nextjs.AuthWrapper,
 	// Migrations.
 	laravelmigrations.Reader, djangomigrations.Reader, alembic.Reader, nodepgmigrate.Hooks, doctrine.Hooks, mybatis.Mappers, liquibase.Reader,
 	knexmigrations.Hooks, kyselymigrations.Hooks, sequelizemigrations.Hooks,

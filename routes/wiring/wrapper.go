@@ -9,6 +9,7 @@ import (
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
 	"github.com/sworn-index/sworn/internal/ir"
+	"github.com/sworn-index/sworn/internal/model"
 	"github.com/sworn-index/sworn/internal/resolve"
 	"github.com/sworn-index/sworn/routes/policy"
 )
@@ -130,6 +131,9 @@ func mergeWrapped(all, more []Wrapped) []Wrapped {
 	return all
 }
 
+// HarmlessWrapper is Go code that tells, from how a library is set up, that its wrapper of a handler refuses nobody.
+type HarmlessWrapper func(s *Scan, wrap *eval.Call) bool
+
 // peel returns the outermost wrapper of a value and the handlers inside it, or nil.
 func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 	if c := v.From; v.Kind == eval.Unknown && c != nil && c.Callee.Kind != eval.Func {
@@ -140,6 +144,11 @@ func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 		s.explained(c)
 		layer := s.Outside(At(c.Node), s.calleeText(c), c.Name)
 		layer.Call = c
+		for _, harmless := range model.Parts[HarmlessWrapper](s.Models) {
+			if layer.Effect == policy.Unknown && harmless(s, c) {
+				layer.Effect, layer.Why = policy.Passes, ""
+			}
+		}
 		return layer, c.Args[at : at+1]
 	}
 	if v.Kind != eval.Func || v.Decl.Body == nil {
