@@ -51,16 +51,21 @@ func addPages(a *filed.App) {
 	for _, e := range a.Entries(filed.Folder{Under: []string{"pages", "src/pages"}, Except: []string{"/api/*", "/api.*", "/_app.*", "/_document.*", "/_error.*", "/404.*", "/500.*"}}) {
 		f := a.Code(e)
 		if v, at, ok := a.Exported(f, "getServerSideProps"); ok {
-			a.Add(e, at, "GET", v, nil)
+			a.Add(e, at, "GET", v, initialProps(a, filed.Script(a.Scan, e.Root, "_app")))
 		} else if f != nil && len(a.Exports(f, "default")) > 0 {
-			view := a.AddView(e, nil)
-			for _, own := range []*ir.File{filed.Script(a.Scan, e.Root, "_app"), f} {
-				if own != nil && wiring.Mentions(a.Text(own.Path), "getInitialProps") {
-					view.Layers = append(view.Layers, &wiring.Layer{Site: wiring.Site{Path: own.Path, Line: 1}, Name: "getInitialProps", Why: "it is not followed"})
-				}
-			}
+			a.AddView(e, initialProps(a, filed.Script(a.Scan, e.Root, "_app"), f))
 		}
 	}
+}
+
+// initialProps returns a step of unknown effect for each of some files that has a getInitialProps. A file may be nil.
+func initialProps(a *filed.App, files ...*ir.File) (layers []*wiring.Layer) {
+	for _, f := range files {
+		if f != nil && wiring.Mentions(a.Text(f.Path), "getInitialProps") {
+			layers = append(layers, &wiring.Layer{Site: wiring.Site{Path: f.Path, Line: 1}, Name: "getInitialProps", Why: "it is not followed"})
+		}
+	}
+	return layers
 }
 
 // addActions adds the exports of a file that starts with "use server", and the functions that do.
