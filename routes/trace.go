@@ -44,6 +44,7 @@ func newTracer(scan *wiring.Scan, settings *corpus.Routes, w *witness) *tracer {
 	}
 	judge.IsTest, judge.Deciders, judge.Stated = corpus.IsTest, scan.Deciders, settings.Stated()
 	judge.Intercepts, judge.Added = scan.Intercepts, scan.Added
+	judge.GuestMayHave = scan.GuestMayHave
 	pieces := judge.Pieces(scan.Framework.Language)
 	pieces.Consults = scan.Consults
 	return &tracer{scan: scan, judge: judge, settings: settings, witness: w, pieces: pieces, fresh: &policy.State{}}

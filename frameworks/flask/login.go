@@ -1,9 +1,11 @@
 package flask
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sworn-index/sworn/internal/ir"
 	"github.com/sworn-index/sworn/routes/wiring"
 )
 
@@ -29,4 +31,60 @@ func loginDisabled(s *wiring.Scan, files []string) func(full string) string {
 		}
 	}
 	return nil
+}
+
+// guestField is the field of a LoginManager that holds the class of the user who is not logged in.
+const guestField = "anonymous_user"
+
+// ownGuest returns the scan's GuestMayHave if the project gives that class, and otherwise nil.
+func ownGuest(s *wiring.Scan, files []string) func(member string) bool {
+	var classes []*ir.Decl
+	for _, file := range files {
+		if f := s.File(file); f != nil && wiring.Mentions(s.Text(file), guestField) {
+			f.Walk(func(n *ir.Node) bool {
+				if n.Kind == ir.Assign && n.Kids[0].Kind == ir.Member && n.Kids[0].Text == guestField && n.Kids[1].ShortName() != "AnonymousUserMixin" {
+					classes = append(classes, s.Value(n.Kids[1]).Decl)
+				}
+				return true
+			})
+		}
+	}
+	if len(classes) == 0 {
+		return nil
+	}
+	return func(member string) bool {
+		return slices.ContainsFunc(classes, func(class *ir.Decl) bool { return mayHave(s, class, member) })
+	}
+}
+
+// mayHave reports whether a guest's class, which may be nil, can give a member another value than the library's guest has.
+func mayHave(s *wiring.Scan, class *ir.Decl, member string) bool {
+	if member == "is_anonymous" {
+		return false
+	}
+	if class != nil && class.Kind.IsType() {
+		for _, above := range s.Ancestors(class) {
+			if above.Decl == nil {
+				continue
+			}
+			s.DependOn(above.Decl.File)
+			if found := s.Members(above.Decl, member); len(found) > 0 {
+				return slices.ContainsFunc(found, func(d *ir.Decl) bool { return !onlyDenies(d) })
+			}
+		}
+	}
+	return !wiring.Word("is_authenticated is_active get_id", member)
+}
+
+// onlyDenies reports whether a member is a method that does nothing but return False or None.
+func onlyDenies(d *ir.Decl) bool {
+	if !d.Kind.IsCallable() && !d.Is(ir.Getter) || d.Body == nil {
+		return false
+	}
+	body := slices.DeleteFunc(slices.Clone(d.Body.Kids), func(n *ir.Node) bool { return n.Kind == ir.String })
+	if len(body) != 1 || body[0].Kind != ir.Return || len(body[0].Kids) != 1 {
+		return false
+	}
+	v := body[0].Kids[0]
+	return v.Kind == ir.Null || v.Kind == ir.Bool && strings.EqualFold(v.Text, "false")
 }

@@ -20,13 +20,14 @@ import (
 var Routes = &wiring.Framework{
 	Names: []string{"flask", "flask-restx", "flask-restful"}, Language: ir.Python,
 	Signs: []string{"Flask(", "Blueprint("},
-	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", ".add_resource(", ".add_namespace(", "__main__", loginSwitch),
+	Marks: decorated.Marks("flask", ".route(", "_blueprint(", "@bp.", "create_app(", ".add_resource(", ".add_namespace(", "__main__", guestField, loginSwitch),
 	Find: func(s *wiring.Scan, marked []string) {
 		x := &flaskScan{App: decorated.App{
 			Views: decorated.NewViews(s), Makes: makesFlaskRouter,
 			Registers: "route add_url_rule add_resource resource add_namespace", Mounts: "register_blueprint", Hooks: "before_request before_app_request hide deprecated",
 		}}
 		s.Precedence, s.SwitchedOff = wiring.SameFirst, loginDisabled(s, marked)
+		s.GuestMayHave = ownGuest(s, marked)
 		x.Run(marked, x.construct, x.call)
 		for _, r := range x.resources {
 			if !r.served {

@@ -181,6 +181,8 @@ func (r *run) apply(f *frame, c *call, callee *value, w world) []world {
 		return w.one(callee)
 	case callee.kind == nothing && callee.ofCaller() && !slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == function }):
 		return w.one(r.emptyResult(c, callee))
+	case of != nil && r.guestMayHave(of, c.name, c.node.Kids[0]):
+		return w.one(&value{from: fromCaller})
 	case of != nil && (of.ofCaller() || of.kind == anonymous) && r.is(c.name, asksAbsence) && len(c.args) == 0:
 		return w.one(boolean(true, of))
 	case r.is(c.name, namesSetting) && of == nil && len(c.args) > 0 && c.args[0].known.Kind == eval.String:

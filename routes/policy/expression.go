@@ -334,6 +334,8 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 	switch {
 	case of.kind == part:
 		return r.partOf(of, name, false, w)
+	case r.guestMayHave(of, name, n):
+		return &value{from: fromCaller}
 	case of.kind == anonymous && r.is(name, namesMethod):
 		return &value{kind: present}
 	case of.kind == anonymous || of.isAbsent():
@@ -371,6 +373,16 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 		return r.global(n)
 	}
 	return v
+}
+
+// guestMayHave reports whether a member is read from the current user, and the project's own guest may have it.
+// The node is the expression that reads it, or nil.
+func (r *run) guestMayHave(of *value, name string, n *ir.Node) bool {
+	if r.GuestMayHave == nil {
+		return false
+	}
+	user := of.kind == anonymous || of.ofCaller() && n != nil && n.Kind == ir.Member && r.is(n.Kids[0].ShortName(), readsCaller|namesUser)
+	return user && r.GuestMayHave(name)
 }
 
 // field returns what an object is known to hold under a key, or nil.

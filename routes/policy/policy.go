@@ -186,6 +186,8 @@ type Judge struct {
 	// IsTest, if set, tells the files whose code does not run in the application.
 	IsTest   func(path string) bool
 	Deciders Deciders
+	// GuestMayHave, if set, tells the members that the project's own user for a guest may give a value.
+	GuestMayHave func(member string) bool
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts Intercepts
 	// Added holds the methods that the project adds to the objects of its framework.

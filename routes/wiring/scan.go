@@ -82,6 +82,8 @@ type Scan struct {
 	SwitchedOff func(full string) string
 	// FileMounts holds the paths under which files are served, once Routes has run. They are not among the routes.
 	FileMounts []Route
+	// GuestMayHave, if set, tells the members that the project's own user for a guest may give a value.
+	GuestMayHave func(member string) bool
 	// Intercepts, if set, tells the calls that the framework checks before they run.
 	Intercepts policy.Intercepts
 
