@@ -129,7 +129,7 @@ type procedure struct {
 func (b *builder) Call(s *modelled.Scan, c *eval.Call) eval.Value {
 	own, at := *b, wiring.At(c.Node)
 	own.steps = slices.Clip(own.steps)
-	switch other, joins := eval.As[*builder](s.Made(c.Arg(0, ""))); {
+	switch other, joins := joined(s, c); {
 	case wiring.Word("query mutation subscription", c.Name):
 		return eval.Own(&procedure{own, c})
 	case wiring.Word("input output", c.Name):
@@ -145,6 +145,42 @@ func (b *builder) Call(s *modelled.Scan, c *eval.Call) eval.Value {
 		own.steps = append(own.steps, step{at: at, name: c.Name})
 	}
 	return eval.Own(&own)
+}
+
+// joined returns the builder that a call of concat is given. Of several, it is the longest, if the others only leave
+// some of its steps out; those steps are then not sure to run.
+func joined(s *modelled.Scan, c *eval.Call) (*builder, bool) {
+	if !wiring.Word("concat unstable_concat", c.Name) {
+		return nil, false
+	}
+	var all []*builder
+	for _, option := range s.Made(c.Arg(0, "")).Options() {
+		b, ok := eval.As[*builder](option)
+		if !ok {
+			return nil, false
+		}
+		all = append(all, b)
+	}
+	if len(all) == 0 {
+		return nil, false
+	}
+	longest := *slices.MaxFunc(all, func(a, b *builder) int { return len(a.steps) - len(b.steps) })
+	steps := slices.Clone(longest.steps)
+	for _, b := range all {
+		rest := b.steps
+		for i, own := range longest.steps {
+			if len(rest) > 0 && rest[0].at == own.at && (len(all) == 1 || eval.Same(rest[0].fn, own.fn)) {
+				rest = rest[1:]
+			} else {
+				steps[i].fn.Likely = true
+			}
+		}
+		if len(rest) > 0 || len(all) > 1 && b.meta.Kind != eval.Null {
+			return nil, false
+		}
+	}
+	longest.steps = steps
+	return &longest, true
 }
 
 // writtenName returns the name of the variable or function that gives a call its first argument, or "".
