@@ -67,9 +67,10 @@ func operand(c *orm.Call, n *ir.Node) string {
 	if kind := strings.TrimSuffix(member(c.Extern(n)), "()"); !orm.Among(kind, "Ident Name Safe SafeQuery") {
 		return "?"
 	}
-	if n.Kind == ir.Call {
+	switch n.Kind {
+	case ir.Call:
 		n = n.Arg(0, "")
-	} else if n.Kind == ir.Cast {
+	case ir.Cast:
 		n = n.Kids[0]
 	}
 	if v := c.Constant(n); v.Kind == eval.String && v.Proven() {

@@ -42,20 +42,20 @@ func codeMarks(text []byte, _ *ir.File) []string {
 	return nil
 }
 
-// extends returns the supertype of a class if that is one of jOOQ's with one of some names.
-func extends(s *orm.Scan, class *ir.Decl, names string) (resolve.Value, bool) {
+// extends reports whether a class's supertype is one of jOOQ's with one of some names.
+func extends(s *orm.Scan, class *ir.Decl, names string) bool {
 	for _, super := range class.Supers {
 		if orm.Among(super.Type.ShortName(), names) {
 			v := s.Supertype(super)
-			return v, v.Kind == resolve.Extern && libraryName(v.Name, class.File) != ""
+			return v.Kind == resolve.Extern && libraryName(v.Name, class.File) != ""
 		}
 	}
-	return resolve.Value{}, false
+	return false
 }
 
 // define reads a generated table: its name in the constructor without parameters, and a createField for each column.
 func define(s *orm.Scan, m *orm.Entity) bool {
-	if _, is := extends(s, m.Class, "TableImpl CustomTable"); !is {
+	if !extends(s, m.Class, "TableImpl CustomTable") {
 		return false
 	}
 	s.DependOn(m.Class.File)
@@ -102,9 +102,9 @@ func generated(s *orm.Scan, class *ir.Decl) *orm.Value {
 	}
 	for _, d := range s.Lineage(class) {
 		kind := orm.Row
-		if _, is := extends(s, d, "DAOImpl"); is || len(d.Supers) > 0 && d.Supers[0].Type.ShortName() == "AbstractSpringDAOImpl" {
+		if extends(s, d, "DAOImpl") || len(d.Supers) > 0 && d.Supers[0].Type.ShortName() == "AbstractSpringDAOImpl" {
 			kind = orm.Handle
-		} else if _, is = extends(s, d, "UpdatableRecordImpl TableRecordImpl"); !is {
+		} else if !extends(s, d, "UpdatableRecordImpl TableRecordImpl") {
 			continue
 		}
 		// Its constructors hand the table to their superclass's.

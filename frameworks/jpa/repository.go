@@ -54,8 +54,8 @@ func repositoryMethod(c *orm.Call) *orm.Value {
 		c = c.With(c.On.Doubted(resolve.OneOfSeveral))
 	}
 	for _, d := range own {
-		if v, done := declaredQuery(c, d); done && len(own) == 1 {
-			return v
+		if declaredQuery(c, d) && len(own) == 1 {
+			return nil
 		}
 	}
 	v, known := c.Apply()
@@ -83,15 +83,15 @@ func ownMethods(c *orm.Call) (found []*ir.Decl) {
 }
 
 // declaredQuery runs a method that a repository declares. It is not done if that only repeats one of Spring Data's own.
-func declaredQuery(c *orm.Call, d *ir.Decl) (v *orm.Value, done bool) {
+func declaredQuery(c *orm.Call, d *ir.Decl) (done bool) {
 	c.DependOn(d.File)
 	if d.Body != nil || isImplemented(c, d) {
-		return nil, true
+		return true
 	}
 	loadGraph(c, d)
 	query := annotation(c.Scan, d, "Query", "NativeQuery")
 	if r, _ := c.Rules().Find(d.Name, len(d.Params), orm.Class); r != nil && query == nil {
-		return nil, false
+		return false
 	}
 	name := ""
 	if m := c.Entity(); hasClass(m) {
@@ -105,7 +105,7 @@ func declaredQuery(c *orm.Call, d *ir.Decl) (v *orm.Value, done bool) {
 	case !runNamed(c, text(c.Scan, query, "name", name)):
 		derive(c.Start(c.Entity()), d)
 	}
-	return nil, true
+	return true
 }
 
 // isImplemented reports whether a method has code in a class that is named for its interface, as Spring Data's fragments do.

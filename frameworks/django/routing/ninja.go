@@ -102,9 +102,10 @@ func ninjaPath(text string) string {
 func (x *djangoScan) operation(r *wiring.Router, entry ninjaEntry, layers []*wiring.Layer, doubt *graph.Doubt) {
 	c, w := entry.call, x.Undecorate(entry.view, 0)
 	path, methods := c.Arg(0, "path"), eval.Str(c.Name)
-	if c.Name == "api_operation" {
+	switch c.Name {
+	case "api_operation":
 		path, methods = c.Arg(1, "path"), c.Arg(0, "methods")
-	} else if c.Name == "add_api_operation" {
+	case "add_api_operation":
 		methods = c.Arg(1, "methods")
 	}
 	e := wiring.EndpointOf(c, wiring.PathOf(path, ninjaPath), methods)

@@ -88,9 +88,10 @@ func arguments(s *orm.Scan, nodes []*ir.Node) (all terms) {
 	fault.Bound()
 	for i, n := range nodes {
 		key, t := strconv.Itoa(i), &term{text: usage.Hole}
-		if n.Kind == ir.Named {
+		switch n.Kind {
+		case ir.Named:
 			key, n = n.Text, n.Kids[0]
-		} else if n.Kind == ir.Pair {
+		case ir.Pair:
 			key, n = n.Kids[0].Text, n.Kids[1]
 		}
 		switch v := s.Constant(n); {

@@ -91,9 +91,10 @@ func fields(s *orm.Scan, m *orm.Entity, line []*ir.Decl, path, prefix string) {
 					m.Partial = true
 					continue
 				}
-				if own == "false" {
+				switch own {
+				case "false":
 					own = ""
-				} else if own == "" {
+				case "":
 					own = namingOf(s).spell(m, d.Name) + "_"
 				}
 				from := len(m.Fields)
