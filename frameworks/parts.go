@@ -14,6 +14,7 @@ import (
 	doctrineentities "github.com/sworn-index/sworn/frameworks/doctrine/entities"
 	"github.com/sworn-index/sworn/frameworks/drizzle"
 	"github.com/sworn-index/sworn/frameworks/ent"
+	"github.com/sworn-index/sworn/frameworks/errchain"
 	"github.com/sworn-index/sworn/frameworks/express"
 	"github.com/sworn-index/sworn/frameworks/fastapi"
 	"github.com/sworn-index/sworn/frameworks/fastify"
@@ -78,7 +79,7 @@ var parts = []any{
 	ecma.Packages(SourceCode, "*/*.d.ts"),
 	// Routes.
 	laravelrouting.Routes, symfony.Routes, wordpress.Routes, nestjs.Routes, spring.Routes, djangorouting.Routes, fastapi.Routes, flask.Routes,
-	alice.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
+	alice.Hooks, errchain.Hooks, gorilla.Hooks, nethttp.Hooks, slim.Hooks, wiring.Refine(express.Refine),
 	nextjs.Routes, sveltekit.Routes, nuxt.Routes, remix.Routes, jaxrs.Routes,
 	koa.Hooks, wiring.Refine(koa.Refine), fastify.Hooks, fastify.Launcher, trpc.Hooks, nextjs.Covers, nextjs.AuthWrapper,
 	// Migrations.

@@ -118,6 +118,14 @@ func Reaching(methods []string, outer wiring.Path) func(method, pattern string) 
 	}
 }
 
+// Wrappers returns the layers of a call's arguments from a position on, each of which takes the next handler and returns another.
+func (s *Scan) Wrappers(c *eval.Call, from int) (layers []*wiring.Layer) {
+	for _, v := range c.Args[min(from, len(c.Args)):] {
+		layers = append(layers, wiring.EachLayer(v, s.wrapper)...)
+	}
+	return append(layers, wiring.Unseen(c)...)
+}
+
 // wrapper returns the layers of middleware that takes the next handler and returns another.
 func (s *Scan) wrapper(v eval.Value) (layers []*wiring.Layer) {
 	fault.Bound()

@@ -336,6 +336,8 @@ func (r *run) member(of *value, name string, n *ir.Node, w world) *value {
 		return r.partOf(of, name, false, w)
 	case r.guestMayHave(of, name, n):
 		return &value{from: fromCaller}
+	case of.kind == successor && name == "ServeHTTP":
+		return of
 	case of.kind == anonymous && r.is(name, namesMethod):
 		return &value{kind: present}
 	case of.kind == anonymous || of.isAbsent():

@@ -15,6 +15,9 @@ import (
 func Forwarded(call *ir.Node, wrapper *ir.Decl) *ir.Node {
 	callee, args := call.Kids[0], call.Args()
 	if callee.Kind == ir.Member && callee.Text == "ServeHTTP" {
+		if len(args) > 2 { // it is middleware, and is given the next handler
+			return nil
+		}
 		return callee.Kids[0]
 	}
 	if call.Kind == ir.Call && callee.Kind == ir.Var && isAdapted(callee.Variable(), wrapper) {

@@ -15,6 +15,7 @@ import (
 )
 
 // Wrapped is a handler or a router, and the wrappers round it from the outermost in.
+// A hook may give a pointer to one as the value of a call that wraps a handler.
 type Wrapped struct {
 	Layers []*Layer
 	Inner  eval.Value
@@ -66,6 +67,13 @@ func (s *Scan) unwrap(v eval.Value, method string, budget *int) (all []Wrapped) 
 			if option.Kind != eval.Null {
 				all = mergeWrapped(all, s.unwrap(option, method, budget))
 			}
+		}
+		return all
+	}
+	if held, ok := eval.As[*Wrapped](v); ok {
+		all = s.unwrap(held.Inner, method, budget)
+		for i := range all {
+			all[i].Layers = slices.Concat(held.Layers, all[i].Layers)
 		}
 		return all
 	}
@@ -164,6 +172,9 @@ func (s *Scan) peel(v eval.Value) (*Layer, []eval.Value) {
 			continue
 		}
 		for _, arg := range call.Args() { // a helper may be left to call it
+			if arg.Kind == ir.Member && arg.Text == s.Lists.HandlerMethod {
+				arg = arg.Kids[0]
+			}
 			if arg.Kind == ir.Var && policy.IsSuccessor(arg.Variable(), v.Decl) {
 				if handler := s.heldBy(v, arg); s.isHandler(handler, 0) {
 					inner = append(inner, handler)
