@@ -27,6 +27,8 @@ type frame struct {
 	// entered is the cause at its start, and caught the error that it is handling.
 	entered cause
 	caught  *value
+	// jumps holds the ways that have left for a label.
+	jumps []jump
 }
 
 // slotOf returns the place of a variable. Its owner is 0 if no frame of the request holds it.
@@ -131,6 +133,10 @@ func (r *run) method(c *call, w world) *value {
 	default:
 		if v := w.store.get(slot{owner: of.id, key: c.name}); v != nil && v.kind == function {
 			return v
+		}
+		if r.traits.Embeds && slices.ContainsFunc(of.entries, func(e entry) bool { return e.key == c.name && e.kind == function }) &&
+			w.store.get(slot{owner: of.id, key: c.name}) == nil {
+			return r.field(of, c.name, w)
 		}
 		instance := of.known
 		if instance.Kind != eval.Object {

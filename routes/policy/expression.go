@@ -144,14 +144,18 @@ func (r *run) made(n *ir.Node, parts []*value) *value {
 	v := &value{kind: object, id: r.newID(), listed: n.Kind == ir.List}
 	var fields []*ir.Decl
 	unnamed := false // set for a library's error whose fields are given by position, any of which may be its status
-	if types := n.TypeArguments(); len(types) > 0 {
-		if class := r.r.Value(types[0]).Decl; class != nil && class.Kind == ir.Struct {
+	if types := n.TypeArguments(); len(types) > 0 || r.traits.Embeds && len(n.Items()) < len(n.Kids) {
+		typed := n // an item of a Go literal may leave its type out
+		if len(types) > 0 {
+			typed = types[0]
+		}
+		if class := r.r.Value(typed).Decl; class != nil && (class.Kind == ir.Struct || class.Kind == ir.Shape && r.traits.Embeds) {
 			v.class, v.listed = class, false
 			fields = slices.DeleteFunc(slices.Clone(class.Members), func(d *ir.Decl) bool { return d.Kind != ir.Field })
 			if isErrorType(class.Name) {
 				v.status = cmp.Or(r.statusOfName(class.Name), failed)
 			}
-		} else if v.listed && class == nil && types[0].Kind == ir.Type && isErrorType(types[0].ShortName()) {
+		} else if v.listed && class == nil && typed.Kind == ir.Type && isErrorType(typed.ShortName()) {
 			v.listed, v.open, unnamed = false, true, true
 		}
 	}
@@ -401,6 +405,9 @@ func (r *run) field(of *value, key string, w world) *value {
 	}
 	if of.known.Kind == eval.Object || of.known.Kind == eval.Map {
 		if v := r.m.Get(of.known, key); v.Kind != eval.Unknown && (v.Kind != eval.Null || !v.Likely) {
+			if v.Kind == eval.List && len(v.Entries()) == 0 && !v.Open() && !v.Likely && of.class != nil && r.isFixed(of.class, key) {
+				return literal(v, of.from)
+			}
 			return r.lift(v, key).tainted(of.from)
 		}
 	}

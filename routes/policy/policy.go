@@ -208,6 +208,7 @@ type Judge struct {
 	weights   map[reach]weight
 	classes   map[*ir.Decl]status
 	instances map[*ir.Decl]int
+	fixed     map[*ir.Decl]bool
 	leaving   map[*ir.Node]bool
 	constants map[*ir.Node]*value
 	judged    map[meeting][]judged
@@ -221,7 +222,7 @@ func New(m *eval.Machine, lang ir.Lang, checks []Check, own []string) *Judge {
 		m: m, r: m.Resolver(), checks: checks, own: own, words: vocabularies(m.Resolver().Models).Of(lang.Family()), traits: lang.Traits(),
 		roles: map[string]role{}, callees: map[*ir.Node]resolve.Callee{}, outlines: map[*ir.Decl]*outline{}, weights: map[reach]weight{},
 		classes: map[*ir.Decl]status{}, instances: map[*ir.Decl]int{}, leaving: map[*ir.Node]bool{}, constants: map[*ir.Node]*value{},
-		judged: map[meeting][]judged{}, states: map[*ir.Decl][]*State{},
+		judged: map[meeting][]judged{}, states: map[*ir.Decl][]*State{}, fixed: map[*ir.Decl]bool{},
 	}
 }
 

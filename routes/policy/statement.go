@@ -26,12 +26,10 @@ func (r *run) statement(f *frame, n *ir.Node, w world) []world {
 		return r.returning(f, n.Kids[0], w)
 	case ir.Throw:
 		return r.throwing(f, n, w)
-	case ir.Break:
-		return w.ending(broken, unknown)
-	case ir.Continue:
-		return w.ending(continued, unknown)
+	case ir.Break, ir.Continue:
+		return f.jumping(n, w)
 	case ir.Labeled:
-		return r.eval(f, n.Kids[0], w)
+		return r.labelled(f, n, w)
 	case ir.Goto:
 		r.lost = "it jumps with goto"
 	}
@@ -301,6 +299,7 @@ func (r *run) each(f *frame, n *ir.Node, w world) []world {
 	round := func(w world, item *value) []world {
 		w = r.assign(f, n.Kids[2], derived(over), r.assign(f, n.Kids[1], item, w))
 		worlds := r.eval(f, body, w)
+		worlds = append(worlds, f.arrivals(func(j jump) bool { return j.to == n.Up && j.flow == continued })...)
 		for i := range worlds {
 			if worlds[i].flow == continued {
 				worlds[i].flow = running
