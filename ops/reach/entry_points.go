@@ -45,6 +45,9 @@ type EntryFinder struct {
 	steps  map[routeKey][]routes.Step
 	// closures holds the routes around each line of a symbol.
 	closures graph.Cache[graph.ID, map[int][]EntryPoint]
+	// ways and runs hold how each symbol is entered and what runs it, since many searches pass through one symbol.
+	ways graph.Cache[graph.ID, []Way]
+	runs graph.Cache[graph.ID, []*graph.Edge]
 	// visited holds the symbols whose callers were looked for.
 	visited map[graph.ID]bool
 }
@@ -102,7 +105,7 @@ func (f *EntryFinder) search(start *graph.Symbol, statedOnly bool) (entries []En
 			routes = f.routesHookedBy(s)
 		}
 		entries = append(entries, withChain(routes, at.Chain, at.Doubt)...)
-		edges := f.runners(s, len(routes) > 0 || len(f.Graph().Subscriptions(s.ID)) > 0)
+		edges := f.runs.Get(s.ID, func() []*graph.Edge { return f.runners(s, len(routes) > 0 || len(f.Graph().Subscriptions(s.ID)) > 0) })
 		if at.Name, at.Kind = s.Qualified, f.entryKind(s, len(edges)+len(routes) == 0); at.Kind == "" && len(at.Chain) > f.depth && len(edges) > 0 {
 			at.Kind = EntryDepth
 		}
@@ -140,13 +143,17 @@ func (f *EntryFinder) search(start *graph.Symbol, statedOnly bool) (entries []En
 
 var endsInTest = graph.AlmostSure.Because("it ends in a test, which is known by its name and place")
 
+func (f *EntryFinder) knownWays(s *graph.Symbol) []Way {
+	return f.ways.Get(s.ID, func() []Way { return (&wayFinder{EntryFinder: f}).known(s) })
+}
+
 // startedAs returns the kind of job, command or listener that the models say a symbol is, or "".
 // A listener whose publishers are known is none: the chain goes on through them.
 func (f *EntryFinder) startedAs(s *graph.Symbol) (string, *graph.Doubt) {
 	if !s.Kind.IsCallable() {
 		return "", nil
 	}
-	for _, way := range (&wayFinder{EntryFinder: f}).known(s) {
+	for _, way := range f.knownWays(s) {
 		if way.Kind == entryJob || way.Kind == entryCommand || way.Kind == entryListener && len(f.Graph().Callers(s.ID)) == 0 {
 			return way.Kind, graph.Usual.Because(cmp.Or(way.Reason, "by the framework's convention"))
 		}

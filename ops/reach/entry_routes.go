@@ -73,7 +73,7 @@ var aroundRequest = graph.Plausible.Because("the framework runs this around requ
 
 // routesHookedBy returns the routes in a symbol's language, if the models say that it runs around requests.
 func (f *EntryFinder) routesHookedBy(s *graph.Symbol) (entries []EntryPoint) {
-	if !s.Kind.IsCallable() || !slices.ContainsFunc((&wayFinder{EntryFinder: f}).known(s), func(way Way) bool { return way.Kind == "request_hook" }) {
+	if !s.Kind.IsCallable() || !slices.ContainsFunc(f.knownWays(s), func(way Way) bool { return way.Kind == "request_hook" }) {
 		return nil
 	}
 	for _, t := range Traces(f.Env) {
