@@ -60,10 +60,6 @@ func (r *run) provided(context *value, w world) world {
 	return w
 }
 
-// Adapts is the style of a handler that calls an adapter, the function that Code.Continues names.
-// The adapter runs the next steps, with the context that its option createContext gives.
-const Adapts = Provides + 1
-
 // adapting deals with the call of an adapter, and reports whether a call is one.
 func (r *run) adapting(f *frame, c *call, w world) ([]world, bool) {
 	fault.Bound()

@@ -47,6 +47,7 @@ const (
 	Handles               // it is the handler
 	Replies               // it returns without having thrown or sent a reply
 	Provides              // it returns the context that later steps are given
+	Adapts                // it calls the adapter that Code.Continues names, which runs the next steps with the context that its createContext gives
 )
 
 // Code is a function that a framework calls.

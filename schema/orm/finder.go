@@ -134,13 +134,17 @@ func (q *Query) depth() (n int) {
 }
 
 // loadRows records that rows are read under some options, with the relations that always come with them.
-func (c *Call) loadRows(options ...eval.Value) found {
+func (c *Call) loadRows(options ...eval.Value) {
 	fault.Bound()
 	if c.Query.depth() > nesting {
 		c.leaveOpen()
-		return found{}
+		return
 	}
-	f := c.readOptions(c.scoped(options...)...)
+	c.loadFound(c.readOptions(c.scoped(options...)...))
+}
+
+// loadFound is loadRows for options that have been read.
+func (c *Call) loadFound(f found) {
 	if !f.narrowed && !c.Query.Projected {
 		c.wholeRows(f.excluded)
 	}
@@ -151,7 +155,6 @@ func (c *Call) loadRows(options ...eval.Value) found {
 			}
 		}
 	}
-	return f
 }
 
 // loadNamed reads the relations in ["author.country"] or {author: {country: true}}.

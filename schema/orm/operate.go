@@ -138,7 +138,8 @@ func (v *operateVerb) run(c *Call) (*Value, bool) {
 			c.wholeRows(nil)
 		}
 	case v.Action == "fetch" || v.Action == "merge" && c.Gives != Plain:
-		f = c.loadRows(options)
+		f = c.readOptions(c.scoped(options)...)
+		c.loadFound(f)
 	case v.Action == "aggregate" && receiver.Kind != Builder:
 		f = c.readOptions(c.scoped(options)...)
 	default:
