@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/sworn-index/sworn/internal/eval"
 	"github.com/sworn-index/sworn/internal/fault"
@@ -27,6 +28,9 @@ func (r *run) statement(f *frame, n *ir.Node, w world) []world {
 	case ir.Throw:
 		return r.throwing(f, n, w)
 	case ir.Break, ir.Continue:
+		if levels, err := strconv.Atoi(n.Text); err == nil && levels > 1 {
+			r.lost = "it leaves several loops at once"
+		}
 		return f.jumping(n, w)
 	case ir.Labeled:
 		return r.labelled(f, n, w)
