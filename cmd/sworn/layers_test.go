@@ -62,7 +62,7 @@ var (
 		"internal/bench/*":                          "java php",                                                                   // it edits files to time an update
 		"internal/source.go":                        "golang",                                                                     // the path of a module
 		"internal/lang/golang/*":                    "nethttp databasesql",                                                        // they are in the standard library
-		"internal/lang/ecma/modules/*":              "react",                                                                      // a condition in package.json
+		"internal/lang/ecma/modules/*":              "react nuxt",                                                                 // a condition in package.json, and aliases that reach tsconfig only in a generated file
 		"internal/lang/ecma/semantics.go":           "bun",                                                                        // the JavaScript runtime
 		"internal/lang/ecma/syntax/declarations.go": "react",                                                                      // lowering reads no model
 		"internal/lang/template/*":                  "twig jinja angular gotemplate",                                              // they are languages too
