@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/sworn-index/sworn/internal/gitref/gittest"
 )
 
 const gatedLaravel = `
@@ -148,11 +146,7 @@ func TestDriftReportSeesWhatAGuardConsults(t *testing.T) {
 		{"exemption", csrfDjango, "urls.py", "@login_required", "@csrf_exempt\n@login_required", 1, "medium", "exemption csrf_exempt"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := newProject(t, c.project)
-			gittest.Commit(t, p.root)
-			p.must("reindex", nil)
-			p.replace(c.file, c.old, c.now)
-			p.must("reindex", nil)
+			p := editedProject(t, c.project, c.file, c.old, c.now)
 			for _, from := range []string{"HEAD", "rev-0001"} {
 				r := p.must("drift_report", args{"from": from, "kind": "policy"})
 				alerts, _ := r.Result["alerts"].([]any)

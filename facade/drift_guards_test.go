@@ -77,11 +77,7 @@ func TestDriftReportTracesAPolicyToItsCause(t *testing.T) {
 		{"requirement", guardedLaravel, "routes/web.php", ", 'can:pay'", "", 1, "high 1 routes/web.php:4 which required pay"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := newProject(t, c.project)
-			gittest.Commit(t, p.root)
-			p.must("reindex", nil)
-			p.replace(c.file, c.old, c.now)
-			p.must("reindex", nil)
+			p := editedProject(t, c.project, c.file, c.old, c.now)
 			for _, from := range []string{"HEAD", "rev-0001"} {
 				r := p.must("drift_report", args{"from": from, "kind": "policy"})
 				alerts, _ := r.Result["alerts"].([]any)
@@ -97,4 +93,15 @@ func TestDriftReportTracesAPolicyToItsCause(t *testing.T) {
 			}
 		})
 	}
+}
+
+// editedProject has a commit and a revision from before an edit, and a revision from after it.
+func editedProject(t *testing.T, files, file, old, now string) *project {
+	t.Helper()
+	p := newProject(t, files)
+	gittest.Commit(t, p.root)
+	p.must("reindex", nil)
+	p.replace(file, old, now)
+	p.must("reindex", nil)
+	return p
 }

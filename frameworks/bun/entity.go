@@ -128,7 +128,7 @@ func (m *mapped) fields(s *orm.Scan, class *ir.Decl, prefix string, within []*ir
 		}
 	}
 	for _, d := range embedded {
-		t, inner := tagOf(d), structOf(s.OfDecl(d))
+		t, inner := tagOf(d), orm.StructOf(s.OfDecl(d))
 		if inner == nil || slices.Contains(within, inner) {
 			m.Partial = true
 			continue
@@ -163,20 +163,9 @@ func (m *mapped) column(s *orm.Scan, d *ir.Decl, t tag, prefix string) {
 	}
 }
 
-// structOf returns the struct that a value is, or is a list of, or nil.
-func structOf(v resolve.Value) *ir.Decl {
-	if v.Kind == resolve.Array && len(v.Args) == 1 {
-		v = v.Arg(0)
-	}
-	if v.Kind == resolve.Instance && v.Decl.Kind == ir.Struct {
-		return v.Decl
-	}
-	return nil
-}
-
 // link reads a relation. Without join, a key is named for the field (belongs-to) or for this struct (has-one, has-many).
 func (m *mapped) link(s *orm.Scan, d *ir.Decl) *orm.Link {
-	t, other := tagOf(d), structOf(s.OfDecl(d))
+	t, other := tagOf(d), orm.StructOf(s.OfDecl(d))
 	l := &orm.Link{Many: t.has("m2m") || t.get("rel") == "has-many", Decl: d, To: func() *orm.Entity {
 		if other == nil {
 			return nil

@@ -150,7 +150,7 @@ func setModel(c *orm.Call) {
 		c.Use(c.Query.Join(&orm.Source{Table: main.Table, Alias: main.Alias, Derived: main.Derived}))
 		main.Table, main.Derived = nil, false
 	}
-	if class := structOf(v); class != nil {
+	if class := orm.StructOf(v); class != nil {
 		m := modelOf(c.Scan, class)
 		if main.Entity, main.Doubt = m.Entity, v.Doubt; main.Table == nil {
 			main.Alias = m.alias

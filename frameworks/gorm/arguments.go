@@ -25,7 +25,7 @@ func modelIn(c *orm.Call, n *ir.Node) *orm.Entity {
 	if v.Kind == resolve.Instance && v.Decl.Kind == ir.Alias {
 		v = c.Value(v.Decl.Type)
 	}
-	if class := structOf(v); class != nil {
+	if class := orm.StructOf(v); class != nil {
 		return gormModel(c.Scan, class)
 	}
 	return nil

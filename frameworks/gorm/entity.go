@@ -183,7 +183,7 @@ func gormFields(s *orm.Scan, m *orm.Entity, class *ir.Decl, prefix string, depth
 		}
 		tag, v := tagOf(d), s.OfDecl(d)
 		embedded := d.Is(syntax.Embedded) || tag["embedded"] != ""
-		switch other := structOf(v); {
+		switch other := orm.StructOf(v); {
 		case tag["-"] == "true" || tag["-"] == "all":
 		case embedded && inGorm(v.Name) == "Model":
 			for _, name := range [...]string{"ID", "CreatedAt", "UpdatedAt", "DeletedAt"} {
@@ -218,17 +218,6 @@ func declareGo(m *orm.Entity, f *orm.Field, marksDeleted bool) {
 	if marksDeleted {
 		m.Deleted = f.Column
 	}
-}
-
-// structOf returns the struct that a value is, or is a list of, or nil.
-func structOf(v resolve.Value) *ir.Decl {
-	if v.Kind == resolve.Array && len(v.Args) == 1 {
-		v = v.Arg(0)
-	}
-	if v.Kind == resolve.Instance && v.Decl.Kind == ir.Struct {
-		return v.Decl
-	}
-	return nil
 }
 
 func isValuer(s *orm.Scan, v resolve.Value) bool {

@@ -70,3 +70,14 @@ func (s *Scan) ResultFor(class, method *ir.Decl) eval.Value {
 	}
 	return s.Machine().Send(s.Machine().Instance(class), method.Name)
 }
+
+// StructOf returns the struct that a value is, or is a list of, or nil.
+func StructOf(v resolve.Value) *ir.Decl {
+	if v.Kind == resolve.Array && len(v.Args) == 1 {
+		v = v.Arg(0)
+	}
+	if v.Kind == resolve.Instance && v.Decl.Kind == ir.Struct {
+		return v.Decl
+	}
+	return nil
+}
