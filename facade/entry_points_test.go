@@ -102,3 +102,12 @@ def test_count(): sqlite3.connect("x").execute(` + insert + `)
 		})
 	}
 }
+
+func TestDataFlowDoubtsARootThatALibraryMayRun(t *testing.T) {
+	const project = "-- migrations/001_a.up.sql --\nCREATE TABLE visits (id integer);\n-- a.py --\nimport odd, sqlite3\n%sdef clear(): sqlite3.connect('x').execute('DELETE FROM visits')\n"
+	for decorator, partial := range map[string]bool{"": false, "@odd.around\n": true} {
+		if r := newProject(t, fmt.Sprintf(project, decorator)).must("data_flow", args{"table": "visits"}); r.Partial != partial {
+			t.Errorf("with %q: %s", decorator, r)
+		}
+	}
+}

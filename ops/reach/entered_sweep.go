@@ -25,8 +25,9 @@ func (f *wayFinder) sweep(symbols []*graph.Symbol, ways map[graph.ID][]Way) {
 	}
 	for i := 0; i < len(f.Index.Manifest) && len(named) > 0 && f.Ctx.Err() == nil; i++ {
 		file := &f.Index.Manifest[i]
+		category, _ := corpus.Classify(file.Path)
 		switch ext := path.Ext(file.Path); {
-		case corpus.IsTemplate(file.Path) || ext == ".html":
+		case corpus.IsTemplate(file.Path) || ext == ".html", category == corpus.Other && ext != "" && file.Lang == "" && file.Skip == "": // a file of an unknown kind may be a template
 			f.sweepText(file.Path, "", named, ways)
 		case ext == ".sql":
 			f.sweepText(file.Path, "'", named, ways)

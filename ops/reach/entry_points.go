@@ -203,4 +203,16 @@ func (f *EntryFinder) NoteHidden() {
 	}
 	f.Note(answer.UnresolvedCall, f.UnresolvedCallers(symbols), "calls whose target is not known, and that spell the name of a function on these chains")
 	f.NoteComputedKeys(symbols)
+	var roots []*graph.Symbol
+	for _, entries := range f.found {
+		for _, entry := range entries {
+			if last := entry.Chain[len(entry.Chain)-1]; entry.Kind == entryRoot && !slices.Contains(roots, last) {
+				roots = append(roots, last)
+			}
+		}
+	}
+	slices.SortFunc(roots, func(a, b *graph.Symbol) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Pos, b.Pos))
+	})
+	NoteWaysIn(f.Env, roots)
 }

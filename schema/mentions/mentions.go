@@ -89,14 +89,15 @@ type Mention struct {
 
 // The reasons why a mention is left over.
 var (
-	onRow       = graph.VeryLikely.Because("it is named on a row or a query of that table, and nothing else provides it")
-	byReceiver  = graph.Probable.Because("what it is read from is named like a row of that table")
-	bySiblings  = graph.Probable.Because("it stands among other columns of that table")
-	byFilling   = graph.Plausible.Because("code that loads whole rows of that table names this class")
-	byNearness  = graph.Plausible.Because("the name is mentioned near that table, and nothing shows it to be something else")
-	byRareName  = graph.Possible.Because("the name is mentioned, and nothing shows it to be something else")
-	byStrategy  = graph.Plausible.Because("the table has no column of this spelling, so a naming strategy may map it to that one")
-	notAnalysed = graph.Possible.Because("the name is mentioned in code that could not be analysed")
+	onRow         = graph.VeryLikely.Because("it is named on a row or a query of that table, and nothing else provides it")
+	byReceiver    = graph.Probable.Because("what it is read from is named like a row of that table")
+	bySiblings    = graph.Probable.Because("it stands among other columns of that table")
+	byFilling     = graph.Plausible.Because("code that loads whole rows of that table names this class")
+	byNearness    = graph.Plausible.Because("the name is mentioned near that table, and nothing shows it to be something else")
+	byRareName    = graph.Possible.Because("the name is mentioned, and nothing shows it to be something else")
+	byStrategy    = graph.Plausible.Because("the table has no column of this spelling, so a naming strategy may map it to that one")
+	byUnreadField = graph.Possible.Because("the entity has fields that could not be read, as those of a base outside the corpus")
+	notAnalysed   = graph.Possible.Because("the name is mentioned in code that could not be analysed")
 )
 
 // sweeper is the state of one sweep.
@@ -139,7 +140,7 @@ func Sweep(ctx context.Context, r Request) (found []Mention) {
 		}
 	}
 	for _, loss := range r.Losses {
-		found = append(found, s.respelt(loss)...)
+		found = slices.Concat(found, s.respelt(loss), s.partlyRead(loss))
 		for _, t := range s.targets(loss) {
 			for _, f := range s.filesWith(t) {
 				if ctx.Err() == nil {
@@ -163,6 +164,20 @@ func (s *sweeper) respelt(loss *Loss) (found []Mention) {
 			if u.Via != usage.SQL && !strings.EqualFold(name, loss.Name) && fold(name) == fold(loss.Name) && name != loss.Now && loss.Table.Column(name) == nil && s.byPath[u.Path] != nil {
 				found = append(found, Mention{Loss: loss, Path: u.Path, Line: u.Line, From: u.Line, To: u.Line, Spelling: name, Doubt: byStrategy})
 			}
+		}
+	}
+	return found
+}
+
+// partlyRead finds the entities of the table that have fields which could not be read, any of which may map the lost column.
+func (s *sweeper) partlyRead(loss *Loss) (found []Mention) {
+	if loss.Kind != Column {
+		return nil
+	}
+	for _, m := range s.ownerOf(loss.Table).entities {
+		if m.Partial && m.Class != nil && s.byPath[m.Class.File.Path] != nil && !slices.ContainsFunc(m.Fields, loss.takes) {
+			line := int(m.Class.Line)
+			found = append(found, Mention{Loss: loss, Path: m.Class.File.Path, Line: line, From: line, To: line, Spelling: "a field of " + m.Name, Doubt: byUnreadField})
 		}
 	}
 	return found
